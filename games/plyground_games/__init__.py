@@ -1,0 +1,19 @@
+"""The rules of the games, and their notation. Pure: no I/O, clock or randomness."""
+
+from plyground_games.catalogue import GAMES, game_named
+from plyground_games.errors import BadInput, IllegalMove
+from plyground_games.notation import format_moves, parse_position
+from plyground_games.rules import Game, Outcome, Position, Seat
+
+__all__ = [
+    "GAMES",
+    "BadInput",
+    "Game",
+    "IllegalMove",
+    "Outcome",
+    "Position",
+    "Seat",
+    "format_moves",
+    "game_named",
+    "parse_position",
+]

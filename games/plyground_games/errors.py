@@ -1,0 +1,16 @@
+"""Errors whose message is one sentence, fit to show to the person who caused them."""
+
+_SHOWN_CHARACTERS = 40
+
+
+class BadInput(ValueError):
+    """Something that a person typed or sent cannot be used."""
+
+
+class IllegalMove(BadInput):
+    """The rules do not allow this move here."""
+
+
+def quoted(text: str) -> str:
+    """Return someone's text as it may stand in a message: short, and with no control characters."""
+    return repr(text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "...")

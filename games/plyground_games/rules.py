@@ -1,0 +1,110 @@
+"""The one interface behind which every game stands."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from plyground_games.errors import IllegalMove
+
+Seat = Literal[1, 2]
+SEATS: tuple[Seat, Seat] = (1, 2)
+
+
+def other(seat: Seat) -> Seat:
+    return 2 if seat == 1 else 1
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How the rules ended a match. `line` holds the cells that won it."""
+
+    winner: Seat | None
+    reason: str
+    line: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A board, whose turn it is, and the moves that led there.
+
+    `cells` runs by rows from the top left; each is 0 (empty) or the seat that holds it.
+    """
+
+    game: Game
+    cells: tuple[int, ...]
+    moves: tuple[int, ...] = ()
+    last_cell: int | None = None
+    outcome: Outcome | None = None
+
+    @property
+    def turn(self) -> Seat:
+        return SEATS[len(self.moves) % 2]
+
+    @property
+    def legal(self) -> tuple[int, ...]:
+        """The moves allowed here, ascending. There are none once the match is over."""
+        return () if self.outcome else self.game.legal(self)
+
+    @property
+    def rows(self) -> tuple[tuple[int, ...], ...]:
+        """The cells again, as rows from the top."""
+        width = self.game.columns
+        return tuple(self.cells[start : start + width] for start in range(0, len(self.cells), width))
+
+    def play(self, move: int) -> Position:
+        """Return the position after this move, or raise IllegalMove."""
+        if self.outcome:
+            raise IllegalMove("The match is already over.")
+        if type(move) is not int or not 1 <= move <= self.game.highest_move:
+            raise IllegalMove(f"A move is a {self.game.move_word} from 1 to {self.game.highest_move}.")
+        return self.game.advance(self, move)
+
+
+class Game(ABC):
+    """A set of rules for two seats that take turns on a grid.
+
+    Moves are numbered from 1 to `highest_move`, which is at most 9 so that a move is one digit.
+    A match lasts no more plies than the grid has cells.
+    """
+
+    name: str
+    title: str
+    rows: int
+    columns: int
+    highest_move: int
+    move_word: str
+
+    @abstractmethod
+    def legal(self, position: Position) -> tuple[int, ...]:
+        """Return the moves allowed in an unfinished position, ascending."""
+
+    @abstractmethod
+    def advance(self, position: Position, move: int) -> Position:
+        """Play a move that is in range on an unfinished position, or raise IllegalMove."""
+
+    @property
+    def max_plies(self) -> int:
+        return self.rows * self.columns
+
+    def position(self, moves: Iterable[int] = ()) -> Position:
+        """Return the position after these moves. An IllegalMove names the offending ply."""
+        position = Position(self, (0,) * self.max_plies)
+        for ply, move in enumerate(moves, start=1):
+            try:
+                position = position.play(move)
+            except IllegalMove as error:
+                raise IllegalMove(f"Ply {ply} ({move}) is illegal: {error}") from None
+        return position
+
+    def __repr__(self) -> str:
+        return f"<{self.name}>"
+
+    # A game holds no state, so a copy that crossed to a worker process is the same game.
+    def __eq__(self, game: object) -> bool:
+        return type(self) is type(game)
+
+    def __hash__(self) -> int:
+        return hash(self.name)

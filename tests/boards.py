@@ -1,0 +1,64 @@
+"""Positions for tests: drawn as pictures, or dealt at random."""
+
+import random
+from functools import cache
+
+from plyground_games import GAMES
+
+CONNECT_FOUR, TIC_TAC_TOE = GAMES["connect-four"], GAMES["tic-tac-toe"]
+# Fills the board with no line.
+DRAWN = "547125662261271266215743771576315353334444"
+
+
+def connect_four(picture):
+    """Return the position drawn, with X moving first. Empty rows on top may be left out."""
+    return _drawn(CONNECT_FOUR, picture)
+
+
+def tic_tac_toe(picture):
+    return _drawn(TIC_TAC_TOE, picture)
+
+
+def _drawn(game, picture):
+    cells = tuple(".XO".index(mark) for mark in picture.split())
+    target = (0,) * (game.max_plies - len(cells)) + cells
+    seen, stack = set(), [game.position()]
+    while stack:
+        position = stack.pop()
+        if position.cells == target:
+            return position
+        for after in map(position.play, position.legal):
+            if target[after.last_cell] == position.turn and after.cells not in seen:
+                seen.add(after.cells)
+                stack.append(after)
+    raise AssertionError("No match reaches this picture.")
+
+
+def random_positions(game, count, plies, seed=0):
+    """Return unfinished positions whose number of plies is in the given range."""
+    dice, found = random.Random(seed), []
+    while len(found) < count:
+        position = game.position()
+        for _ in range(dice.choice(plies)):
+            quiet = [after for after in map(position.play, position.legal) if not after.outcome]
+            if not quiet:
+                break
+            position = dice.choice(quiet)
+        else:
+            found.append(position)
+    return found
+
+
+@cache
+def every_tic_tac_toe_position():
+    found, stack = {}, [TIC_TAC_TOE.position()]
+    while stack:
+        position = stack.pop()
+        if position.cells not in found:
+            found[position.cells] = position
+            stack.extend(map(position.play, position.legal))
+    return list(found.values())
+
+
+def unfinished_tic_tac_toe_positions():
+    return [position for position in every_tic_tac_toe_position() if not position.outcome]
