@@ -1,0 +1,22 @@
+"""A bot's answer."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A move, and what the bot knew about it.
+
+    `score` is for the side to move, or None if the bot did not search. It is `exact` when it is
+    proven rather than estimated. `ply` is the deepest search that finished, and `capped` says
+    that a limit from outside the bot's spec kept it from going deeper.
+    """
+
+    move: int
+    score: float | None = None
+    exact: bool = False
+    ply: int = 0
+    nodes: int = 0
+    leaves: int = 0
+    seconds: float = 0.0
+    capped: bool = False

@@ -1,0 +1,53 @@
+"""The memory of one search: its counters, a stop flag, scratch space and a table.
+
+Kernels get its address, and index it with the constants below.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from plyground_ai.limits import Deadline
+
+NODES, LEAVES, STOP, TABLE_BITS = range(4)
+# Each ply has a frame of its own, so that recursion needs no allocation.
+FRAMES, FRAME_WORDS, MAX_PLIES = 8, 32, 64
+TABLE = FRAMES + FRAME_WORDS * MAX_PLIES
+
+
+class Workspace:
+    def __init__(self, table_bits: int = 0) -> None:
+        """Reserve room for 2**table_bits entries of two words."""
+        self.words = np.zeros(TABLE + (2 << table_bits), dtype=np.int64)
+        self.words[TABLE_BITS] = table_bits
+        self.address: int = self.words.ctypes.data
+
+    @property
+    def nodes(self) -> int:
+        return int(self.words[NODES])
+
+    @property
+    def leaves(self) -> int:
+        return int(self.words[LEAVES])
+
+    @property
+    def stopped(self) -> bool:
+        """Whether time ran out, which makes the last kernel's answer meaningless."""
+        return bool(self.words[STOP])
+
+    @contextmanager
+    def stopping_at(self, deadline: Deadline) -> Iterator[None]:
+        """Raise the stop flag at the deadline. Kernels release the GIL, so a thread can."""
+        self.words[STOP] = 0
+        if deadline.remaining_s is None:
+            yield
+            return
+        timer = threading.Timer(deadline.remaining_s, self.words.__setitem__, (STOP, 1))
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()

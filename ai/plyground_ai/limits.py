@@ -1,0 +1,32 @@
+"""How long a search may go on."""
+
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Deadline:
+    """A moment on the performance clock, or never."""
+
+    at: float | None = None
+
+    @classmethod
+    def after(cls, *limits_s: float | None) -> "Deadline":
+        """Return the moment at which the first of these limits is reached."""
+        given = [limit for limit in limits_s if limit is not None]
+        return cls(time.perf_counter() + min(given) if given else None)
+
+    @property
+    def remaining_s(self) -> float | None:
+        return None if self.at is None else max(0.0, self.at - time.perf_counter())
+
+    @property
+    def passed(self) -> bool:
+        return self.at is not None and time.perf_counter() >= self.at
+
+
+NEVER = Deadline()
+
+
+class OutOfTime(Exception):
+    """A search reached its deadline before its end."""

@@ -1,0 +1,1 @@
+"""The searches, from the classroom algorithm to the solver."""

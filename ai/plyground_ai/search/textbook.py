@@ -1,0 +1,96 @@
+"""Minimax and alpha-beta as a classroom presents them, over the game interface alone.
+
+Two routines call each other. `maximise` moves for the computer and `minimise` for its simulated
+opponent, and every value is from the computer's side. Each call is one node.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from plyground_ai.limits import NEVER, Deadline, OutOfTime
+from plyground_games import Position
+
+# A win outweighs any evaluation.
+WIN, DRAW, LOSS = 1e12, 0.0, -1e12
+
+Evaluation = Callable[[Position], float]
+
+
+class Verdict(NamedTuple):
+    value: float
+    move: int | None = None
+
+
+class Textbook:
+    window = (LOSS, WIN)
+
+    def __init__(self, evaluate: Evaluation, *, prune: bool) -> None:
+        self.evaluate = evaluate
+        self.prune = prune
+        self.deadline: Deadline = NEVER
+        self.nodes = self.leaves = 0
+
+    def search(self, position: Position, ply: int) -> Verdict:
+        return self.maximise(position, ply, *self.window)
+
+    def maximise(self, position: Position, ply: int, alpha: float, beta: float) -> Verdict:
+        """Return the computer's best move. It is sure of alpha elsewhere, its opponent of beta."""
+        if leaf := self.visit(position, ply):
+            return leaf
+        best = Verdict(alpha, position.legal[0])
+        for move in self.moves(position):
+            reply = self.minimise(position.play(move), ply - 1, alpha, beta)
+            if reply.value > best.value:
+                best = Verdict(reply.value, move)
+            if self.prune:
+                alpha = best.value
+                if alpha >= beta:
+                    break
+        return best
+
+    def minimise(self, position: Position, ply: int, alpha: float, beta: float) -> Verdict:
+        """Return the opponent's best move: the mirror image of `maximise`."""
+        if leaf := self.visit(position, ply):
+            return Verdict(-leaf.value, leaf.move)
+        best = Verdict(beta, position.legal[0])
+        for move in self.moves(position):
+            reply = self.maximise(position.play(move), ply - 1, alpha, beta)
+            if reply.value < best.value:
+                best = Verdict(reply.value, move)
+            if self.prune:
+                beta = best.value
+                if alpha >= beta:
+                    break
+        return best
+
+    def visit(self, position: Position, ply: int) -> Verdict | None:
+        """Count a node. If it is a leaf, return its verdict for the side to move."""
+        if self.deadline.passed:
+            raise OutOfTime
+        leaf = self.settle(position, ply)
+        self.nodes += 1
+        self.leaves += leaf is not None
+        return leaf
+
+    def settle(self, position: Position, ply: int) -> Verdict | None:
+        # 1. The match is over. In these games that means a full board, as step 3 catches wins.
+        if position.outcome:
+            return Verdict(self.value_of_end(position))
+        # 2. At the ply limit, guess.
+        if ply == 0:
+            return Verdict(self.evaluate(position))
+        # 3. A side that can win at once does so, with no further call.
+        for move in self.moves(position):
+            after = position.play(move)
+            if after.outcome and after.outcome.winner == position.turn:
+                return Verdict(-self.value_of_end(after), move)
+        return None
+
+    def moves(self, position: Position) -> Iterable[int]:
+        return position.legal
+
+    def value_of_end(self, position: Position) -> float:
+        """Return what a finished match is worth to the side that would move next."""
+        if position.outcome is None or position.outcome.winner is None:
+            return DRAW
+        return WIN if position.outcome.winner == position.turn else LOSS

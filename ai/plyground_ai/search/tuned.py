@@ -1,0 +1,78 @@
+"""The root of the compiled searches: deepen one ply at a time, and choose among equals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from plyground_ai.choice import Choice
+from plyground_ai.compiled.alphabeta import alphabeta
+from plyground_ai.compiled.board import INFINITY, UNIT, Board, plies, win_in
+from plyground_ai.compiled.boards import BOARDS, board_of
+from plyground_ai.compiled.jit import compiled
+from plyground_ai.compiled.minimax import minimax
+from plyground_ai.compiled.workspace import Workspace
+from plyground_ai.limits import Deadline, OutOfTime
+from plyground_games import Game, Position
+
+Kernel = Callable[[Board, int, int, int, int], int]
+_MAX_TABLE_BITS = 20
+
+
+def load(game: Game, *, prune: bool) -> Kernel:
+    """Return the compiled search for a game. The first call may have to compile it."""
+    return compiled(alphabeta if prune else minimax, BOARDS[game.name])
+
+
+class TunedSearch:
+    """Searches one position. Its table starts empty, so no answer depends on an earlier one."""
+
+    def __init__(self, position: Position, max_ply: int, *, prune: bool) -> None:
+        self._kernel = load(position.game, prune=prune)
+        self._prunes = prune
+        self._board = board_of(position)
+        self._winning = self._board.winning()
+        self._empty_cells = self._board.capacity() - plies(self._board)
+        self._max_ply = min(max_ply, self._empty_cells)
+        self.work = Workspace(min(self._max_ply + 6, _MAX_TABLE_BITS) if prune else 0)
+
+    def choose(self, moves: Sequence[int], deadline: Deadline) -> Choice:
+        *_, deepest = self.deepen(moves, deadline)
+        # Each ply visits the root once, here in Python.
+        return replace(deepest, nodes=self.work.nodes + deepest.ply, leaves=self.work.leaves)
+
+    def deepen(self, moves: Sequence[int], deadline: Deadline) -> Iterator[Choice]:
+        """Yield the best move at ply 1, 2, 3..., until it is proven or a limit is reached.
+
+        Of equally good moves, the earliest in `moves` is chosen. Ply 1 always finishes.
+        """
+        best = moves[0]
+        with self.work.stopping_at(deadline):
+            for ply in range(1, self._max_ply + 1):
+                try:
+                    best, score = self._best(moves, best, ply)
+                except OutOfTime:
+                    return
+                exact = abs(score) >= UNIT or ply == self._empty_cells
+                yield Choice(best, score // UNIT if exact else score / UNIT, exact, ply)
+                if exact:
+                    return
+
+    def _best(self, moves: Sequence[int], favourite: int, ply: int) -> tuple[int, int]:
+        best, best_score = favourite, self.score(favourite, ply)
+        for move in moves:
+            if move == favourite:
+                continue
+            needed = best_score if moves.index(move) < moves.index(best) else best_score + 1
+            score = self.score(move, ply, needed - 1, needed)
+            if score >= needed:
+                best, best_score = move, self.score(move, ply, score - 1) if self._prunes else score
+        return best, best_score
+
+    def score(self, move: int, ply: int, alpha: int = -INFINITY, beta: int = INFINITY) -> int:
+        """Return a move's score in thousandths, or a bound on it outside the window."""
+        cell = self._board.cell(move)
+        if cell & self._winning:
+            return UNIT * win_in(self._board, 1)
+        score = -self._kernel(self._board.play(cell), ply - 1, -beta, -alpha, self.work.address)
+        if ply > 1 and self.work.stopped:
+            raise OutOfTime
+        return score

@@ -1,0 +1,107 @@
+"""A bot's spec, `kind[:key=value,...]`: the same on the command line, on the wire and in history."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from plyground_games.errors import BadInput, quoted
+
+MAX_SPEC_CHARACTERS = 1000
+MAX_LABEL_CHARACTERS = 40
+
+_OPTION = re.compile(r'\s*+([^=,\s]++)\s*+=\s*+("(?:[^"\\]|\\.)*+"|[^,"]*+)\s*+(?:,(?=.)|$)')
+
+
+class BadBot(BadInput):
+    """A bot's spec cannot be used."""
+
+
+@dataclass(frozen=True, slots=True)
+class BotSpec:
+    """A kind of bot and its options. An option that was not given is None."""
+
+    kind: str
+    name: str | None = None
+    ply: int | None = None
+    seed: int | None = None
+    time: float | None = None
+
+    def __str__(self) -> str:
+        """Return the one spelling that history keeps: keys sorted, and quotes only if needed."""
+        values = {key: getattr(self, key) for key in sorted(_OPTIONS)}
+        options = ",".join(f"{key}={_spelled(value)}" for key, value in values.items() if value is not None)
+        return f"{self.kind}:{options}" if options else self.kind
+
+    @property
+    def label(self) -> str:
+        return self.name or str(self)
+
+
+@dataclass(frozen=True, slots=True)
+class _Option:
+    expected: str
+    convert: Callable[[str], Any]
+    allowed: Callable[[Any], bool]
+
+
+_OPTIONS = {
+    "name": _Option(
+        f"1 to {MAX_LABEL_CHARACTERS} printable characters",
+        str.strip,
+        lambda label: 1 <= len(label) <= MAX_LABEL_CHARACTERS and label.isprintable(),
+    ),
+    "ply": _Option("a whole number from 1 to 1000", int, lambda ply: 1 <= ply <= 1000),
+    "seed": _Option("a whole number of at most 20 digits", int, lambda seed: abs(seed) < 10**20),
+    "time": _Option("a number of seconds from 0.001 to 86400", float, lambda time: 0.001 <= time <= 86400),
+}
+_EVERY_KIND = ("name", "seed")
+_SEARCH = ("ply", "time")
+KINDS = {"alphabeta": _SEARCH, "minimax": _SEARCH, "random": ()}
+
+
+def parse_bot(text: str) -> BotSpec:
+    """Return the spec that this text spells, or raise BadBot."""
+    if len(text) > MAX_SPEC_CHARACTERS:
+        raise BadBot(f"A bot's spec has at most {MAX_SPEC_CHARACTERS} characters.")
+    kind, _, listed = text.strip().partition(":")
+    if kind not in KINDS:
+        raise BadBot(f"There is no bot {quoted(kind)}. The bots are {', '.join(KINDS)}.")
+    keys = sorted((*KINDS[kind], *_EVERY_KIND))
+    options: dict[str, Any] = {}
+    for key, value in _split(listed):
+        if key not in keys:
+            raise BadBot(f"The bot {kind} has no option {quoted(key)}. It takes {', '.join(keys)}.")
+        if key in options:
+            raise BadBot(f"The option {key} is given twice.")
+        options[key] = _converted(key, value)
+    return BotSpec(kind, **options)
+
+
+def _split(listed: str) -> Iterator[tuple[str, str]]:
+    while listed:
+        option = _OPTION.match(listed)
+        if not option:
+            raise BadBot(f"Cannot read {quoted(listed)}. Write options as key=value, with commas between.")
+        yield option[1], option[2].strip()
+        listed = listed[option.end() :]
+
+
+def _converted(key: str, text: str) -> Any:
+    option = _OPTIONS[key]
+    try:
+        value = option.convert(json.loads(text) if text.startswith('"') else text)
+        if option.allowed(value):
+            return value
+    except ValueError:
+        pass
+    raise BadBot(f"The option {key} must be {option.expected}, not {quoted(text)}.")
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, str) and not re.search(r'[,"]', value):
+        return value
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return json.dumps(value, ensure_ascii=False)
