@@ -1,0 +1,1 @@
+"""The game server. Only `plyground_server.protocol` is meant for other programs."""

@@ -1,0 +1,91 @@
+"""Puts the server together, and takes it apart in the reverse order."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from websockets.asyncio.server import Server, serve
+
+from plyground_server.live.audience import Audience
+from plyground_server.live.bot_turns import BotTurns
+from plyground_server.live.clock import Clock
+from plyground_server.live.hall import Hall
+from plyground_server.net import address
+from plyground_server.net.http import respond
+from plyground_server.net.sockets import converse
+from plyground_server.pool.pool import Pool
+from plyground_server.services import Services
+from plyground_server.settings import Settings
+from plyground_server.store.database import Database
+from plyground_server.store.gateway import Store
+
+# Up to here an oversized message is read and refused by name. Past it the socket is closed (1009).
+MAX_FRAME_BYTES = 1024 * 1024
+_GOODBYE_S = 1.0
+
+# A failed handshake is a port scan or a typo, and nothing that an operator can act on.
+_socket_log = logging.getLogger("plyground.sockets")
+_socket_log.addFilter(lambda record: record.msg != "opening handshake failed")
+
+
+@dataclass(frozen=True, slots=True)
+class Running:
+    url: str
+    shared_urls: list[str]
+    services: Services
+
+
+@asynccontextmanager
+async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterator[Running]:
+    """Run a server for the length of the block. Raises BadInput if the port or database is unusable."""
+    clock = clock or Clock()
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(address.listen(settings.host, settings.port))
+        host, port = listener.getsockname()[:2]
+
+        store = Store(stack.enter_context(closing(Database(settings.db, serving=True))))
+        stack.push_async_callback(store.close)
+
+        pool = Pool(settings.workers)
+        stack.push_async_callback(pool.close)
+        await pool.start()
+
+        bots = BotTurns(pool, clock, settings.max_think_s)
+        stack.push_async_callback(bots.close)
+        audience = Audience()
+        services = Services(settings, clock, store, audience, Hall(store, clock, audience, bots))
+        await services.hall.resume()
+
+        stack.push_async_callback(_stop, await _serve(services, listener))
+        yield Running(address.url(host, port), address.shared_urls(host, port), services)
+
+
+async def _serve(services: Services, listener: socket.socket) -> Server:
+    return await serve(
+        partial(converse, services),
+        sock=listener.dup(),  # The event loop closes its own.
+        backlog=socket.SOMAXCONN,
+        process_request=partial(respond, services),
+        compression=None,  # It would take a connection from 13 KiB to 54.
+        max_size=MAX_FRAME_BYTES,
+        max_queue=4,
+        server_header="Plyground",
+        logger=_socket_log,
+    )
+
+
+async def _stop(server: Server) -> None:
+    """Say goodbye, then cut off those who do not read it."""
+    server.close()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(server.wait_closed(), _GOODBYE_S)
+    for connection in list(server.all_connections):
+        connection.transport.abort()
+    if server.handler_tasks:
+        await asyncio.wait(server.handler_tasks, timeout=_GOODBYE_S)
+    for handler in server.handler_tasks:
+        handler.cancel()

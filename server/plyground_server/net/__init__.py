@@ -1,0 +1,1 @@
+"""The server's edge: sockets, HTTP, and the commands that arrive through them."""

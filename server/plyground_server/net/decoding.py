@@ -1,0 +1,35 @@
+"""From bytes to a typed command, or to the reason why they are none."""
+
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from plyground_server.protocol import MAX_MESSAGE_BYTES, Command, CommandId, Error, MatchId, Refused
+
+_COMMANDS: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
+_MAX_REASON_CHARACTERS = 200
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+
+def decode(message: bytes) -> Command:
+    if len(message) > MAX_MESSAGE_BYTES:
+        raise Refused("too_large", f"A message has at most {MAX_MESSAGE_BYTES} bytes.")
+    try:
+        return _COMMANDS.decode(message)
+    except _UNREADABLE as error:
+        raise Refused("bad_message", f"{str(error)[:_MAX_REASON_CHARACTERS]}.") from None
+
+
+def error_for(message: bytes, refusal: Refused) -> Error:
+    """Answer a refused message, echoing its `id` and `match` wherever they can be read."""
+    fields: dict[str, msgspec.Raw] = {}
+    with suppress(*_UNREADABLE):
+        fields = msgspec.json.decode(message, type=dict[str, msgspec.Raw])
+
+    def field(name: str, kind: Any) -> Any:
+        with suppress(KeyError, *_UNREADABLE):
+            return msgspec.json.decode(fields[name], type=kind)
+        return None
+
+    return Error(refusal.code, refusal.message, field("match", MatchId), id=field("id", CommandId))

@@ -1,0 +1,53 @@
+"""A session over a WebSocket."""
+
+import asyncio
+from contextlib import suppress
+
+from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
+
+from plyground_server.net.session import Session
+from plyground_server.services import Services
+
+
+class SocketPeer:
+    def __init__(self, connection: ServerConnection, max_unread_bytes: int) -> None:
+        self._connection = connection
+        self._max_unread_bytes = max_unread_bytes
+
+    def send(self, message: bytes) -> None:
+        transport = self._connection.transport
+        if transport.is_closing():
+            return
+        # `broadcast` never waits, but it buffers without limit, and no timeout frees a full buffer.
+        if transport.get_write_buffer_size() > self._max_unread_bytes:
+            transport.abort()
+        else:
+            broadcast([self._connection], message, text=True)
+
+
+async def converse(services: Services, connection: ServerConnection) -> None:
+    session = Session(services, SocketPeer(connection, services.settings.max_unread_bytes))
+    try:
+        with suppress(ConnectionClosed):
+            if await _greeted(session, connection, services.settings.hello_timeout_s):
+                while True:
+                    await session.receive(await connection.recv(decode=False))
+                    await asyncio.sleep(0)  # A client that floods must not keep the loop to itself.
+    finally:
+        session.close()
+
+
+async def _greeted(session: Session, connection: ServerConnection, timeout_s: float) -> bool:
+    deadline = asyncio.get_running_loop().time() + timeout_s
+    while session.person is None:
+        try:
+            async with asyncio.timeout_at(deadline):
+                await asyncio.sleep(0)
+                message = await connection.recv(decode=False)
+        except TimeoutError:
+            await connection.close(CloseCode.POLICY_VIOLATION, f"Say hello within {timeout_s:g} seconds.")
+            return False
+        await session.receive(message)
+    return True

@@ -1,0 +1,1 @@
+"""The processes that search, so that the event loop never does."""

@@ -1,0 +1,26 @@
+"""What an operator can choose, and the limits that hold for every client."""
+
+import os
+from dataclasses import dataclass, field
+
+from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT
+
+DEFAULT_MAX_THINK_S = 5.0
+
+
+def default_workers() -> int:
+    """Two at least, so that one is left for others while a player's slow bot thinks."""
+    return max(2, min(4, os.cpu_count() or 1))
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    db: str
+    host: str = DEFAULT_HOST
+    port: int = DEFAULT_PORT
+    workers: int = field(default_factory=default_workers)
+    max_think_s: float = DEFAULT_MAX_THINK_S
+    max_open_matches: int = 500
+    max_watched_matches: int = 500
+    max_unread_bytes: int = 1024 * 1024
+    hello_timeout_s: float = 30.0

@@ -1,0 +1,35 @@
+"""Stored matches for a command that reads the database itself, with or without a server running."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import sqlalchemy as sa
+
+from plyground_server.match.view import state_of
+from plyground_server.protocol import MatchPage, State
+from plyground_server.store import matches
+from plyground_server.store.database import Database, UnusableDatabase
+
+
+class LocalArchive:
+    def __init__(self, location: str) -> None:
+        self._database = Database(location)
+
+    def page(self, limit: int, before: int | None = None) -> MatchPage:
+        with self._reading() as connection:
+            return matches.page(connection, limit, before)
+
+    def match(self, match_id: str) -> State:
+        with self._reading() as connection:
+            return state_of(matches.required(connection, match_id))
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def _reading(self) -> Iterator[sa.Connection]:
+        try:
+            with self._database.reader.connect() as connection:
+                yield connection
+        except sa.exc.DBAPIError as error:
+            raise UnusableDatabase(self._database.path, error.orig) from None

@@ -1,0 +1,92 @@
+import os
+import shutil
+from contextlib import AsyncExitStack
+
+import pytest
+from hypothesis import settings
+
+from plyground_server.app import running
+from plyground_server.settings import Settings
+from tests.processes import ServerProcess
+from tests.wire import Wire
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the user's own database or tokens, or inherits their taste in colour."""
+    monkeypatch.setenv("PLYGROUND_HOME", str(tmp_path / "home"))
+    for name in ("NO_COLOR", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def db(home):
+    return home / "plyground.db"
+
+
+@pytest.fixture
+async def start_server(db):
+    """Starts a server in this process. It has no workers unless a test asks for some."""
+    async with AsyncExitStack() as stack:
+
+        async def start(workers=0, **options):
+            return await stack.enter_async_context(
+                running(Settings(str(db), port=0, workers=workers, **options))
+            )
+
+        yield start
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server()
+
+
+@pytest.fixture
+def server_process():
+    server = ServerProcess().start()
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+async def visit(start_server):
+    """Connects to a server and says hello."""
+    wires = []
+
+    async def visit(server, **hello):
+        wires.append(wire := await Wire.open(server.url))
+        welcome = await wire.hello(**hello)
+        assert welcome["type"] == "welcome", welcome
+        return wire
+
+    yield visit
+    for wire in wires:
+        wire.drop()
+
+
+@pytest.fixture
+async def ann(server, visit):
+    return await visit(server, name="ann")
+
+
+@pytest.fixture
+async def bob(server, visit):
+    return await visit(server, name="bob")
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program that a test needs. Under CI, a missing one is a failure."""
+
+    def find(name, package):
+        if path := shutil.which(name):
+            return path
+        give_up = pytest.fail if os.environ.get("PLYGROUND_TESTS_NEED_ALL") else pytest.skip
+        return give_up(f"This needs {name}. On Debian or Ubuntu: sudo apt install {package}")
+
+    return find

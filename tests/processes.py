@@ -1,0 +1,62 @@
+"""The `plyground` command, run for real."""
+
+import asyncio
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+
+PLYGROUND = [sys.executable, "-m", "plyground_clients"]
+
+
+def plyground(*arguments, stdin=""):
+    command = [*PLYGROUND, *map(str, arguments)]
+    return subprocess.run(
+        command, input=stdin, capture_output=True, encoding="utf-8", timeout=200, check=False
+    )
+
+
+async def plyground_async(*arguments, stdin=""):
+    return await asyncio.to_thread(plyground, *arguments, stdin=stdin)
+
+
+def workers_of(pid):
+    found = []
+    for child in psutil.Process(pid).children():
+        with suppress(psutil.Error):
+            if "spawn_main" in " ".join(child.cmdline()):
+                found.append(child)
+    return found
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+class ServerProcess:
+    """A server that can be killed, and started again on the same port and database."""
+
+    def __init__(self, *options):
+        self.options = list(map(str, options))
+        self.port = 0
+        self.process = None
+
+    def start(self):
+        command = [*PLYGROUND, "serve", "--port", str(self.port), "--workers", "1", *self.options]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.url = self.process.stdout.readline().removeprefix("listening on ").strip()
+        self.port = int(self.url.rpartition(":")[2])
+        return self
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    async def restart(self):
+        self.kill()
+        await asyncio.to_thread(self.start)

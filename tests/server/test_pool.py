@@ -1,0 +1,117 @@
+import asyncio
+import os
+import time
+from functools import partial
+
+import psutil
+import pytest
+
+from plyground_server.pool import pool as pool_module
+from plyground_server.pool.pool import Pool
+from plyground_server.pool.queue import FairQueue
+from plyground_server.pool.worker import WorkerLost
+from tests.processes import workers_of
+from tests.wire import eventually
+
+
+@pytest.fixture
+async def pool():
+    pool = Pool(1)
+    await pool.start()
+    yield pool
+    await pool.close()
+
+
+def test_no_owner_holds_every_worker():
+    queue = FairQueue(workers=3)
+    for job in range(5):
+        queue.put("hog", job)
+    assert [queue.take() for _ in range(3)] == [0, 1, None]
+    queue.put("ann", "hers")
+    assert queue.take() == "hers"
+
+
+def test_a_newcomer_goes_before_those_who_have_had_a_turn():
+    queue = FairQueue(workers=1)
+    for job in range(3):
+        queue.put("hog", job)
+    queue.take()
+    queue.put("ann", "hers")
+    queue.done("hog", used_s=5)
+    assert queue.take() == "hers"
+
+
+async def test_a_jobs_exception_comes_back_and_the_worker_stays(pool):
+    pid = await pool.run("ann", os.getpid, 1)
+    with pytest.raises(ValueError, match="seven"):
+        await pool.run("ann", partial(int, "seven"), 1)
+    assert await pool.run("ann", os.getpid, 1) == pid != os.getpid()
+
+
+async def test_a_stuck_worker_is_killed_and_its_job_given_up_in_the_end(pool, monkeypatch):
+    monkeypatch.setattr(pool_module, "GRACE_S", 0)
+    monkeypatch.setattr(pool_module, "ATTEMPTS", 2)
+    pid = await pool.run("ann", os.getpid, 30)
+    with pytest.raises(WorkerLost):
+        await pool.run("ann", partial(time.sleep, 600), 0.01)
+    assert not psutil.pid_exists(pid)
+    assert await pool.run("ann", partial(abs, -1), 30) == 1
+
+
+async def test_a_job_cancelled_while_it_waits_never_runs(pool, tmp_path):
+    first = asyncio.create_task(pool.run("ann", os.getpid, 30))
+    second = asyncio.create_task(pool.run("ann", (tmp_path / "ran").touch, 30))
+    await asyncio.sleep(0)
+    second.cancel()
+    assert await first == await pool.run("ann", os.getpid, 30)
+    assert not (tmp_path / "ran").exists()
+
+
+async def test_a_bot_plays_a_whole_match_and_is_recorded_with_its_spec(start_server, visit):
+    ann = await visit(await start_server(workers=1))
+    state = await ann.ask("create", game="connect-four", opponent="alphabeta:seed=1,ply=4", seat=1)
+    assert (
+        state["players"][1].items()
+        >= {"name": "alphabeta:ply=4,seed=1", "bot": "alphabeta:ply=4,seed=1"}.items()
+    )
+    while state["status"] == "playing":
+        state = await (ann.move(state, state["legal"][0]) if state["turn"] == 1 else ann.next())
+    assert state["result"] == {"winner": 2, "reason": "line"}
+    assert [note.get("ply") for note in state["notes"][:2]] == [None, 4]
+
+
+async def test_a_capped_bot_says_how_deep_it_got(start_server, visit):
+    ann = await visit(await start_server(workers=1, max_think_s=0.05))
+    await ann.ask("create", game="connect-four", opponent="minimax:ply=40", seat=2)
+    (note,) = (await ann.until(turn=2))["notes"]
+    assert note["capped"]
+    assert 1 <= note["ply"] < 40
+
+
+async def test_one_players_slow_bots_leave_a_worker_for_the_others(start_server, visit):
+    server = await start_server(workers=2, max_think_s=600)
+    hog, ann = await visit(server), await visit(server)
+    slow = [await hog.ask("create", game="connect-four", opponent="minimax:ply=40", seat=2) for _ in range(4)]
+    await ann.ask("create", game="connect-four", opponent="alphabeta:ply=2", seat=2)
+    assert len((await ann.until(turn=2))["moves"]) == 1
+    assert [(await hog.look(state))["moves"] for state in slow] == [[]] * 4
+
+
+async def test_a_bot_still_moves_when_its_worker_dies_mid_search(start_server, visit):
+    ann = await visit(await start_server(workers=1))
+    (worker,) = workers_of(os.getpid())
+    idle_s = worker.cpu_times().user
+    await ann.ask("create", game="connect-four", opponent="minimax:time=1", seat=2)
+    await eventually(lambda: worker.cpu_times().user > idle_s + 0.05)
+    worker.kill()
+    assert len((await ann.until(turn=2))["moves"]) == 1
+    assert worker not in workers_of(os.getpid())
+
+
+async def test_an_answer_that_comes_after_the_match_is_dropped(start_server, visit):
+    ann = await visit(await start_server(workers=1))
+    state = await ann.ask("create", game="connect-four", opponent="minimax:time=0.5", seat=2)
+    await ann.ask("resign", match=state["match"])
+    await ann.ask("create", game="connect-four", opponent="random", seat=2)
+    await ann.until(turn=2)
+    assert (await ann.look(state))["moves"] == []
