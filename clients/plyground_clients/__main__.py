@@ -1,0 +1,4 @@
+from plyground_clients.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""The `plyground` command.
+
+Commands import the server, the database and the engine only when they run, to keep `--help` quick.
+"""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from plyground_clients.cli import engine, history, play, serve
+from plyground_clients.cli.output import BAD_INPUT, FAILED, complain
+from plyground_games import BadInput
+from plyground_server.protocol import Refused
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (serve.serve, play.play, play.join, play.watch, history.history, history.replay, engine.move):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def overview(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Tic-tac-toe and Connect Four, against people and bots."""
+    if show_version:
+        print(f"plyground {version('plyground')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command and return its exit code. A failure is one line on standard error."""
+    try:
+        if not all(map(_is_text, arguments)):
+            raise BadInput("An argument is not valid text in this terminal's encoding.")
+        return app(arguments, prog_name="plyground", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        complain(" ".join(error.format_message().split()))
+    except Refused as refusal:
+        complain(refusal.message)
+        return FAILED if refusal.code in ("unavailable", "internal_error") else BAD_INPUT
+    except BadInput as error:
+        complain(str(error))
+    except OSError as error:
+        complain(str(error))
+        return FAILED
+    return BAD_INPUT
+
+
+def _is_text(argument: str) -> bool:
+    return not any("\ud800" <= character <= "\udfff" for character in argument)

@@ -1,0 +1,30 @@
+"""The arguments and options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from plyground_clients.library.home import home
+from plyground_games import GAMES
+
+GameName = Annotated[str, Argument(metavar="GAME", help=" or ".join(GAMES))]
+Moves = Annotated[
+    str, Argument(metavar="MOVES", help="Digits such as 4453, start, or - for one position a line of input.")
+]
+MatchId = Annotated[str, Argument(metavar="MATCH", help="The match's id.")]
+Db = Annotated[
+    str | None,
+    Option("--db", metavar="PATH", help="A file or a SQLAlchemy URL. [default: in your data folder]"),
+]
+Server = Annotated[str, Option("--server", metavar="URL", help="The server's address.")]
+RemoteServer = Annotated[
+    str | None, Option("--server", metavar="URL", help="Read from this server instead of the local database.")
+]
+Name = Annotated[
+    str | None, Option("--name", metavar="NAME", help="Play under this name. [default: a guest]")
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+
+
+def database_location(db: str | None) -> str:
+    return str(home() / "plyground.db") if db is None else db

@@ -1,0 +1,1 @@
+"""The client library: import it from `plyground_clients`."""

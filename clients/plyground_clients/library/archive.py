@@ -1,0 +1,44 @@
+"""A server's stored matches, read over HTTP."""
+
+from http.client import HTTPException
+from typing import TypeVar
+from urllib.error import HTTPError, URLError
+from urllib.parse import quote, urlencode
+from urllib.request import ProxyHandler, build_opener
+
+import msgspec
+
+from plyground_clients.library.address import parse_address
+from plyground_clients.library.link import unreachable
+from plyground_server.protocol import Error, MatchPage, Refused, State
+
+T = TypeVar("T")
+_TIMEOUT_S = 15
+_MAX_ANSWER_BYTES = 16 * 1024 * 1024
+
+
+class RemoteArchive:
+    def __init__(self, server: str) -> None:
+        self._address = parse_address(server)
+        self._opener = build_opener(ProxyHandler({} if self._address.is_loopback else None))
+
+    def page(self, limit: int, before: int | None = None) -> MatchPage:
+        query = {"limit": limit} if before is None else {"limit": limit, "before": before}
+        return self._get(f"/api/matches?{urlencode(query)}", MatchPage)
+
+    def match(self, match_id: str) -> State:
+        return self._get(f"/api/matches/{quote(match_id, safe='')}", State)
+
+    def _get(self, path: str, kind: type[T]) -> T:
+        try:
+            try:
+                with self._opener.open(self._address.http + path, timeout=_TIMEOUT_S) as answer:
+                    return msgspec.json.decode(answer.read(_MAX_ANSWER_BYTES), type=kind)
+            except HTTPError as answer:
+                error = msgspec.json.decode(answer.read(_MAX_ANSWER_BYTES), type=Error)
+                raise Refused(error.code, error.message) from None
+        except (msgspec.DecodeError, UnicodeError, HTTPException):
+            raise unreachable(self._address, ValueError("something else answers there")) from None
+        except OSError as error:
+            cause = error.reason if isinstance(error, URLError) else error
+            raise unreachable(self._address, cause if isinstance(cause, Exception) else error) from None

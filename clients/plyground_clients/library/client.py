@@ -1,0 +1,141 @@
+"""A player's presence on a server."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from msgspec.structs import replace
+
+from plyground_clients.library.address import DEFAULT_SERVER, Address, parse_address
+from plyground_clients.library.link import Link
+from plyground_clients.library.match import Match
+from plyground_clients.library.tokens import TokenFile
+from plyground_games import Seat
+from plyground_server.protocol import (
+    PROTOCOL,
+    Command,
+    Create,
+    Hello,
+    Join,
+    Player,
+    Refused,
+    Reply,
+    State,
+    Watch,
+    Welcome,
+)
+
+
+class Client:
+    """Made by `connect`. Every method waits for the server's answer, and may raise Refused."""
+
+    player: Player
+    token: str
+
+    def __init__(self, address: Address, on_connection: Callable[[bool], None]) -> None:
+        self.server = address.http
+        self._link = Link(address, self._on_message, on_connection)
+        self._live: dict[str, Match] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def matches(self) -> list[Match]:
+        """The unfinished matches in which you have a seat, oldest first."""
+        return [match for match in self._live.values() if match.seat]
+
+    async def create(
+        self, game: str, *, opponent: str | None = None, seat: Seat | None = None, public: bool = False
+    ) -> Match:
+        """Start a match against a built-in bot, or with no opponent an invitation."""
+        return await self._match_from(Create(game, opponent, seat, public))
+
+    async def join(self, match_id: str) -> Match:
+        """Take the empty seat of a match, or return to your own."""
+        return await self._match_from(Join(match_id))
+
+    async def watch(self, match_id: str) -> Match:
+        return await self._match_from(Watch(match_id))
+
+    async def _match_from(self, command: Command) -> Match:
+        match: Match = await self._link.request(command)
+        return match
+
+    def _on_message(self, message: Reply) -> object:
+        match message:
+            case Welcome():
+                self._welcomed(message)
+            case State():
+                return self._track(replace(message, id=None))
+        return message
+
+    def _welcomed(self, welcome: Welcome) -> None:
+        self.player, self.token = welcome.player, welcome.token
+        # The server forgot what we watch, and says nothing of matches that ended meanwhile.
+        for match in self._live.values():
+            if match.id not in welcome.matches:
+                task = asyncio.create_task(self._catch_up(match))
+                self._tasks.add(task)
+                task.add_done_callback(self._tasks.discard)
+
+    async def _catch_up(self, match: Match) -> None:
+        try:
+            await self.watch(match.id)
+        except (Refused, ConnectionError) as error:
+            match._fail(error)
+
+    def _track(self, state: State) -> Match:
+        match = self._live.setdefault(state.match, Match(self._link, lambda: self.player, state))
+        match._update(state)
+        if match.state.finished:
+            del self._live[state.match]
+        return match
+
+    @asynccontextmanager
+    async def _connected(self, hellos: Sequence[Hello]) -> AsyncIterator[None]:
+        await self._link.open(hellos)
+        listening = asyncio.create_task(self._listen())
+        try:
+            yield
+        finally:
+            listening.cancel()
+            with suppress(asyncio.CancelledError):
+                await listening
+            self._fail(ConnectionError("The client is closed."))
+            await self._link.close()
+
+    async def _listen(self) -> None:
+        try:
+            await self._link.run()
+        except Exception as error:
+            self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        self._link.fail(error)
+        for match in self._live.values():
+            match._fail(error)
+
+
+@asynccontextmanager
+async def connect(
+    server: str = DEFAULT_SERVER,
+    *,
+    name: str | None = None,
+    token: str | None = None,
+    remember: bool | None = None,
+    on_connection: Callable[[bool], None] = lambda up: None,
+) -> AsyncIterator[Client]:
+    """Connect as `name`, as the owner of `token`, or with neither as a new guest.
+
+    With `remember`, which is the default for a name, the token is kept in the user's data folder
+    and used again next time. A server that cannot be reached at first raises ConnectionError.
+    Later drops are mended, and reported to `on_connection` with False and then True.
+    """
+    address = parse_address(server)
+    remember = token is None and (name is not None if remember is None else remember)
+    saved = TokenFile(address.http, name) if remember else None
+    hellos = [Hello(PROTOCOL, token=known) for known in (saved.known() if saved else ())]
+    client = Client(address, on_connection)
+    async with client._connected([*hellos, Hello(PROTOCOL, name, token)]):
+        if saved:
+            saved.remember(client.token)
+        yield client

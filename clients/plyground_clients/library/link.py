@@ -1,0 +1,173 @@
+"""A connection that comes back by itself, and loses no command on the way."""
+
+import asyncio
+import itertools
+import random
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from plyground_clients.library.address import Address
+from plyground_server.protocol import (
+    MAX_MESSAGE_BYTES,
+    PROTOCOL,
+    Command,
+    Error,
+    Hello,
+    Refused,
+    Reply,
+    Welcome,
+)
+
+_REPLIES: msgspec.json.Decoder[Reply] = msgspec.json.Decoder(Reply)
+_NETWORK_ERRORS = (OSError, WebSocketException)
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 2.0
+_PING_S = 10
+_WELCOME_S = 30
+
+
+class Link:
+    """Gives each command an id, and sends it again after a drop: the server ignores a repeat.
+
+    `on_message` sees every message, each Welcome included. What it returns for a reply is the
+    result of that request.
+    """
+
+    def __init__(
+        self, address: Address, on_message: Callable[[Reply], object], on_connection: Callable[[bool], None]
+    ) -> None:
+        self._address = address
+        self._on_message = on_message
+        self._on_connection = on_connection
+        self._socket: ClientConnection | None = None
+        self._token = ""
+        prefix = secrets.token_urlsafe(9)
+        self._ids: Iterator[str] = (f"{prefix}{number}" for number in itertools.count())
+        self._unanswered: dict[object, tuple[bytes, asyncio.Future[Any]]] = {}
+        self._failure: Exception | None = None
+
+    async def open(self, hellos: Sequence[Hello]) -> None:
+        """Connect, trying each hello while its token is unknown. Raises ConnectionError or Refused."""
+        try:
+            self._socket = await self._greeted_socket(hellos)
+        except _NETWORK_ERRORS as error:
+            raise unreachable(self._address, error) from None
+
+    async def run(self) -> None:
+        """Deliver messages until cancelled, or until the server no longer accepts the token."""
+        while self._socket:
+            with suppress(ConnectionClosed):
+                for message, _ in list(self._unanswered.values()):
+                    await self._socket.send(message, text=True)
+                while True:
+                    self._deliver(await _next_reply(self._socket))
+            self._socket = None
+            self._on_connection(False)
+            self._socket = await self._reconnect()
+            self._on_connection(True)
+
+    async def close(self) -> None:
+        if self._socket:
+            await self._socket.close()
+
+    def fail(self, error: Exception) -> None:
+        """End every request, now and later, with this error."""
+        self._failure = error
+        for _, answer in self._unanswered.values():
+            if not answer.done():
+                answer.set_exception(error)
+
+    async def request(self, command: Command) -> Any:
+        """Send a command and wait for its reply, through any number of drops. Raises Refused."""
+        if self._failure:
+            raise self._failure
+        command = replace(command, id=next(self._ids))
+        message = msgspec.json.encode(command)
+        if len(message) > MAX_MESSAGE_BYTES:
+            raise Refused("too_large", f"A message has at most {MAX_MESSAGE_BYTES} bytes.")
+        answer = asyncio.get_running_loop().create_future()
+        self._unanswered[command.id] = message, answer
+        try:
+            if self._socket:
+                with suppress(ConnectionClosed):
+                    await self._socket.send(message, text=True)
+            return await answer
+        finally:
+            del self._unanswered[command.id]
+
+    def _deliver(self, reply: Reply) -> None:
+        result = self._on_message(reply)
+        _, answer = self._unanswered.get(reply.id, (None, None))
+        if answer is None or answer.done():
+            return
+        if isinstance(reply, Error):
+            answer.set_exception(Refused(reply.code, reply.message))
+        else:
+            answer.set_result(result)
+
+    async def _reconnect(self) -> ClientConnection:
+        pause_s = _FIRST_PAUSE_S
+        while True:
+            # At random, so that a restarted server does not get all of its clients at one instant.
+            await asyncio.sleep(pause_s * random.uniform(0.5, 1))
+            pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
+            try:
+                return await self._greeted_socket([Hello(PROTOCOL, token=self._token)])
+            except Refused as refusal:
+                if refusal.code != "unavailable":
+                    raise
+            except _NETWORK_ERRORS:
+                continue
+
+    async def _greeted_socket(self, hellos: Sequence[Hello]) -> ClientConnection:
+        socket = await connect(
+            self._address.socket,
+            proxy=None if self._address.is_loopback else True,
+            compression=None,
+            ping_interval=_PING_S,
+            ping_timeout=_PING_S,
+            close_timeout=1,
+        )
+        try:
+            async with asyncio.timeout(_WELCOME_S):
+                welcome = await _say_hello(socket, hellos)
+                self._token = welcome.token
+                self._on_message(welcome)
+                for _ in welcome.matches:
+                    self._deliver(await _next_reply(socket))
+        except BaseException:
+            socket.transport.abort()
+            raise
+        return socket
+
+
+def unreachable(address: Address, error: Exception) -> ConnectionError:
+    reason = (
+        "nothing listens there" if isinstance(error, ConnectionRefusedError) else str(error) or "no answer"
+    )
+    return ConnectionError(f"Cannot reach a Plyground server at {address.http}: {reason}.")
+
+
+async def _say_hello(socket: ClientConnection, hellos: Sequence[Hello]) -> Welcome:
+    for hello in hellos:
+        await socket.send(msgspec.json.encode(hello), text=True)
+        while not isinstance(reply := await _next_reply(socket), Welcome | Error):
+            pass
+        if isinstance(reply, Welcome):
+            return reply
+        refusal = Refused(reply.code, reply.message)
+        if reply.code != "bad_token":
+            break
+    raise refusal
+
+
+async def _next_reply(socket: ClientConnection) -> Reply:
+    while True:
+        with suppress(msgspec.DecodeError):  # A later server may send types that we do not know.
+            return _REPLIES.decode(await socket.recv(decode=False))

@@ -1,0 +1,58 @@
+"""The tokens that prove a user's names, kept for each server in a file that only they can read."""
+
+import os
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock
+
+from plyground_clients.library.home import home
+from plyground_games import BadInput
+
+# Server, then name ("" for the guest), then tokens, newest first. Old ones are kept because an
+# address may serve one database today and another tomorrow, and a lost token is a lost name.
+_Tokens = dict[str, dict[str, list[str]]]
+
+
+class TokenFile:
+    def __init__(self, server: str, name: str | None) -> None:
+        self._path = home() / "tokens.json"
+        self._server = server
+        self._name = (name or "").strip().casefold()
+
+    def known(self) -> list[str]:
+        """Return the tokens to try. It fails now, before a name is claimed, if none could be saved."""
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with self._lock():
+                return self._read().get(self._server, {}).get(self._name, [])
+        except OSError as error:
+            raise BadInput(f"Cannot keep tokens in {self._path}: {error.strerror}.") from None
+
+    def remember(self, token: str) -> None:
+        with self._lock():
+            everything = self._read()
+            known = everything.setdefault(self._server, {}).setdefault(self._name, [])
+            if token not in known:
+                known.insert(0, token)
+                _replace(self._path, msgspec.json.format(msgspec.json.encode(everything)))
+
+    def _lock(self) -> FileLock:
+        return FileLock(self._path.with_suffix(".lock"))
+
+    def _read(self) -> _Tokens:
+        if not self._path.exists():
+            return {}
+        try:
+            return msgspec.json.decode(self._path.read_text("utf-8-sig"), type=_Tokens)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise BadInput(f"{self._path} is damaged ({error}). Repair it or move it away.") from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    draft = path.with_suffix(".new")
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,33 @@
+"""A board as text. Brackets carry the meaning, so it reads the same without colour."""
+
+from rich.text import Text
+
+from plyground_clients.terminal.text import COLOURS, MARKS
+from plyground_games import Position
+
+_FRAME = "blue"
+
+
+def board_text(position: Position) -> Text:
+    """Draw a position: (X) is the last move, and [X] part of the winning line."""
+    game = position.game
+    text = Text()
+    for row in range(game.rows):
+        text.append("  |", _FRAME)
+        for column in range(game.columns):
+            text.append_text(_cell(position, row * game.columns + column))
+        text.append("|\n", _FRAME)
+    text.append("  +" + "---" * game.columns + "+", _FRAME)
+    if game.highest_move == game.columns:
+        text.append("\n    " + "  ".join(str(move) for move in range(1, game.columns + 1)))
+    return text
+
+
+def _cell(position: Position, cell: int) -> Text:
+    seat = position.cells[cell]
+    if not seat:
+        cells_are_moves = position.game.highest_move == len(position.cells)
+        return Text(f" {cell + 1 if cells_are_moves else '.'} ", "dim")
+    if position.outcome and cell in position.outcome.line:
+        return Text(f"[{MARKS[seat]}]", f"{COLOURS[seat]} reverse")
+    return Text(f"({MARKS[seat]})" if cell == position.last_cell else f" {MARKS[seat]} ", COLOURS[seat])

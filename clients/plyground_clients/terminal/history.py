@@ -1,0 +1,44 @@
+"""A list of stored matches."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from rich.cells import cell_len
+
+from plyground_clients.terminal.text import harmless, name_of
+from plyground_server.protocol import State
+
+_HEADER = ("MATCH", "STARTED", "GAME", "X (FIRST)", "O", "PLIES", "RESULT")
+
+
+def history_lines(states: Sequence[State]) -> list[str]:
+    """Return one aligned line a match. Nothing is wrapped or cut, so that an id can be copied."""
+    return aligned([_HEADER, *map(_row, states)])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    ]
+
+
+def _row(state: State) -> tuple[str, ...]:
+    started = f"{datetime.fromtimestamp(state.created_ms / 1000):%Y-%m-%d %H:%M}"
+    result: str = state.status
+    if state.result:
+        score = {1: "1-0", 2: "0-1", None: "draw"}[state.result.winner]
+        result = f"{score} ({state.result.reason})"
+    cells = (
+        state.match,
+        started,
+        state.game,
+        name_of(state, 1),
+        name_of(state, 2),
+        str(len(state.moves)),
+        result,
+    )
+    return tuple(map(harmless, cells))

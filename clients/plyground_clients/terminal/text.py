@@ -1,0 +1,65 @@
+"""Words for what happens in a match, and the console that prints them."""
+
+import unicodedata
+
+from rich.console import Console
+from rich.text import Text
+
+from plyground_games import Seat
+from plyground_games.rules import other
+from plyground_server.protocol import State
+
+MARKS = {1: "X", 2: "O"}
+COLOURS = {1: "bold bright_red", 2: "bold bright_yellow"}
+
+
+def console() -> Console:
+    """Return a console on which text is only ever text: no markup, emoji codes or wrapping."""
+    return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def harmless(text: str) -> str:
+    """Blank out what could steer a terminal. A server is trusted no more than its players."""
+    return "".join(
+        "?" if unicodedata.category(character) in ("Cc", "Cs") else character for character in text
+    )
+
+
+def name_of(state: State, seat: Seat) -> str:
+    player = state.players[seat - 1]
+    return harmless(player.name) if player else "(empty seat)"
+
+
+def player_text(state: State, seat: Seat) -> Text:
+    return Text.assemble(name_of(state, seat), " (", (MARKS[seat], COLOURS[seat]), ")")
+
+
+def heading(state: State) -> Text:
+    title = (state.position.game.title, "bold")
+    return Text.assemble(title, ": ", player_text(state, 1), " vs ", player_text(state, 2))
+
+
+def move_text(state: State, ply: int) -> Text:
+    """Describe the move at this ply, counted from 1."""
+    seat: Seat = 1 if ply % 2 else 2
+    move = f" plays {state.position.game.move_word} {state.moves[ply - 1]}"
+    text = Text.assemble(f"{ply}. ", player_text(state, seat), move)
+    note = state.notes[ply - 1] if ply <= len(state.notes) else None
+    if note and note.ply:
+        cap = ", stopped by the server's time limit" if note.capped else ""
+        text.append(f"  [searched {note.ply} ply in {note.ms / 1000:.2f} s{cap}]", "dim")
+    return text
+
+
+def status_text(state: State) -> str:
+    if state.status == "waiting":
+        return "Waiting for an opponent."
+    if state.turn:
+        return f"In play: {name_of(state, state.turn)} to move."
+    if state.result is None:
+        return "The match was called off."
+    winner, reason = state.result.winner, harmless(state.result.reason)
+    if winner is None:
+        return "A draw: the board is full." if reason == "full" else f"A draw ({reason})."
+    how = {"line": "with a line", "resign": f"as {name_of(state, other(winner))} resigned"}
+    return f"{name_of(state, winner)} wins {how.get(reason, f'({reason})')}."

@@ -1,0 +1,77 @@
+"""The commands in a real terminal, through tmux."""
+
+import re
+import shlex
+import subprocess
+import tempfile
+
+import pytest
+
+from tests.processes import PLYGROUND
+from tests.wire import eventually, pair, play
+
+
+class Terminal:
+    def __init__(self, tmux, folder):
+        self._command = [tmux, "-S", f"{folder}/tmux", "-f", "/dev/null"]
+        self.tmux("new-session", "-d", "-x", "200", "-y", "80", "sh")
+
+    def tmux(self, *arguments):
+        return subprocess.check_output([*self._command, *arguments], text=True)
+
+    def run(self, *arguments):
+        self.press(f"clear; {shlex.join([*PLYGROUND, *arguments])}; echo exit $?", "Enter")
+
+    def press(self, *keys):
+        self.tmux("send-keys", *keys)
+
+    async def shows(self, pattern):
+        return await eventually(lambda: re.search(pattern, self.tmux("capture-pane", "-p", "-J")))
+
+
+@pytest.fixture
+def terminal(program):
+    with tempfile.TemporaryDirectory() as folder:
+        terminal = Terminal(program("tmux", "tmux"), folder)
+        yield terminal
+        terminal.tmux("kill-server")
+
+
+async def test_ctrl_c_leaves_a_match_that_can_be_resumed(server, bob, terminal):
+    terminal.run("play", "connect-four", "--seat", "1", "--server", server.url)
+    match = (await terminal.shows(r"joins with: plyground join (\w+)"))[1]
+    await bob.ask("join", match=match)
+    await terminal.shows("Your move")
+    terminal.press("4", "Enter")
+    state = await bob.until(moves=[4])
+    await terminal.shows(r"\(X\)")
+    assert re.search(r"\x1b\[[0-9;]+m\(X\)", terminal.tmux("capture-pane", "-p", "-e"))
+    terminal.press("4", "Enter")
+    await terminal.shows("Wait for your opponent")
+    terminal.press("C-c")
+    resume = await terminal.shows(r"Resume it with: plyground (.*)\nexit 130")
+
+    await bob.move(state, 3)
+    terminal.run(*resume[1].split())
+    await terminal.shows(r"\(O\) X [\s\S]*Your move")
+    terminal.press("resign", "Enter")
+    await terminal.shows(r"bob wins[\s\S]*exit 0")
+
+
+async def test_watch_follows_a_match_to_its_end(server, ann, bob, terminal):
+    state = await pair(ann, bob, "tic-tac-toe")
+    terminal.run("watch", state["match"], "--server", server.url)
+    await terminal.shows(r"ann \(X\) vs bob \(O\)")
+    await play(state, ann, bob, "14253")
+    await terminal.shows(r"\[X\]\[X\]\[X\][\s\S]*ann wins with a line.\nexit 0")
+
+
+async def test_replay_steps_forwards_and_back(ann, bob, terminal):
+    await play(await pair(ann, bob), ann, bob, "1212121")
+    terminal.run("replay")
+    await terminal.shows("Ply 0 of 7")
+    for key, ply in [("Right", 1), ("n", 2), ("Left", 1), ("End", 7), ("p", 6), ("Home", 0)]:
+        terminal.press(key)
+        await terminal.shows(f"Ply {ply} of 7")
+    terminal.press("q")
+    await terminal.shows("exit 0")

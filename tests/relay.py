@@ -1,0 +1,46 @@
+"""A TCP relay that loses traffic on demand."""
+
+import asyncio
+from contextlib import suppress
+
+
+class Relay:
+    def __init__(self, url):
+        self._port = int(url.rpartition(":")[2])
+        self._writers = []
+        self.refusing = False
+        # "up" or "down": the next bytes in that direction are lost, and the link with them.
+        self.cut_at_next = None
+        self.cuts = 0
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        self.url = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.cut()
+
+    def cut(self):
+        self.cuts += 1
+        while self._writers:
+            self._writers.pop().transport.abort()
+
+    async def _accept(self, reader, writer):
+        if self.refusing:
+            return writer.transport.abort()
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
+        self._writers += [writer, far_writer]
+        await asyncio.gather(self._pump(reader, far_writer, "up"), self._pump(far_reader, writer, "down"))
+        return None
+
+    async def _pump(self, reader, writer, direction):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                if self.cut_at_next == direction:
+                    self.cut_at_next = None
+                    self.cut()
+                    return
+                writer.write(data)
+        writer.close()
