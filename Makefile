@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run install test check format
+
+run: install
+	@exec $(BIN)/plyground serve $(ARGS)
+
+install:
+	@command -v $(PYTHON) >/dev/null || { echo "There is no $(PYTHON). Install Python 3.11 or newer." >&2; exit 1; }
+	@$(PYTHON) scripts/install.py
+
+test: check
+	$(BIN)/pytest --numprocesses=2 $(ARGS)
+
+check: install
+	@$(PYTHON) scripts/install.py dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+format: install
+	@$(PYTHON) scripts/install.py dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
