@@ -25,12 +25,12 @@ def choose(bot: str | BotSpec, position: Position, *, cap_s: float | None = None
 
     from plyground_ai import searchers  # Here, so that only a process that searches loads Numba.
 
-    search = searchers.prepare(spec, position)
+    search = searchers.prepare(spec, position, moves)
     started = time.perf_counter()
-    deadline = Deadline.after(spec.time, cap_s)
-    choice = search(moves, deadline)
+    own_s = None if spec.kind == "perfect" else spec.time
+    choice = search(Deadline.after(own_s, cap_s))
     cut_short = not choice.exact and choice.ply < searchers.max_ply(spec, position.game)
-    capped = cut_short and cap_s is not None and (spec.time is None or cap_s < spec.time)
+    capped = cut_short and cap_s is not None and (own_s is None or cap_s < own_s)
     return replace(choice, seconds=time.perf_counter() - started, capped=capped)
 
 

@@ -20,6 +20,10 @@ class Deadline:
     def remaining_s(self) -> float | None:
         return None if self.at is None else max(0.0, self.at - time.perf_counter())
 
+    def share(self, fraction: float) -> "Deadline":
+        """Return the moment at which this fraction of the remaining time is used up."""
+        return Deadline.after(None if self.remaining_s is None else fraction * self.remaining_s)
+
     @property
     def passed(self) -> bool:
         return self.at is not None and time.perf_counter() >= self.at
@@ -28,5 +32,5 @@ class Deadline:
 NEVER = Deadline()
 
 
-class OutOfTime(Exception):
+class OutOfTime(TimeoutError):
     """A search reached its deadline before its end."""

@@ -1,43 +1,73 @@
 """Which search serves a spec, and how deep it goes."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from plyground_ai.choice import Choice
-from plyground_ai.compiled.boards import BOARDS
+from plyground_ai.compiled.board import UNIT
+from plyground_ai.compiled.boards import BOARDS, board_of
 from plyground_ai.compiled.jit import one_compiler_at_a_time
-from plyground_ai.limits import Deadline
+from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search import generic, tuned
+from plyground_ai.search.own_evaluation import load_evaluation
+from plyground_ai.search.solver import Solver, solver_for
+from plyground_ai.search.textbook import Evaluation, Textbook
 from plyground_ai.spec import BotSpec
 from plyground_games import Game, Position, game_named
 
 DEFAULT_PLY = 6
 # A game no longer than this is searched to its end by default.
 SHORT_GAME_PLIES = 9
+_SOLVING_SHARE = 0.9
 
-Search = Callable[[Sequence[int], Deadline], Choice]
+Search = Callable[[Deadline], Choice]
 
 
 def max_ply(spec: BotSpec, game: Game) -> int:
+    if spec.kind == "perfect":
+        return game.max_plies
     if spec.ply is not None:
         return spec.ply
     return game.max_plies if spec.time is not None or game.max_plies <= SHORT_GAME_PLIES else DEFAULT_PLY
 
 
-def prepare(spec: BotSpec, position: Position) -> Search:
+def evaluation(spec: BotSpec, game: Game) -> Evaluation:
+    """Return what scores a position at the ply limit of a Python search."""
+    if spec.eval is not None:
+        return load_evaluation(spec.eval)
+    if game.name in BOARDS:
+        return lambda position: board_of(position).evaluate() / UNIT
+    return lambda _: 0.0
+
+
+def prepare(spec: BotSpec, position: Position, moves: Sequence[int]) -> Search:
     """Return a search that is ready to run, so that no deadline has to cover compiling.
 
-    It takes the legal moves in the order in which ties are broken.
+    `moves` are the legal moves, in the order in which ties are broken.
     """
-    ply, prune = max_ply(spec, position.game), spec.kind == "alphabeta"
-    if position.game.name in BOARDS:
-        return tuned.TunedSearch(position, ply, prune=prune).choose
+    ply, prune = max_ply(spec, position.game), spec.kind != "minimax"
+    if spec.kind == "perfect":
+        return partial(_perfect, solver_for(position.game), position, moves)
+    if position.game.name in BOARDS and not spec.textbook and spec.eval is None:
+        return partial(tuned.TunedSearch(position, ply, prune=prune).choose, moves)
+    evaluate = evaluation(spec, position.game)
+    search = (
+        Textbook(evaluate, prune=prune) if spec.textbook else generic.Impatient(evaluate, moves, prune=prune)
+    )
+    return partial(generic.choose, search, position, ply)
 
-    def search(moves: Sequence[int], deadline: Deadline) -> Choice:
-        searcher = generic.Impatient(lambda _: 0.0, moves, prune=prune)
-        *_, deepest = generic.deepen(searcher, position, ply, deadline)
-        return deepest
 
-    return search
+def _perfect(solver: Solver, position: Position, moves: Sequence[int], deadline: Deadline) -> Choice:
+    """Solve the position. If there is no time for that, search as deep as the rest allows."""
+    remaining, nodes = position.game.max_plies - len(position.moves), solver.nodes
+    try:
+        solving = deadline.share(_SOLVING_SHARE)
+        score = solver.score(position, solving)
+        return Choice(
+            solver.best_move(position, moves, score, solving), score, True, remaining, solver.nodes - nodes
+        )
+    except OutOfTime:
+        return prepare(BotSpec("alphabeta", ply=remaining), position, moves)(deadline)
 
 
 def load_all() -> None:
@@ -45,3 +75,4 @@ def load_all() -> None:
         for game in map(game_named, BOARDS):
             tuned.load(game, prune=True)
             tuned.load(game, prune=False)
+            solver_for(game)

@@ -23,9 +23,11 @@ class BotSpec:
     """A kind of bot and its options. An option that was not given is None."""
 
     kind: str
+    eval: str | None = None
     name: str | None = None
     ply: int | None = None
     seed: int | None = None
+    textbook: bool | None = None
     time: float | None = None
 
     def __str__(self) -> str:
@@ -44,9 +46,14 @@ class _Option:
     expected: str
     convert: Callable[[str], Any]
     allowed: Callable[[Any], bool]
+    local_only: bool = False
 
 
+_TRUTH = {"true": True, "false": False}
 _OPTIONS = {
+    "eval": _Option(
+        "the path of a Python file", str, lambda path: path and path.isprintable(), local_only=True
+    ),
     "name": _Option(
         f"1 to {MAX_LABEL_CHARACTERS} printable characters",
         str.strip,
@@ -54,15 +61,18 @@ _OPTIONS = {
     ),
     "ply": _Option("a whole number from 1 to 1000", int, lambda ply: 1 <= ply <= 1000),
     "seed": _Option("a whole number of at most 20 digits", int, lambda seed: abs(seed) < 10**20),
+    "textbook": _Option(
+        "true or false", lambda text: _TRUTH.get(text.lower()), lambda truth: truth is not None
+    ),
     "time": _Option("a number of seconds from 0.001 to 86400", float, lambda time: 0.001 <= time <= 86400),
 }
 _EVERY_KIND = ("name", "seed")
-_SEARCH = ("ply", "time")
-KINDS = {"alphabeta": _SEARCH, "minimax": _SEARCH, "random": ()}
+_SEARCH = ("eval", "ply", "textbook", "time")
+KINDS = {"alphabeta": _SEARCH, "minimax": _SEARCH, "perfect": ("ply", "time"), "random": ()}
 
 
-def parse_bot(text: str) -> BotSpec:
-    """Return the spec that this text spells, or raise BadBot."""
+def parse_bot(text: str, *, local: bool = True) -> BotSpec:
+    """Return the spec that this text spells, or raise BadBot. Only a `local` one may name a file."""
     if len(text) > MAX_SPEC_CHARACTERS:
         raise BadBot(f"A bot's spec has at most {MAX_SPEC_CHARACTERS} characters.")
     kind, _, listed = text.strip().partition(":")
@@ -75,6 +85,8 @@ def parse_bot(text: str) -> BotSpec:
             raise BadBot(f"The bot {kind} has no option {quoted(key)}. It takes {', '.join(keys)}.")
         if key in options:
             raise BadBot(f"The option {key} is given twice.")
+        if _OPTIONS[key].local_only and not local:
+            raise BadBot(f"The option {key} names a file, so a server does not take it.")
         options[key] = _converted(key, value)
     return BotSpec(kind, **options)
 

@@ -1,5 +1,6 @@
 """The rules of the games, and their notation. Pure: no I/O, clock or randomness."""
 
+from plyground_games.analysis import Analysis, Lesson, PlyAnalysis
 from plyground_games.catalogue import GAMES, game_named
 from plyground_games.errors import BadInput, IllegalMove
 from plyground_games.notation import format_moves, parse_position
@@ -7,10 +8,13 @@ from plyground_games.rules import Game, Outcome, Position, Seat
 
 __all__ = [
     "GAMES",
+    "Analysis",
     "BadInput",
     "Game",
     "IllegalMove",
+    "Lesson",
     "Outcome",
+    "PlyAnalysis",
     "Position",
     "Seat",
     "format_moves",

@@ -1,5 +1,7 @@
 """Errors whose message is one sentence, fit to show to the person who caused them."""
 
+import unicodedata
+
 _SHOWN_CHARACTERS = 40
 
 
@@ -14,3 +16,10 @@ class IllegalMove(BadInput):
 def quoted(text: str) -> str:
     """Return someone's text as it may stand in a message: short, and with no control characters."""
     return repr(text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "...")
+
+
+def harmless(text: str) -> str:
+    """Blank out the characters that could steer a terminal."""
+    return "".join(
+        "?" if unicodedata.category(character) in ("Cc", "Cs") else character for character in text
+    )

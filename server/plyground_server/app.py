@@ -17,6 +17,7 @@ from plyground_server.live.hall import Hall
 from plyground_server.net import address
 from plyground_server.net.http import respond
 from plyground_server.net.sockets import converse
+from plyground_server.pool.analyses import Analyses
 from plyground_server.pool.pool import Pool
 from plyground_server.services import Services
 from plyground_server.settings import Settings
@@ -57,7 +58,9 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         bots = BotTurns(pool, clock, settings.max_think_s)
         stack.push_async_callback(bots.close)
         audience = Audience()
-        services = Services(settings, clock, store, audience, Hall(store, clock, audience, bots))
+        analyses = Analyses(pool, settings)
+        stack.push_async_callback(analyses.close)
+        services = Services(settings, clock, store, audience, Hall(store, clock, audience, bots), analyses)
         await services.hall.resume()
 
         stack.push_async_callback(_stop, await _serve(services, listener))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from plyground_games import Position, Seat, game_named
+from plyground_games.analysis import Analysis
 
 PROTOCOL = 1
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8765
@@ -75,7 +76,15 @@ class Resign(Message, frozen=True, tag="resign"):
     match: MatchId
 
 
-Command = Hello | Create | Join | Watch | Unwatch | Move | Resign
+class Analyze(Message, frozen=True, tag="analyze"):
+    """Either a finished `match`, or a `game` and its `moves`."""
+
+    match: MatchId | None = None
+    game: str | None = None
+    moves: tuple[int, ...] = ()
+
+
+Command = Analyze | Hello | Create | Join | Watch | Unwatch | Move | Resign
 
 
 # From the server.
@@ -126,6 +135,7 @@ class State(Message, frozen=True, tag="state"):
     notes: tuple[Note, ...] = ()
     line: tuple[int, ...] = ()
     created_ms: int = 0
+    updated_ms: int = 0
 
     @property
     def finished(self) -> bool:
@@ -134,6 +144,10 @@ class State(Message, frozen=True, tag="state"):
     @property
     def position(self) -> Position:
         return game_named(self.game).position(self.moves)
+
+
+class Analyzed(Message, frozen=True, tag="analysis"):
+    analysis: Analysis
 
 
 class Ok(Message, frozen=True, tag="ok"):
@@ -146,7 +160,7 @@ class Error(Message, frozen=True, tag="error"):
     match: str | None = None
 
 
-Reply = Welcome | State | Ok | Error
+Reply = Welcome | State | Analyzed | Ok | Error
 
 
 class MatchPage(Struct, frozen=True):

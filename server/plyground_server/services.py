@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from plyground_server.live.audience import Audience
 from plyground_server.live.clock import Clock
 from plyground_server.live.hall import Hall
+from plyground_server.pool.analyses import Analyses
 from plyground_server.settings import Settings
 from plyground_server.store.gateway import Store
 
@@ -16,3 +17,4 @@ class Services:
     store: Store
     audience: Audience
     hall: Hall
+    analyses: Analyses

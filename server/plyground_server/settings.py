@@ -22,5 +22,7 @@ class Settings:
     max_think_s: float = DEFAULT_MAX_THINK_S
     max_open_matches: int = 500
     max_watched_matches: int = 500
+    max_analyses: int = 8
+    max_analyses_in_all: int = 200
     max_unread_bytes: int = 1024 * 1024
     hello_timeout_s: float = 30.0

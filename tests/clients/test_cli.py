@@ -14,7 +14,7 @@ def test_help_loads_nothing_heavy():
     script = "import sys; from plyground_clients.cli import run; run(['--help']); print(*sys.modules)"
     words = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "serve" in words
-    assert not {"numba", "numpy", "scipy", "sqlalchemy", "alembic"} & set(words)
+    assert not {"numba", "numpy", "scipy", "sqlalchemy", "alembic", "rich.console"} & set(words)
 
 
 def test_move_answers_in_the_contracts_json(capsys):
@@ -78,7 +78,7 @@ async def test_a_piped_match_asks_again_after_a_typo_and_can_be_resumed(start_se
     assert "  | X  2  3 |\n  | 4 (O) 6 |" in first.stdout
     assert "\x1b" not in first.stdout
 
-    resume = first.stdout.split("Resume it with: plyground ")[1].split()
+    resume = first.stdout.split("Resume it with:\n  plyground ")[1].split()
     second = await plyground_async(*resume, stdin="2\n4\n")
     assert "minimax wins with a line." in second.stdout
     assert (second.returncode, second.stderr) == (0, "")

@@ -39,7 +39,7 @@ def terminal(program):
 
 async def test_ctrl_c_leaves_a_match_that_can_be_resumed(server, bob, terminal):
     terminal.run("play", "connect-four", "--seat", "1", "--server", server.url)
-    match = (await terminal.shows(r"joins with: plyground join (\w+)"))[1]
+    match = (await terminal.shows(r"joins with:\s+plyground join (\w+)"))[1]
     await bob.ask("join", match=match)
     await terminal.shows("Your move")
     terminal.press("4", "Enter")
@@ -49,7 +49,7 @@ async def test_ctrl_c_leaves_a_match_that_can_be_resumed(server, bob, terminal):
     terminal.press("4", "Enter")
     await terminal.shows("Wait for your opponent")
     terminal.press("C-c")
-    resume = await terminal.shows(r"Resume it with: plyground (.*)\nexit 130")
+    resume = await terminal.shows(r"Resume it with:\s+plyground (.*)\nexit 130")
 
     await bob.move(state, 3)
     terminal.run(*resume[1].split())

@@ -1,12 +1,12 @@
 """Alpha-beta: minimax's score, without the moves that cannot change it."""
 
-from plyground_ai.compiled.board import INFINITY, UNIT, Board, lowest, plies, win_in
+from plyground_ai.compiled.board import INFINITY, SCRAMBLE, UNIT, Board, lowest, plies, win_in
 from plyground_ai.compiled.jit import inline, kernel
 from plyground_ai.compiled.machine import popcount, words
 from plyground_ai.compiled.minimax import UNSETTLED, settle
-from plyground_ai.compiled.workspace import FRAME_WORDS, FRAMES, LEAVES, STOP, TABLE, TABLE_BITS
+from plyground_ai.compiled.workspace import FRAME_WORDS, FRAMES, LEAVES, SETTINGS, STOP, TABLE
 
-GOLDEN_RATIO = 0x1E3779B97F4A7C15
+TABLE_BITS = SETTINGS
 BIT_NUMBER = 0x3F
 # The first word of a frame holds the last move that caused a cut-off at that ply.
 KILLER, CANDIDATES = 0, 1
@@ -16,7 +16,7 @@ KILLER_BONUS = 4
 @inline
 def slot_of(key: int, address: int) -> int:
     bits = words(address)[TABLE_BITS]
-    slot: int = TABLE + 2 * (key * GOLDEN_RATIO >> 64 - bits & (1 << bits) - 1)
+    slot: int = TABLE + 2 * (key * SCRAMBLE >> 64 - bits & (1 << bits) - 1)
     return slot
 
 

@@ -16,6 +16,8 @@ from plyground_ai.compiled.machine import popcount
 # Compiled scores are integers: a solver's score times UNIT, or an evaluation strictly within UNIT.
 UNIT = 1000
 INFINITY = 30 * UNIT
+# Multiplying a key by this odd number spreads it over a table, and loses nothing of it.
+SCRAMBLE = 0x1E3779B97F4A7C15
 
 
 class Board(Protocol):

@@ -6,10 +6,14 @@ from plyground_ai.compiled.board import UNIT
 from plyground_ai.compiled.grid import (
     ACROSS,
     BOTTOM,
+    CENTRE,
     COLUMN,
     EVEN_ROWS,
     FALLING,
     FULL,
+    MIDDLE_FIVE,
+    MIDDLE_ROWS,
+    MIDDLE_THREE,
     ODD_ROWS,
     RISING,
     UP,
@@ -28,11 +32,6 @@ PAIR_IN_OPEN_LINE = 5
 THREAT = 15
 THREAT_ON_OWN_ROW = 90
 STACKED_THREATS = 150
-
-CENTRE = COLUMN << 3 * ACROSS
-MIDDLE_THREE = CENTRE | CENTRE << ACROSS | CENTRE >> ACROSS
-MIDDLE_FIVE = MIDDLE_THREE | CENTRE << 2 * ACROSS | CENTRE >> 2 * ACROSS
-MIDDLE_ROWS = BOTTOM * 0b001100
 
 
 @inline

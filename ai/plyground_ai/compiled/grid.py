@@ -12,6 +12,7 @@ from one column into the next:
 """
 
 from plyground_ai.compiled.jit import inline
+from plyground_ai.compiled.machine import popcount
 
 # Shifting by one of these steps to the next cell of a line.
 UP, FALLING, ACROSS, RISING = 1, 6, 7, 8
@@ -22,6 +23,10 @@ FULL = BOTTOM * COLUMN
 # Rows count from 1 at the bottom.
 ODD_ROWS = BOTTOM * 0b010101
 EVEN_ROWS = BOTTOM * 0b101010
+MIDDLE_ROWS = BOTTOM * 0b001100
+CENTRE = COLUMN << 3 * ACROSS
+MIDDLE_THREE = CENTRE | CENTRE << ACROSS | CENTRE >> ACROSS
+MIDDLE_FIVE = MIDDLE_THREE | CENTRE << 2 * ACROSS | CENTRE >> 2 * ACROSS
 
 
 @inline
@@ -50,6 +55,35 @@ def fours(cells: int, step: int) -> int:
     """Return the first cell of each line along one direction that lies wholly in these cells."""
     pairs = cells & cells >> step
     return pairs & pairs >> 2 * step
+
+
+@inline
+def any_fours(cells: int) -> int:
+    return fours(cells, UP) | fours(cells, ACROSS) | fours(cells, RISING) | fours(cells, FALLING)
+
+
+@inline
+def begun(discs: int, empty: int, step: int) -> int:
+    """Return the cells of the lines along one direction that these discs have begun and can finish."""
+    near = discs | discs >> step
+    firsts = fours(discs | empty, step) & (near | near >> 2 * step)
+    pairs = firsts | firsts << step
+    return pairs | pairs << 2 * step
+
+
+@inline
+def mirrored(bits: int) -> int:
+    """Swap left and right."""
+    lane = 0x7F
+    outer = (bits & lane) << 42 | bits >> 42
+    middle = (bits & lane << 7) << 28 | bits >> 28 & lane << 7
+    inner = (bits & lane << 14) << 14 | bits >> 14 & lane << 14
+    return outer | middle | inner | bits & lane << 21
+
+
+@inline
+def column_of(cell: int) -> int:
+    return popcount(cell - 1) // ACROSS
 
 
 @inline

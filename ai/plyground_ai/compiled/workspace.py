@@ -11,17 +11,18 @@ import numpy as np
 
 from plyground_ai.limits import Deadline
 
-NODES, LEAVES, STOP, TABLE_BITS = range(4)
+NODES, LEAVES, STOP = range(3)
+# From here to the frames, each search keeps settings of its own.
+SETTINGS = 3
 # Each ply has a frame of its own, so that recursion needs no allocation.
-FRAMES, FRAME_WORDS, MAX_PLIES = 8, 32, 64
+FRAMES, FRAME_WORDS, MAX_PLIES = 64, 32, 64
 TABLE = FRAMES + FRAME_WORDS * MAX_PLIES
 
 
 class Workspace:
-    def __init__(self, table_bits: int = 0) -> None:
-        """Reserve room for 2**table_bits entries of two words."""
-        self.words = np.zeros(TABLE + (2 << table_bits), dtype=np.int64)
-        self.words[TABLE_BITS] = table_bits
+    def __init__(self, table_words: int = 0) -> None:
+        # On Linux, NumPy asks for huge pages for a large array, which spares the table TLB misses.
+        self.words = np.zeros(TABLE + table_words, dtype=np.int64)
         self.address: int = self.words.ctypes.data
 
     @property

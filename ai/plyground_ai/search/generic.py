@@ -1,13 +1,14 @@
-"""A bot on the Python search: what plays a game that has no compiled board."""
+"""Bots on the Python search: for `textbook=true`, for `eval=FILE`, and for a game with no compiled board."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from plyground_ai.choice import Choice
 from plyground_ai.limits import NEVER, Deadline, OutOfTime
-from plyground_ai.scores import score_of_win
 from plyground_ai.search.textbook import WIN, Evaluation, Textbook
 from plyground_games import Position
+from plyground_games.scores import score_of_win
 
 
 class Impatient(Textbook):
@@ -26,7 +27,12 @@ class Impatient(Textbook):
         return super().value_of_end(position) * score_of_win(position.game, len(position.moves))
 
 
-def deepen(search: Textbook, position: Position, max_ply: int, deadline: Deadline) -> Iterator[Choice]:
+def choose(search: Textbook, position: Position, max_ply: int, deadline: Deadline) -> Choice:
+    *_, deepest = _deepen(search, position, max_ply, deadline)
+    return replace(deepest, nodes=search.nodes, leaves=search.leaves)
+
+
+def _deepen(search: Textbook, position: Position, max_ply: int, deadline: Deadline) -> Iterator[Choice]:
     """Yield the best move at each ply that finishes. With no deadline, only the last is searched."""
     remaining = position.game.max_plies - len(position.moves)
     last = min(max_ply, remaining)
@@ -38,8 +44,6 @@ def deepen(search: Textbook, position: Position, max_ply: int, deadline: Deadlin
             return
         assert move is not None
         exact = abs(value) >= WIN or ply == remaining
-        yield Choice(
-            move, round(value / WIN) if exact else value + 0.0, exact, ply, search.nodes, search.leaves
-        )
+        yield Choice(move, round(value / WIN) if exact else value + 0.0, exact, ply)
         if exact:
             return

@@ -12,6 +12,7 @@ from plyground_games import Position
 
 # A win outweighs any evaluation.
 WIN, DRAW, LOSS = 1e12, 0.0, -1e12
+MAX_EVALUATION = 1e9
 
 Evaluation = Callable[[Position], float]
 
@@ -76,8 +77,8 @@ class Textbook:
         # 1. The match is over. In these games that means a full board, as step 3 catches wins.
         if position.outcome:
             return Verdict(self.value_of_end(position))
-        # 2. At the ply limit, guess.
-        if ply == 0:
+        # 2. At the ply limit, guess. A typed tree's leaves are its own limit.
+        if ply == 0 or not position.legal:
             return Verdict(self.evaluate(position))
         # 3. A side that can win at once does so, with no further call.
         for move in self.moves(position):

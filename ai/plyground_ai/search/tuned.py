@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from plyground_ai.choice import Choice
-from plyground_ai.compiled.alphabeta import alphabeta
+from plyground_ai.compiled.alphabeta import TABLE_BITS, alphabeta
 from plyground_ai.compiled.board import INFINITY, UNIT, Board, plies, win_in
 from plyground_ai.compiled.boards import BOARDS, board_of
 from plyground_ai.compiled.jit import compiled
@@ -32,7 +32,9 @@ class TunedSearch:
         self._winning = self._board.winning()
         self._empty_cells = self._board.capacity() - plies(self._board)
         self._max_ply = min(max_ply, self._empty_cells)
-        self.work = Workspace(min(self._max_ply + 6, _MAX_TABLE_BITS) if prune else 0)
+        table_bits = min(self._max_ply + 6, _MAX_TABLE_BITS) if prune else 0
+        self.work = Workspace(table_words=2 << table_bits)
+        self.work.words[TABLE_BITS] = table_bits
 
     def choose(self, moves: Sequence[int], deadline: Deadline) -> Choice:
         *_, deepest = self.deepen(moves, deadline)

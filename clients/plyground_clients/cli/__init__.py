@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from plyground_clients.cli import engine, history, play, serve
+from plyground_clients.cli import analyze, engine, history, play, serve, tree
 from plyground_clients.cli.output import BAD_INPUT, FAILED, complain
 from plyground_games import BadInput
 from plyground_server.protocol import Refused
@@ -21,7 +21,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (serve.serve, play.play, play.join, play.watch, history.history, history.replay, engine.move):
+_COMMANDS = (
+    *(serve.serve, play.play, play.join, play.watch),
+    *(history.history, history.replay, analyze.analyze),
+    *(engine.move, engine.solve, tree.tree),
+)
+for command in _COMMANDS:
     app.command()(command)
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from typing import Protocol
 
 from plyground_clients.cli.options import database_location
 from plyground_games import BadInput
 from plyground_server.protocol import MatchPage, State
+
+_RECENT = 50
 
 
 class Archive(Protocol):
@@ -39,10 +42,10 @@ def newest_first(archive: Archive, page_size: int) -> Iterator[State]:
 
 
 def find(archive: Archive, match_id: str | None) -> State:
-    """Return this match, or with no id the newest one that has a move."""
+    """Return this match, or with no id the one that was played in last."""
     if match_id is not None:
         return archive.match(match_id)
-    for state in newest_first(archive, page_size=20):
-        if state.moves:
-            return state
-    raise BadInput("No match has been played yet.")
+    recent = list(islice((state for state in newest_first(archive, _RECENT) if state.moves), _RECENT))
+    if not recent:
+        raise BadInput("No match has been played yet.")
+    return max(recent, key=lambda state: state.updated_ms)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import typer
 
+from plyground_ai import BadBot
 from plyground_clients.cli.output import BAD_INPUT, complain
 from plyground_games import BadInput, Game, Position, parse_position
 
@@ -25,6 +26,8 @@ def for_each_position(game: Game, moves: str, answer: Callable[[Position], None]
             try:
                 if words := line.split():
                     answer(parse_position(game, words[0]))
+            except BadBot:
+                raise
             except BadInput as error:
                 complain(f"Line {number}: {error}")
                 failed = True

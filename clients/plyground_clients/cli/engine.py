@@ -1,5 +1,6 @@
 """The commands that ask the engine directly, with no server."""
 
+import time
 from typing import Annotated
 
 from typer import Option
@@ -7,11 +8,9 @@ from typer import Option
 from plyground_ai import Choice, choose
 from plyground_ai.spec import parse_bot
 from plyground_clients.cli.batch import for_each_position
-from plyground_clients.cli.options import GameName, Json, Moves
+from plyground_clients.cli.options import Bot, GameName, Json, Moves
 from plyground_clients.cli.output import print_json
 from plyground_games import Position, format_moves, game_named
-
-Bot = Annotated[str, Option("--bot", metavar="BOT", help="A bot, such as alphabeta:ply=8.")]
 
 
 def move(game: GameName, moves: Moves, bot: Bot = "alphabeta", json: Json = False) -> None:
@@ -26,6 +25,35 @@ def move(game: GameName, moves: Moves, bot: Bot = "alphabeta", json: Json = Fals
             print(f"{format_moves(position.moves)}: play {choice.move}{_reasons(choice)}")
 
     for_each_position(game_named(game), moves, answer)
+
+
+def solve(
+    game: GameName,
+    moves: Moves,
+    no_book: Annotated[
+        bool, Option("--no-book", help="Search the opening too, which can take a minute.")
+    ] = False,
+    cold: Annotated[bool, Option("--cold", help="Empty the table before each position.")] = False,
+    json: Json = False,
+) -> None:
+    """Print a position's exact score, for the side to move."""
+    rules = game_named(game)
+
+    def answer(position: Position) -> None:
+        from plyground_ai.search.solver import solver_for
+
+        solver = solver_for(rules, book=not no_book)
+        if cold:
+            solver.forget()
+        nodes, started = solver.nodes, time.perf_counter()
+        score = solver.score(position)
+        cost = {"nodes": solver.nodes - nodes, "seconds": round(time.perf_counter() - started, 6)}
+        if json:
+            print_json({"moves": format_moves(position.moves), "score": score} | cost)
+        else:
+            print(format_moves(position.moves), score)
+
+    for_each_position(rules, moves, answer)
 
 
 def _fields(position: Position, choice: Choice) -> dict[str, object]:

@@ -23,6 +23,7 @@ RemoteServer = Annotated[
 Name = Annotated[
     str | None, Option("--name", metavar="NAME", help="Play under this name. [default: a guest]")
 ]
+Bot = Annotated[str, Option("--bot", metavar="BOT", help="A bot, such as alphabeta:ply=8.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 
 

@@ -4,7 +4,7 @@ import sys
 
 import msgspec
 
-from plyground_clients.terminal.text import harmless
+from plyground_games.errors import harmless
 
 FAILED, BAD_INPUT = 1, 2
 

@@ -11,8 +11,11 @@ from plyground_clients.library.link import Link
 from plyground_clients.library.match import Match
 from plyground_clients.library.tokens import TokenFile
 from plyground_games import Seat
+from plyground_games.analysis import Analysis
 from plyground_server.protocol import (
     PROTOCOL,
+    Analyze,
+    Analyzed,
     Command,
     Create,
     Hello,
@@ -55,6 +58,13 @@ class Client:
 
     async def watch(self, match_id: str) -> Match:
         return await self._match_from(Watch(match_id))
+
+    async def analyze(
+        self, match_id: str | None = None, *, game: str | None = None, moves: Sequence[int] = ()
+    ) -> Analysis:
+        """Return the exact values of a finished match, or of a game's moves."""
+        reply: Analyzed = await self._link.request(Analyze(match_id, game, tuple(moves)))
+        return reply.analysis
 
     async def _match_from(self, command: Command) -> Match:
         match: Match = await self._link.request(command)

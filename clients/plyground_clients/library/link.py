@@ -148,10 +148,10 @@ class Link:
 
 
 def unreachable(address: Address, error: Exception) -> ConnectionError:
-    reason = (
-        "nothing listens there" if isinstance(error, ConnectionRefusedError) else str(error) or "no answer"
-    )
-    return ConnectionError(f"Cannot reach a Plyground server at {address.http}: {reason}.")
+    reason = f"{str(error) or 'no answer'}."
+    if isinstance(error, ConnectionRefusedError):
+        reason = "nothing listens there. Start one with `make run` or `plyground serve`."
+    return ConnectionError(f"Cannot reach a Plyground server at {address.http}: {reason}")
 
 
 async def _say_hello(socket: ClientConnection, hellos: Sequence[Hello]) -> Welcome:

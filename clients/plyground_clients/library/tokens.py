@@ -9,16 +9,17 @@ from filelock import FileLock
 from plyground_clients.library.home import home
 from plyground_games import BadInput
 
-# Server, then name ("" for the guest), then tokens, newest first. Old ones are kept because an
+# Server, then name, then tokens, newest first. Old ones are kept because an
 # address may serve one database today and another tomorrow, and a lost token is a lost name.
 _Tokens = dict[str, dict[str, list[str]]]
+_GUEST = "guest-"  # No player can have this name.
 
 
 class TokenFile:
     def __init__(self, server: str, name: str | None) -> None:
         self._path = home() / "tokens.json"
         self._server = server
-        self._name = (name or "").strip().casefold()
+        self._name = _GUEST if name is None else name.strip().casefold()
 
     def known(self) -> list[str]:
         """Return the tokens to try. It fails now, before a name is claimed, if none could be saved."""

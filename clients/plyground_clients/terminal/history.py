@@ -5,15 +5,22 @@ from datetime import datetime
 
 from rich.cells import cell_len
 
-from plyground_clients.terminal.text import harmless, name_of
+from plyground_clients.terminal.text import name_of
+from plyground_games.errors import harmless
 from plyground_server.protocol import State
 
 _HEADER = ("MATCH", "STARTED", "GAME", "X (FIRST)", "O", "PLIES", "RESULT")
 
 
-def history_lines(states: Sequence[State]) -> list[str]:
-    """Return one aligned line a match. Nothing is wrapped or cut, so that an id can be copied."""
-    return aligned([_HEADER, *map(_row, states)])
+def history_lines(states: Sequence[State], width: int | None) -> list[str]:
+    """Return one aligned line a match. A narrow screen loses columns: an id is never cut."""
+    rows: list[Sequence[str]] = [_HEADER, *map(_row, states)]
+    for expendable in ("PLIES", "STARTED", "GAME"):
+        if width is None or max(map(cell_len, aligned(rows))) <= width:
+            break
+        column = rows[0].index(expendable)
+        rows = [(*row[:column], *row[column + 1 :]) for row in rows]
+    return aligned(rows)
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

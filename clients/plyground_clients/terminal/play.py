@@ -9,8 +9,8 @@ from rich.text import Text
 from plyground_clients.library.match import Match
 from plyground_clients.terminal.board import board_text
 from plyground_clients.terminal.keyboard import Keyboard
-from plyground_clients.terminal.text import COLOURS, MARKS, console, harmless, heading, move_text, status_text
-from plyground_games.errors import quoted
+from plyground_clients.terminal.text import COLOURS, MARKS, console, heading, move_text, status_text
+from plyground_games.errors import harmless, quoted
 from plyground_server.protocol import Refused, State
 
 

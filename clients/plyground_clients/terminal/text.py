@@ -1,11 +1,10 @@
 """Words for what happens in a match, and the console that prints them."""
 
-import unicodedata
-
 from rich.console import Console
 from rich.text import Text
 
 from plyground_games import Seat
+from plyground_games.errors import harmless
 from plyground_games.rules import other
 from plyground_server.protocol import State
 
@@ -16,13 +15,6 @@ COLOURS = {1: "bold bright_red", 2: "bold bright_yellow"}
 def console() -> Console:
     """Return a console on which text is only ever text: no markup, emoji codes or wrapping."""
     return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-
-
-def harmless(text: str) -> str:
-    """Blank out what could steer a terminal. A server is trusted no more than its players."""
-    return "".join(
-        "?" if unicodedata.category(character) in ("Cc", "Cs") else character for character in text
-    )
 
 
 def name_of(state: State, seat: Seat) -> str:
@@ -46,8 +38,7 @@ def move_text(state: State, ply: int) -> Text:
     text = Text.assemble(f"{ply}. ", player_text(state, seat), move)
     note = state.notes[ply - 1] if ply <= len(state.notes) else None
     if note and note.ply:
-        cap = ", stopped by the server's time limit" if note.capped else ""
-        text.append(f"  [searched {note.ply} ply in {note.ms / 1000:.2f} s{cap}]", "dim")
+        text.append(f"  [searched {note.ply} ply{', time-capped' if note.capped else ''}]", "dim")
     return text
 
 

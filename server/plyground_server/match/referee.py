@@ -46,6 +46,12 @@ def resign(match: Match, seat: Seat) -> Ended | Aborted:
     return Aborted() if match.status == "waiting" else Ended(Result(other(seat), "resign"))
 
 
+def require_finished(match: Match) -> None:
+    """Exact values during a match would be advice."""
+    if not match.finished:
+        raise Refused("match_in_play", "A match is analysed only once it is over.")
+
+
 def _require_unfinished(match: Match) -> None:
     if match.finished:
         raise Refused("match_over", "This match is over.")

@@ -20,6 +20,7 @@ def state_of(match: Match) -> State:
         notes=match.notes,
         line=position.outcome.line if position.outcome else (),
         created_ms=match.created_ms,
+        updated_ms=match.updated_ms,
     )
 
 

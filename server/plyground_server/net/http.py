@@ -2,7 +2,7 @@
 
 import re
 from http import HTTPStatus
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
@@ -51,7 +51,7 @@ async def _route(services: Services, path: str, query: dict[str, str]) -> object
             limit = _number(query, "limit", MAX_PAGE_SIZE) or DEFAULT_PAGE_SIZE
             return await services.store.read(matches.page, limit, _number(query, "before", 2**63 - 1))
         case ["api", "matches", match_id]:
-            return state_of((await services.hall.room(match_id)).match)
+            return state_of((await services.hall.room(unquote(match_id))).match)
     raise Refused("not_found", "There is nothing at this address.")
 
 

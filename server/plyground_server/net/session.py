@@ -1,7 +1,11 @@
 """One client's conversation with the server, whatever carries it."""
 
+import asyncio
 import logging
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 
 import msgspec
 from msgspec.structs import replace
@@ -9,6 +13,7 @@ from msgspec.structs import replace
 from plyground_ai.bots import ENGINE_VERSION
 from plyground_ai.spec import BadBot, parse_bot
 from plyground_games import BadInput, game_named
+from plyground_games.analysis import Analysis
 from plyground_games.rules import SEATS, other
 from plyground_server.live.audience import Peer
 from plyground_server.live.room import Decision, Sender
@@ -16,10 +21,12 @@ from plyground_server.match import referee
 from plyground_server.match.events import Created, Joined
 from plyground_server.match.model import Bot, Match, Person
 from plyground_server.match.view import player_of, state_of
+from plyground_server.net.analysis import position_to_analyze
 from plyground_server.net.decoding import decode, error_for
 from plyground_server.net.identity import identify
 from plyground_server.protocol import (
-    Command,
+    Analyze,
+    Analyzed,
     Create,
     Hello,
     Join,
@@ -51,12 +58,31 @@ class Session:
 
     async def receive(self, message: bytes) -> None:
         """Carry out one message. It always gets exactly one reply."""
-        try:
+        with self._answering_failure(message):
             command = decode(message)
             if isinstance(command, Hello):
                 await self._greet(command)
+            elif self.person is None:
+                raise Refused("bad_message", "Say hello first.")
+            elif isinstance(command, Analyze):
+                position = await position_to_analyze(self._hall, self.person, command)
+                # Its reply comes later, so that this connection's moves need not wait for it.
+                analysis = self._services.analyses.request(self.person.id, position)
+                analysis.add_done_callback(partial(self._send_analysis, message, command))
             else:
-                self._send(replace(await self._answer(command), id=command.id))
+                self._send(replace(await self._answer(self.person, command), id=command.id))
+
+    def close(self) -> None:
+        if self.person:
+            self._services.audience.leave(self.person, self._peer)
+
+    def _send(self, reply: Reply) -> None:
+        self._peer.send(msgspec.json.encode(reply))
+
+    @contextmanager
+    def _answering_failure(self, message: bytes) -> Iterator[None]:
+        try:
+            yield
         except Refused as refusal:
             self._send(error_for(message, refusal))
         except Exception:
@@ -65,12 +91,10 @@ class Session:
                 error_for(message, Refused("internal_error", "The server failed, and has logged why."))
             )
 
-    def close(self) -> None:
-        if self.person:
-            self._services.audience.leave(self.person, self._peer)
-
-    def _send(self, reply: Reply) -> None:
-        self._peer.send(msgspec.json.encode(reply))
+    def _send_analysis(self, message: bytes, command: Analyze, analysis: asyncio.Future[Analysis]) -> None:
+        if not analysis.cancelled():
+            with self._answering_failure(message):
+                self._send(Analyzed(analysis.result(), id=command.id))
 
     async def _greet(self, hello: Hello) -> None:
         if self.person:
@@ -82,9 +106,7 @@ class Session:
         for match in live:
             self._send(state_of(match))
 
-    async def _answer(self, command: Command) -> Reply:
-        if self.person is None:
-            raise Refused("bad_message", "Say hello first.")
+    async def _answer(self, person: Person, command: Watch | Unwatch | Action) -> Reply:
         match command:
             case Watch():
                 return await self._watch(command.match)
@@ -92,8 +114,7 @@ class Session:
                 self._services.audience.unwatch(command.match, self._peer)
                 return Ok()
             case _:
-                assert not isinstance(command, Hello)
-                return state_of(await self._act_once(self.person, command))
+                return state_of(await self._act_once(person, command))
 
     async def _watch(self, match_id: str) -> State:
         match = (await self._hall.room(match_id)).match
@@ -134,7 +155,7 @@ class Session:
     async def _create(self, person: Person, command: Create, sender: Sender) -> Match:
         try:
             game = game_named(command.game)
-            spec = None if command.opponent is None else parse_bot(command.opponent)
+            spec = None if command.opponent is None else parse_bot(command.opponent, local=False)
         except BadInput as error:
             raise Refused("bad_bot" if isinstance(error, BadBot) else "bad_game", str(error)) from None
         self._require_room_for_one_more(person)

@@ -1,0 +1,147 @@
+"""Runs the textbook search unchanged, and writes down each call."""
+
+from collections.abc import Callable
+
+from plyground_ai.search.textbook import LOSS, WIN, Evaluation, Textbook, Verdict
+from plyground_ai.spec import BadBot, BotSpec
+from plyground_ai.tree.model import DEFAULT_SIZE, Level, Node, Tree, Value, fold, spelled
+from plyground_ai.tree.typed import MAX_DEPTH, TypedTree
+from plyground_games import BadInput, Position, format_moves
+
+MAX_NODES = 250_000
+Routine = Callable[[Position, int, float, float], Verdict]
+# The least and the most that a node can be worth, given the part of it that was searched.
+Span = tuple[float, float]
+
+
+def game_tree(
+    position: Position, spec: BotSpec, size: int = DEFAULT_SIZE, max_nodes: int = MAX_NODES
+) -> Tree:
+    from plyground_ai import searchers  # Here, so that a typed tree does not wait for Numba.
+
+    prune = _prunes(spec)
+    if position.outcome:
+        raise BadInput("The match is already over, so there is nothing to search.")
+    ply = min(searchers.max_ply(spec, position.game), position.game.max_plies - len(position.moves))
+    recorder = _Recorder(
+        searchers.evaluation(spec, position.game), prune, {WIN: "win", LOSS: "loss"}, max_nodes
+    )
+    return recorder.record(
+        f"{position.game.title} at {format_moves(position.moves)}, ply {ply}", position, ply, size
+    )
+
+
+def typed_tree(text: str, spec: BotSpec, size: int = DEFAULT_SIZE) -> Tree:
+    if spec.ply or spec.eval:
+        raise BadBot("A typed tree is searched to its own leaves, so it takes neither ply nor eval.")
+    game = TypedTree(text)
+    recorder = _Recorder(game.evaluate, _prunes(spec), {WIN: "+∞", LOSS: "-∞"}, MAX_NODES)
+    return recorder.record(game.title, game.position(), MAX_DEPTH, size)
+
+
+def _prunes(spec: BotSpec) -> bool:
+    if spec.kind not in ("minimax", "alphabeta"):
+        raise BadBot(f"A tree is drawn for minimax or alphabeta, not for {spec.kind}.")
+    if spec.time:
+        raise BadBot("A tree is drawn to a ply, not for a time.")
+    return spec.kind == "alphabeta"
+
+
+class _Recorder(Textbook):
+    def __init__(self, evaluate: Evaluation, prune: bool, names: dict[float, str], max_nodes: int) -> None:
+        super().__init__(evaluate, prune=prune)
+        self._names = names
+        self._max_nodes = max_nodes
+        self._pruned = 0
+        # For each call in progress: its node, and the spans and lines of its finished children.
+        self._calls: list[tuple[Node, list[Span], dict[int, tuple[int, ...]]]] = []
+
+    def record(self, title: str, position: Position, ply: int, size: int) -> Tree:
+        self._calls = [(Node(None, "min"), [], {})]
+        value = self.search(position, ply).value
+        ((above, _, lines),) = self._calls
+        (root,), (line,) = above.children, lines.values()
+        root.move = None
+        _mark_chosen(root, line)
+        algorithm = "alpha-beta" if self.prune else "minimax"
+        folded = fold(root, size)
+        return Tree(
+            title, algorithm, self._named(value), line, self.nodes, self.leaves, self._pruned, folded, root
+        )
+
+    def maximise(self, position: Position, ply: int, alpha: float, beta: float) -> Verdict:
+        return self._call("max", super().maximise, position, ply, alpha, beta)
+
+    def minimise(self, position: Position, ply: int, alpha: float, beta: float) -> Verdict:
+        return self._call("min", super().minimise, position, ply, alpha, beta)
+
+    def _call(
+        self, level: Level, routine: Routine, position: Position, ply: int, alpha: float, beta: float
+    ) -> Verdict:
+        if self.nodes >= self._max_nodes:
+            raise BadInput(
+                f"This tree has over {self._max_nodes:,} nodes, the most that is recorded. Lower the ply."
+            )
+        move = position.moves[-1] if position.moves else 0
+        node = Node(move, level, visit=self.nodes + 1)
+        if self.prune:
+            node.alpha, node.beta = self._named(alpha), self._named(beta)
+        self._calls.append((node, [], {}))
+        verdict = routine(position, ply, alpha, beta)
+        _, spans, lines = self._calls.pop()
+
+        if node.children:
+            span = self._add_pruned(node, position, spans, beta if level == "max" else alpha)
+        else:
+            span = verdict.value, verdict.value
+            node.reason = _why_a_leaf(level, position, verdict)
+        self._set_value(node, span, alpha)
+
+        parent, sibling_spans, sibling_lines = self._calls[-1]
+        parent.children.append(node)
+        sibling_spans.append(span)
+        sibling_lines[move] = () if verdict.move is None else (verdict.move, *lines.get(verdict.move, ()))
+        return verdict
+
+    def _add_pruned(self, node: Node, position: Position, spans: list[Span], limit: float) -> Span:
+        """Add the moves that were not tried, and return the node's span. They could be worth anything."""
+        best = max if node.level == "max" else min
+        low, high = best(low for low, _ in spans), best(high for _, high in spans)
+        untried = position.legal[len(node.children) :]
+        if not untried:
+            return low, high
+        reason = self._why_pruned(node.level, low if node.level == "max" else high, limit)
+        level = node.children[0].level
+        node.children += [Node(move, level, pruned=True, reason=reason) for move in untried]
+        self._pruned += len(untried)
+        return best(low, LOSS), best(high, WIN)
+
+    def _why_pruned(self, level: Level, best: float, limit: float) -> str:
+        found, known = spelled(self._named(best)), spelled(self._named(limit))
+        comparison = f"{found} ≥ β={known}" if level == "max" else f"{found} ≤ α={known}"
+        if abs(limit) == WIN:
+            return f"{comparison}, and {level.upper()} cannot do better"
+        return f"{comparison}, and {'MIN' if level == 'max' else 'MAX'} already has {known} elsewhere"
+
+    def _set_value(self, node: Node, span: Span, alpha: float) -> None:
+        low, high = span
+        node.bound = "exact" if low == high else "at_most" if high <= alpha else "at_least"
+        node.value = self._named(high if node.bound == "at_most" else low)
+
+    def _named(self, value: float) -> Value:
+        return self._names.get(value, value + 0.0)  # Adding zero turns -0.0 into 0.0.
+
+
+def _why_a_leaf(level: Level, position: Position, verdict: Verdict) -> str | None:
+    if position.outcome:
+        return "the match is over" if position.outcome.winner else "the board is full"
+    if verdict.move is not None:
+        return f"{level.upper()} wins at once with {verdict.move}"
+    return "evaluated" if position.legal else None
+
+
+def _mark_chosen(node: Node, line: tuple[int, ...]) -> None:
+    node.chosen = True
+    for child in node.children:
+        if child.move == line[0]:
+            _mark_chosen(child, line[1:])

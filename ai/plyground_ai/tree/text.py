@@ -1,0 +1,33 @@
+"""A tree as an indented outline."""
+
+from collections.abc import Iterator
+
+from plyground_ai.tree.model import Node, Tree
+
+_LEGEND = "Each line is a move, then who chooses next and the value for MAX. * is the chosen line."
+
+
+def tree_text(tree: Tree) -> str:
+    return "\n".join([*tree.summary, _LEGEND, "", *_outline(tree.root, "", "")]) + "\n"
+
+
+def _outline(node: Node, first_indent: str, indent: str) -> Iterator[str]:
+    yield first_indent + _line(node)
+    for child in node.children:
+        branch, below = ("└─ ", "   ") if child is node.children[-1] else ("├─ ", "│  ")
+        yield from _outline(child, indent + branch, indent + below)
+
+
+def _line(node: Node) -> str:
+    move = "" if node.move is None else f"{node.move}: "
+    if node.pruned:
+        return f"{move}pruned: {node.reason}"
+    inner = bool(node.children or node.folded)
+    kind = node.level.upper() if inner or node.reason else "leaf"
+    parts = [
+        f"{move}{kind} {node.value_text}{' *' if node.chosen else ''}",
+        f"[{node.window_text}]" if inner and node.window_text else "",
+        f"({node.reason})" if node.reason else "",
+        f"(+{node.folded:,} folded)" if node.folded else "",
+    ]
+    return "  ".join(part for part in parts if part)

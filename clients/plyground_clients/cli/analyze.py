@@ -1,0 +1,68 @@
+"""`plyground analyze`."""
+
+import asyncio
+from typing import Annotated
+
+from typer import Argument
+
+import plyground_ai
+from plyground_clients.cli.archives import find, open_archive
+from plyground_clients.cli.batch import for_each_position, interruptible
+from plyground_clients.cli.options import Db, Json, Name, RemoteServer
+from plyground_clients.cli.output import print_json
+from plyground_clients.library.client import connect
+from plyground_games import GAMES, Analysis, BadInput, Position, game_named
+from plyground_server.protocol import Refused, State
+
+
+def analyze(
+    what: Annotated[
+        str | None,
+        Argument(metavar="[MATCH|GAME]", help="A stored match's id, or a game. [default: the latest match]"),
+    ] = None,
+    moves: Annotated[
+        str | None, Argument(metavar="[MOVES]", help="After a game: digits such as 4453.")
+    ] = None,
+    db: Db = None,
+    server: RemoteServer = None,
+    name: Name = None,
+    json: Json = False,
+) -> None:
+    """Explain a match: each move's exact value, and the mistakes."""
+
+    def explain(end: Position, state: State | None = None) -> None:
+        from plyground_clients.terminal.analysis import print_analysis
+
+        analysis = (
+            plyground_ai.analyze(end) if server is None else asyncio.run(_ask(server, name, end, state))
+        )
+        if json:
+            print_json(analysis)
+        else:
+            print_analysis(analysis, state)
+
+    if what is not None and moves is not None:
+        for_each_position(game_named(what), moves, explain)
+    else:
+        state = _finished_match(what, db, server)
+        with interruptible():
+            explain(state.position, state)
+
+
+def _finished_match(match_id: str | None, db: str | None, server: str | None) -> State:
+    if match_id in GAMES or (match_id and match_id.isdigit() and len(match_id) != 12):
+        raise BadInput("Give both a game and its moves, as in: plyground analyze connect-four 4453")
+    with open_archive(db, server) as archive:
+        state = find(archive, match_id)
+    if not state.finished:
+        raise Refused(
+            "match_in_play", f"Match {state.match} is still in play. It can be analysed once it is over."
+        )
+    return state
+
+
+async def _ask(server: str, name: str | None, end: Position, state: State | None) -> Analysis:
+    async with connect(server, name=name, remember=True) as client:
+        return await (
+            client.analyze(state.match) if state else client.analyze(game=end.game.name, moves=end.moves)
+        )

@@ -1,0 +1,82 @@
+"""`plyground tree`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from typer import Argument, Option
+
+from plyground_ai.spec import parse_bot
+from plyground_ai.tree.model import DEFAULT_SIZE, MAX_SIZE, Tree
+from plyground_clients.cli.batch import for_each_position
+from plyground_clients.cli.options import Bot, Json
+from plyground_games import BadInput, game_named
+
+Format = Literal["text", "json", "svg"]
+_FORMAT_OF_SUFFIX: dict[str, Format] = {".txt": "text", ".json": "json", ".svg": "svg"}
+
+
+def tree(
+    game: Annotated[
+        str, Argument(metavar="GAME", help="A game, or a typed tree such as '[[3,12,8],[2,4,6]]'.")
+    ],
+    moves: Annotated[str | None, Argument(metavar="[MOVES]", help="Digits such as 4453, or start.")] = None,
+    bot: Bot = "alphabeta",
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write to a .txt, .json or .svg file.")] = None,
+    form: Annotated[Format | None, Option("--format", help="[default: by --out, or text]")] = None,
+    size: Annotated[
+        int, Option(min=1, max=MAX_SIZE, help="Fold the tree to this many nodes.")
+    ] = DEFAULT_SIZE,
+    json: Json = False,
+) -> None:
+    """Draw the tree that the textbook's minimax or alpha-beta searches."""
+    from plyground_ai.tree.recorder import game_tree, typed_tree
+
+    spec, chosen = parse_bot(bot), _format(form, json, out)
+    if _is_typed(game) and moves is None:
+        _emit(typed_tree(game, spec, size), chosen, out)
+    elif moves is None:
+        game_named(game)
+        raise BadInput("Give the moves too, such as 5 or start.")
+    elif _is_typed(game):
+        raise BadInput("A typed tree takes no moves. If it holds spaces, put it in quotes.")
+    elif _is_typed(moves):
+        _emit(typed_tree(moves, spec, size), chosen, out)
+    elif moves == "-" and out:
+        raise BadInput("A file holds one tree, so --out does not go with a batch.")
+    else:
+        for_each_position(
+            game_named(game), moves, lambda each: _emit(game_tree(each, spec, size), chosen, out)
+        )
+
+
+def _is_typed(text: str) -> bool:
+    return text.lstrip().startswith("[")
+
+
+def _format(form: Format | None, json: bool, out: Path | None) -> Format:
+    if json or form or not out:
+        return "json" if json else form or "text"
+    if out.suffix.lower() not in _FORMAT_OF_SUFFIX:
+        raise BadInput(
+            f"Cannot tell the format of {out.name}. End it in .txt, .json or .svg, or give --format."
+        )
+    return _FORMAT_OF_SUFFIX[out.suffix.lower()]
+
+
+def _emit(searched: Tree, form: Format, out: Path | None) -> None:
+    from plyground_ai.tree.svg import tree_svg
+    from plyground_ai.tree.text import tree_text
+
+    if form == "json":
+        drawn = msgspec.json.encode(searched).decode() + "\n"
+    else:
+        drawn = tree_svg(searched) if form == "svg" else tree_text(searched)
+    if out is None:
+        print(drawn, end="")
+        return
+    try:
+        out.write_text(drawn, encoding="utf-8")
+    except OSError as error:
+        raise BadInput(f"Cannot write {out}: {error.strerror}.") from None
+    print("\n".join([*searched.summary, f"Written to {out}."]))

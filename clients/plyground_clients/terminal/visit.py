@@ -1,0 +1,69 @@
+"""One command's stay at one match: connecting, the hints before and after, and the table between."""
+
+import asyncio
+import shlex
+import subprocess
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from plyground_clients.library.address import DEFAULT_SERVER
+from plyground_clients.library.client import Client, connect
+from plyground_clients.library.match import Match
+from plyground_clients.terminal.play import Table
+from plyground_server.protocol import Refused
+
+
+@dataclass
+class Visit:
+    server: str
+    name: str | None
+    playing: bool = True
+    table: Table | None = None
+
+    def run(self, find: Callable[[Client], Awaitable[Match]]) -> None:
+        try:
+            asyncio.run(self._stay(find))
+        except Refused as refusal:
+            if refusal.code == "name_taken":
+                raise Refused(refusal.code, f"{refusal} This computer holds no token for it.") from None
+            raise
+
+    async def _stay(self, find: Callable[[Client], Awaitable[Match]]) -> None:
+        async with connect(
+            self.server, name=self.name, remember=True, on_connection=self._on_connection
+        ) as client:
+            match = await find(client)
+            self.table = Table(match)
+            if not self.playing:
+                return await self.table.watch()
+            self._introduce(self.table, client, match)
+            try:
+                await self.table.play()
+            finally:
+                self._say_goodbye(self.table, client, match)
+
+    def _on_connection(self, up: bool) -> None:
+        if self.table:
+            self.table.on_connection(up)
+
+    def _introduce(self, table: Table, client: Client, match: Match) -> None:
+        table.say(f"Match {match.id}")
+        if match.state.status == "waiting":
+            table.say(f"Your friend joins with:\n  {_command('join', match, client)}")
+            table.say("On this computer they must add a --name of their own.")
+
+    def _say_goodbye(self, table: Table, client: Client, match: Match) -> None:
+        if not match.state.finished:
+            as_name = [f"--name={self.name}"] if self.name else []
+            table.say(f"The match is saved. Resume it with:\n  {_command('join', match, client, *as_name)}")
+        elif match.state.moves:
+            table.say(f"See it again with:\n  {_command('replay', match, client)}")
+
+
+def _command(verb: str, match: Match, client: Client, *more: str) -> str:
+    """Spell a command as this one was started, so that it works as pasted."""
+    program = "plyground" if sys.argv[0].endswith(".py") else sys.argv[0]
+    where = ["--server", client.server] if verb == "replay" or client.server != DEFAULT_SERVER else []
+    words = [program, verb, match.id, *where, *more]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

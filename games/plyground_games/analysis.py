@@ -1,0 +1,39 @@
+"""A match explained with exact values. The engine makes these, and they cross the wire as they are."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# best: no move was better. slower: still wins, but later. faster_loss: was lost, and now sooner.
+# blunder: changed the outcome.
+Mark = Literal["best", "slower", "faster_loss", "blunder"]
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """A mistake that a short line proves. The line starts from the position before the move.
+
+    For `allowed_win` it begins with the move played, and for `missed_win` with the right one.
+    """
+
+    kind: Literal["allowed_win", "missed_win"]
+    line: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PlyAnalysis:
+    """The choice at one ply. `move` and `mark` are None where the match stopped before choosing."""
+
+    ply: int
+    scores: dict[int, int]
+    words: dict[int, str]
+    best: tuple[int, ...]
+    move: int | None = None
+    mark: Mark | None = None
+    lesson: Lesson | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    game: str
+    moves: tuple[int, ...]
+    plies: tuple[PlyAnalysis, ...]

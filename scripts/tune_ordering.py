@@ -1,0 +1,61 @@
+"""Learn the solver's move ordering: `python scripts/tune_ordering.py [STEPS]` prints new weights.
+
+The loss is the solver's own node count, on random positions that belong to no benchmark. Each step
+solves one position with all weights nudged one way, then the other, and leans towards the cheaper
+(simultaneous perturbation). Teaching the ordering to predict each position's cheapest move does far
+worse: it no longer reaches the same positions by different routes, so the table stops helping.
+"""
+
+import math
+import random
+import sys
+
+import numpy as np
+
+from plyground_ai.compiled.boards import board_of
+from plyground_ai.compiled.solver.ordering import LEARNED, Weights
+from plyground_ai.search.solver import ConnectFourSolver
+from plyground_games import GAMES, Position
+
+NUDGE, RATE = 3.0, 0.6
+NODES = range(5_000, 300_000)
+
+
+def quiet_position(dice: random.Random) -> Position:
+    while True:
+        position = GAMES["connect-four"].position()
+        for _ in range(dice.randint(11, 16)):
+            board = board_of(position)
+            safe = [move for move in position.legal if board.cell(move) & board.safe()]
+            if not safe:
+                break
+            position = position.play(dice.choice(safe))
+        else:
+            return position
+
+
+def main(steps: int) -> None:
+    dice, solver = random.Random(1), ConnectFourSolver(book=False)
+
+    def nodes(weights: np.ndarray, position: Position) -> int:
+        solver.order_by(Weights(*weights.round().astype(int)))
+        solver.forget()
+        before = solver.nodes
+        solver.score(position)
+        return solver.nodes - before
+
+    weights = average = np.array(LEARNED, dtype=float)
+    for step in range(steps):
+        if step % 6 == 0:
+            while nodes(weights, position := quiet_position(dice)) not in NODES:
+                pass
+        nudge = np.array([dice.choice((-NUDGE, NUDGE)) for _ in weights])
+        slope = math.log(nodes(weights + nudge, position) / nodes(weights - nudge, position))
+        weights = weights - RATE * (1 - 0.7 * step / steps) * nudge * np.clip(slope, -0.7, 0.7)
+        average = average + (weights - average) * 5 / steps
+    for name, weight in zip(Weights._fields, average, strict=True):
+        print(f"    {name}: int = {round(weight)}")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 8000)

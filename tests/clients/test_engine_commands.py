@@ -1,0 +1,72 @@
+import json
+
+import pytest
+
+from plyground_clients.cli import run
+from tests.processes import plyground, plyground_async
+from tests.wire import pair, play
+
+
+def test_solve_prints_moves_and_score(capsys):
+    assert run(["solve", "connect-four", "start"]) == 0
+    assert run(["solve", "tic-tac-toe", "52"]) == 0
+    assert capsys.readouterr().out == "start 1\n52 2\n"
+
+
+def test_a_cold_batch_repeats_its_node_counts_and_survives_a_bad_line():
+    lines = "44444433333355 1\n4444444\n44444433333355\n"
+    result = plyground("solve", "connect-four", "-", "--no-book", "--cold", "--json", stdin=lines)
+    first, again = map(json.loads, result.stdout.splitlines())
+    assert list(first) == ["moves", "score", "nodes", "seconds"]
+    assert (first["score"], first["nodes"]) == (again["score"], again["nodes"])
+    assert result.returncode == 2
+    assert "Line 2: Ply 7 (4)" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("tree.svg", "<svg"), ("tree.JSON", "{"), ("tree.txt", "Tic-tac-toe")]
+)
+def test_a_trees_format_follows_its_file(tmp_path, name, start):
+    assert run(["tree", "tic-tac-toe", "5", "--out", str(tmp_path / name)]) == 0
+    assert (tmp_path / name).read_text("utf-8").startswith(start)
+
+
+def test_a_typed_tree_as_json(capsys):
+    assert run(["tree", "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]", "--json"]) == 0
+    tree = json.loads(capsys.readouterr().out)
+    assert (tree["value"], tree["line"], tree["nodes"], tree["pruned"]) == (3, [1, 1], 11, 2)
+    assert [child["pruned"] for child in tree["root"]["children"][1]["children"]] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("tree tic-tac-toe", "Give the moves"),
+        ("tree [1] --out tree.png", "Cannot tell the format"),
+        ("tree [1] --out nowhere/tree.svg", "Cannot write"),
+        ("tree [1, 2]", "put it in quotes"),
+        ("analyze 4453", "both a game and its moves"),
+        ("analyze connect-four 4444444", "Ply 7"),
+    ],
+)
+def test_bad_input_is_explained(capsys, command, message):
+    assert run(command.split()) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_analyze_marks_the_moves_and_shows_the_refutation(capsys):
+    assert run(["analyze", "connect-four", "4455"]) == 0
+    out = capsys.readouterr().out
+    assert "?? 5 loses in 2 moves" in out
+    assert "The line: O 5, X 3, O 2, X 6." in out
+
+
+@pytest.mark.parametrize("remote", [False, True])
+async def test_a_stored_match_is_analysed_once_it_is_over(start_server, visit, remote):
+    server = await start_server(workers=remote)
+    ann, bob = await visit(server, name="ann"), await visit(server, name="bob")
+    state = await play(await pair(ann, bob, "tic-tac-toe"), ann, bob, "5213")
+    command = ["analyze", state["match"], *(["--server", server.url] if remote else [])]
+    assert "still in play" in (await plyground_async(*command)).stderr
+    await play(state, ann, bob, "9")
+    assert "bob (O) allowed a win" in (await plyground_async(*command)).stdout

@@ -1,0 +1,70 @@
+import pytest
+
+from plyground_ai import analyze
+from plyground_clients import connect
+from plyground_games import parse_position
+from plyground_server.pool import analyses
+from plyground_server.pool.queue import BACKGROUND, FairQueue
+from tests.boards import CONNECT_FOUR
+from tests.wire import pair, play
+
+
+def test_an_analysis_waits_behind_every_bot_and_leaves_a_worker_free():
+    queue = FairQueue(workers=2)
+    queue.put(BACKGROUND, "first analysis")
+    queue.put(BACKGROUND, "second analysis")
+    queue.put("ann", "move")
+    assert [queue.take() for _ in range(3)] == ["move", "first analysis", None]
+
+
+async def test_a_finished_match_is_analysed_once_in_the_pool(start_server, visit, monkeypatch):
+    server = await start_server(workers=1)
+    state = await play(
+        await pair(ann := await visit(server), bob := await visit(server)), ann, bob, "4455667"
+    )
+    async with connect(server.url) as client:
+        first = await client.analyze(state["match"])
+        assert first == analyze(parse_position(CONNECT_FOUR, "4455667"))
+        monkeypatch.setattr(analyses, "analyze", None)
+        assert await client.analyze(game="connect-four", moves=first.moves) == first
+
+
+async def test_an_analysis_that_takes_too_long_is_given_up(start_server, visit, monkeypatch):
+    monkeypatch.setattr(analyses, "CAP_S", 0)
+    ann = await visit(await start_server(workers=1))
+    assert (await ann.ask("analyze", game="connect-four"))["code"] == "too_slow"
+
+
+async def test_a_match_in_play_is_refused_by_id_and_to_its_players_by_moves(server, visit, ann, bob):
+    state = await play(await pair(ann, bob), ann, bob, "44")
+    assert (await (await visit(server)).ask("analyze", match=state["match"]))["code"] == "match_in_play"
+    assert (await ann.ask("analyze", game="connect-four", moves=[4, 4, 3]))["code"] == "match_in_play"
+
+
+@pytest.mark.parametrize(
+    ("fields", "code"),
+    [
+        ({}, "bad_message"),
+        ({"match": "nothing"}, "no_such_match"),
+        ({"game": "go"}, "bad_game"),
+        ({"game": "tic-tac-toe", "moves": [5, 5]}, "illegal_move"),
+    ],
+)
+async def test_a_bad_request_is_named(ann, fields, code):
+    assert (await ann.ask("analyze", **fields))["code"] == code
+
+
+async def test_waiting_analyses_are_limited_and_hold_up_no_move(start_server, visit):
+    server = await start_server(workers=0, max_analyses=2, max_analyses_in_all=3)
+    ann, bob = await visit(server), await visit(server)
+    for asker, move in [(ann, 1), (ann, 2)]:
+        await asker.send("analyze", game="tic-tac-toe", moves=[move])
+    assert (await ann.ask("analyze", game="tic-tac-toe", moves=[3]))["code"] == "too_many_analyses"
+    await bob.send("analyze", game="tic-tac-toe", moves=[4])
+    assert "full" in (await bob.ask("analyze", game="tic-tac-toe", moves=[5]))["message"]
+    assert (await play(await pair(ann, bob), ann, bob, "44"))["moves"] == [4, 4]
+
+
+async def test_a_server_never_runs_a_file(ann, tmp_path):
+    error = await ann.ask("create", game="tic-tac-toe", opponent=f"alphabeta:eval={tmp_path}/mine.py")
+    assert error["code"] == "bad_bot"
