@@ -1,0 +1,131 @@
+"""What each of the solver's ideas is worth: its time and nodes with that one changed.
+
+Each variant is compiled in a process of its own, with one function or constant replaced.
+"""
+
+import multiprocessing
+import os
+import tempfile
+import time
+
+from benchmarks.reference import known_scores
+
+POSITIONS = {"begin-medium": 100, "begin-hard": 8}
+
+
+def unchanged():
+    pass
+
+
+def without_following_up():
+    from plyground_ai.compiled.jit import inline
+    from plyground_ai.compiled.solver import follow_up
+
+    follow_up.holds = inline(lambda after, own_threats, discs: False)
+
+
+def only_the_second_player_follows_up():
+    from plyground_ai.compiled.jit import inline
+    from plyground_ai.compiled.solver import follow_up
+
+    claimed = follow_up.claimed
+    follow_up.claimed = inline(
+        lambda after, threats, discs: 0 if discs & 1 else claimed(after, threats, discs)
+    )
+
+
+def ordering_by_threats_and_centre_alone():
+    from plyground_ai.compiled.solver.ordering import LEARNED, Weights
+
+    nothing = Weights(*[0] * len(LEARNED))
+    return nothing._replace(threat=10, second_threat=10, centre=1, middle_three=1, middle_five=1)
+
+
+def one_large_table():
+    from plyground_ai.compiled.solver import table
+
+    table.MANY_DISCS = 99
+
+
+def without_vector_instructions():
+    os.environ["NUMBA_LOOP_VECTORIZE"] = "0"
+
+
+def with_dead_discs_as_one_colour():
+    """In the key, give the opponent each disc that is in no open line, unless that opens one for them."""
+    from plyground_ai.compiled.connect_four import ConnectFourBoard
+    from plyground_ai.compiled.grid import FULL, fours
+    from plyground_ai.compiled.jit import inline
+    from plyground_ai.compiled.solver import table
+
+    @inline
+    def cells_of(firsts, step):
+        pairs = firsts | firsts << step
+        return pairs | pairs << 2 * step
+
+    @inline
+    def open_lines(room, step):
+        return cells_of(fours(room, step), step)
+
+    @inline
+    def opened(wider, room, empty, step):
+        near = empty | empty >> step
+        return cells_of(fours(wider, step) & ~fours(room, step) & (near | near >> 2 * step), step)
+
+    shared_key = table.shared_key
+
+    @inline
+    def merged_key(board):
+        empty = FULL ^ board.mine ^ board.theirs
+        own, their = board.mine | empty, board.theirs | empty
+        live = board.mine & (
+            open_lines(own, 1) | open_lines(own, 6) | open_lines(own, 7) | open_lines(own, 8)
+        )
+        wider = FULL ^ live
+        straight = opened(wider, their, empty, 1) | opened(wider, their, empty, 7)
+        kept = live | board.mine & (
+            straight | opened(wider, their, empty, 6) | opened(wider, their, empty, 8)
+        )
+        return shared_key(ConnectFourBoard(kept, FULL ^ empty ^ kept))
+
+    table.shared_key = merged_key
+
+
+VARIANTS = [
+    unchanged,
+    without_following_up,
+    only_the_second_player_follows_up,
+    ordering_by_threats_and_centre_alone,
+    one_large_table,
+    without_vector_instructions,
+    with_dead_discs_as_one_colour,
+]
+
+
+def measure(variant):
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["PLYGROUND_CACHE"] = cache
+        weights = variant()
+        from plyground_ai.search.solver import ConnectFourSolver
+
+        solver = ConnectFourSolver(book=False)
+    if weights:
+        solver.order_by(weights)
+    costs = []
+    for name, count in POSITIONS.items():
+        nodes, seconds = solver.nodes, 0.0
+        for position, known in known_scores(name)[:count]:
+            solver.forget()
+            started = time.perf_counter()
+            assert solver.score(position) == known
+            seconds += time.perf_counter() - started
+        costs += [seconds, solver.nodes - nodes]
+    return costs
+
+
+if __name__ == "__main__":
+    print("time and nodes on begin-medium, then on begin-hard, relative to the solver as it is")
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        rows = pool.map(measure, VARIANTS, chunksize=1)
+    for variant, row in zip(VARIANTS, rows, strict=True):
+        print(*(f"{cost / usual:5.2f}" for cost, usual in zip(row, rows[0], strict=True)), variant.__name__)
