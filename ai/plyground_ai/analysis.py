@@ -1,7 +1,11 @@
 """Explaining a match: every move's exact value, and the mistakes that can be learned from."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from plyground_ai.human.model import Model, model_for
+from plyground_ai.human.traits import TRAITS
 from plyground_ai.limits import Deadline
 from plyground_games import Position
 from plyground_games.analysis import Analysis, Lesson, Mark, PlyAnalysis
@@ -14,12 +18,13 @@ if TYPE_CHECKING:
 SHORT_WIN_MOVES = 4
 # A move that leaves the outcome alone is a mistake only if it shifts the end by this many moves.
 TELLING_MOVES = 3
+TRICKY = 0.5
 
 
-def analyze(end: Position, *, cap_s: float | None = None) -> Analysis:
+def analyze(end: Position, *, cap_s: float | None = None, models: Sequence[Model] = ()) -> Analysis:
     """Analyse each move that led to this position, and the choice there if the match goes on.
 
-    Raises TimeoutError after `cap_s` seconds.
+    Raises TimeoutError after `cap_s` seconds. One of `models` replaces the shipped human model.
     """
     from plyground_ai.search.solver import (
         solver_for,  # Here, so that only a process that searches loads Numba.
@@ -32,7 +37,30 @@ def analyze(end: Position, *, cap_s: float | None = None) -> Analysis:
         _analyze_ply(solver, end.game.position(end.moves[:index]), played[index], deadline)
         for index in reversed(range(len(played)))
     ]
-    return Analysis(end.game.name, end.moves, tuple(reversed(plies)))
+    plies.reverse()
+    if end.game.name in TRAITS:
+        plies = _with_traps(end, plies, model_for(end.game, preferred=models))
+    return Analysis(end.game.name, end.moves, tuple(plies))
+
+
+def error_chance(scores: dict[int, int], chances: dict[int, float]) -> float:
+    best = sign(max(scores.values()))
+    return sum(chance for move, chance in chances.items() if sign(scores[move]) != best)
+
+
+def _with_traps(end: Position, plies: Sequence[PlyAnalysis], model: Model) -> list[PlyAnalysis]:
+    from plyground_ai.human.predictor import Predictor
+
+    predictor = Predictor(end.game, model.habits("all"))
+    positions = (end.game.position(end.moves[: ply.ply - 1]) for ply in plies)
+    chances = (
+        error_chance(ply.scores, predictor.probabilities(each))
+        for ply, each in zip(plies, positions, strict=True)
+    )
+    return [
+        replace(ply, error_chance=round(chance, 3), tricky=chance >= TRICKY)
+        for ply, chance in zip(plies, chances, strict=True)
+    ]
 
 
 def _analyze_ply(solver: "Solver", position: Position, move: int | None, deadline: Deadline) -> PlyAnalysis:

@@ -10,6 +10,9 @@ class Choice:
     `score` is for the side to move, or None if the bot did not search. It is `exact` when it is
     proven rather than estimated. `ply` is the deepest search that finished, and `capped` says
     that a limit from outside the bot's spec kept it from going deeper.
+
+    Against a fallible opponent, `expected` is the move's expected result from 0 to 1, by a search
+    `lookahead` plies deep. `probabilities` are those from which `human` drew its move.
     """
 
     move: int
@@ -20,3 +23,7 @@ class Choice:
     leaves: int = 0
     seconds: float = 0.0
     capped: bool = False
+    gamble: bool = False
+    expected: float | None = None
+    lookahead: int = 0
+    probabilities: dict[int, float] | None = None

@@ -20,6 +20,10 @@ class Deadline:
     def remaining_s(self) -> float | None:
         return None if self.at is None else max(0.0, self.at - time.perf_counter())
 
+    def sooner(self, limit_s: float | None) -> "Deadline":
+        """Return this deadline, or that many seconds from now if that comes first."""
+        return Deadline.after(self.remaining_s, limit_s)
+
     def share(self, fraction: float) -> "Deadline":
         """Return the moment at which this fraction of the remaining time is used up."""
         return Deadline.after(None if self.remaining_s is None else fraction * self.remaining_s)

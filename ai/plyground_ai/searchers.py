@@ -6,14 +6,13 @@ from functools import partial
 from plyground_ai.choice import Choice
 from plyground_ai.compiled.board import UNIT
 from plyground_ai.compiled.boards import BOARDS, board_of
-from plyground_ai.compiled.jit import one_compiler_at_a_time
 from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search import generic, tuned
 from plyground_ai.search.own_evaluation import load_evaluation
 from plyground_ai.search.solver import Solver, solver_for
 from plyground_ai.search.textbook import Evaluation, Textbook
 from plyground_ai.spec import BotSpec
-from plyground_games import Game, Position, game_named
+from plyground_games import Game, Position
 
 DEFAULT_PLY = 6
 # A game no longer than this is searched to its end by default.
@@ -68,11 +67,3 @@ def _perfect(solver: Solver, position: Position, moves: Sequence[int], deadline:
         )
     except OutOfTime:
         return prepare(BotSpec("alphabeta", ply=remaining), position, moves)(deadline)
-
-
-def load_all() -> None:
-    with one_compiler_at_a_time():
-        for game in map(game_named, BOARDS):
-            tuned.load(game, prune=True)
-            tuned.load(game, prune=False)
-            solver_for(game)

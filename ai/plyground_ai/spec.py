@@ -3,10 +3,15 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
 
+from plyground_ai.human.traits import TRAITS
+from plyground_ai.levels import LEVELS
+from plyground_games import Game
 from plyground_games.errors import BadInput, quoted
+
+Opponent = Literal["optimal", "random", "human", "casual", "regular", "adaptive"]
 
 MAX_SPEC_CHARACTERS = 1000
 MAX_LABEL_CHARACTERS = 40
@@ -24,8 +29,13 @@ class BotSpec:
 
     kind: str
     eval: str | None = None
+    gamble: float | None = None
+    level: Literal["casual", "regular"] | None = None
+    model: str | None = None
     name: str | None = None
+    opponent: Opponent | None = None
     ply: int | None = None
+    risk: float | None = None
     seed: int | None = None
     textbook: bool | None = None
     time: float | None = None
@@ -40,6 +50,24 @@ class BotSpec:
     def label(self) -> str:
         return self.name or str(self)
 
+    @property
+    def exploits(self) -> bool:
+        return self.opponent not in (None, "optimal")
+
+    @property
+    def needs_model(self) -> bool:
+        return self.kind == "human" or bool(self.gamble) or self.exploits
+
+    def for_game(self, game: Game) -> "BotSpec":
+        """Return the bot that plays this game: a level's, or this one. Raises BadBot if it cannot."""
+        if (self.needs_model or self.kind in LEVELS) and game.name not in TRAITS:
+            raise BadBot(
+                f"The bot {self.kind} needs a model of how people play {game.name}, and there is none."
+            )
+        if self.kind in LEVELS:
+            return replace(parse_bot(LEVELS[self.kind][game.name]), seed=self.seed, model=self.model)
+        return self
+
 
 @dataclass(frozen=True, slots=True)
 class _Option:
@@ -49,11 +77,20 @@ class _Option:
     local_only: bool = False
 
 
+def _one_of(*words: str) -> _Option:
+    return _Option(f"{', '.join(words[:-1])} or {words[-1]}", str, words.__contains__)
+
+
+_PATH = _Option("the path of a file", str, lambda path: path and path.isprintable(), local_only=True)
+_FRACTION = _Option("a number from 0 to 1", float, lambda fraction: 0 <= fraction <= 1)
 _TRUTH = {"true": True, "false": False}
 _OPTIONS = {
-    "eval": _Option(
-        "the path of a Python file", str, lambda path: path and path.isprintable(), local_only=True
-    ),
+    "eval": _PATH,
+    "gamble": _FRACTION,
+    "level": _one_of("casual", "regular"),
+    "model": _PATH,
+    "opponent": _one_of(*get_args(Opponent)),
+    "risk": _FRACTION,
     "name": _Option(
         f"1 to {MAX_LABEL_CHARACTERS} printable characters",
         str.strip,
@@ -67,8 +104,16 @@ _OPTIONS = {
     "time": _Option("a number of seconds from 0.001 to 86400", float, lambda time: 0.001 <= time <= 86400),
 }
 _EVERY_KIND = ("name", "seed")
-_SEARCH = ("eval", "ply", "textbook", "time")
-KINDS = {"alphabeta": _SEARCH, "minimax": _SEARCH, "perfect": ("ply", "time"), "random": ()}
+_GAMBLING = ("gamble", "model", "opponent", "risk")
+_SEARCH = ("eval", "ply", "textbook", "time", *_GAMBLING)
+KINDS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(LEVELS, ("model",)),
+    "perfect": ("ply", "time", *_GAMBLING),
+    "alphabeta": _SEARCH,
+    "minimax": _SEARCH,
+    "human": ("level", "model"),
+    "random": (),
+}
 
 
 def parse_bot(text: str, *, local: bool = True) -> BotSpec:
@@ -88,7 +133,15 @@ def parse_bot(text: str, *, local: bool = True) -> BotSpec:
         if _OPTIONS[key].local_only and not local:
             raise BadBot(f"The option {key} names a file, so a server does not take it.")
         options[key] = _converted(key, value)
-    return BotSpec(kind, **options)
+    return _coherent(BotSpec(kind, **options))
+
+
+def _coherent(spec: BotSpec) -> BotSpec:
+    if spec.exploits and (spec.textbook or spec.eval):
+        raise BadBot(
+            "The option opponent runs in the compiled search, so it goes with neither textbook nor eval."
+        )
+    return spec
 
 
 def _split(listed: str) -> Iterator[tuple[str, str]]:

@@ -21,7 +21,11 @@ class Lesson:
 
 @dataclass(frozen=True, slots=True)
 class PlyAnalysis:
-    """The choice at one ply. `move` and `mark` are None where the match stopped before choosing."""
+    """The choice at one ply. `move` and `mark` are None where the match stopped before choosing.
+
+    `error_chance` is how likely a person is, by the human model, to play a move here that changes
+    the outcome. From one half up, the position is `tricky`.
+    """
 
     ply: int
     scores: dict[int, int]
@@ -30,6 +34,8 @@ class PlyAnalysis:
     move: int | None = None
     mark: Mark | None = None
     lesson: Lesson | None = None
+    error_chance: float | None = None
+    tricky: bool = False
 
 
 @dataclass(frozen=True, slots=True)

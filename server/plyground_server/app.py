@@ -55,7 +55,7 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         stack.push_async_callback(pool.close)
         await pool.start()
 
-        bots = BotTurns(pool, clock, settings.max_think_s)
+        bots = BotTurns(pool, clock, settings)
         stack.push_async_callback(bots.close)
         audience = Audience()
         analyses = Analyses(pool, settings)

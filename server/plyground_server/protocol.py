@@ -105,11 +105,15 @@ class Result(Struct, frozen=True):
 
 
 class Note(Struct, frozen=True, omit_defaults=True):
-    """How a move came about: the time it took, and for a bot the deepest ply that it finished."""
+    """How a move came about: the time it took, and for a bot the deepest ply that it finished.
+
+    `gamble` is shown only once the match is over.
+    """
 
     ms: int
     ply: int | None = None
     capped: bool = False
+    gamble: bool = False
 
 
 class Welcome(Message, frozen=True, tag="welcome"):

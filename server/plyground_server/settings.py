@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
+from plyground_ai.human.model import Model
 from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT
 
 DEFAULT_MAX_THINK_S = 5.0
@@ -20,6 +21,7 @@ class Settings:
     port: int = DEFAULT_PORT
     workers: int = field(default_factory=default_workers)
     max_think_s: float = DEFAULT_MAX_THINK_S
+    models: tuple[Model, ...] = ()
     max_open_matches: int = 500
     max_watched_matches: int = 500
     max_analyses: int = 8

@@ -29,6 +29,11 @@ def inline(function: F) -> F:
     return cast(F, register_jitable(**INLINED)(function))
 
 
+def routine(function: F) -> F:
+    """Like `inline`, for a function too large to be worth copying into each caller."""
+    return cast(F, register_jitable(**OPTIONS)(function))
+
+
 def kernel(function: F) -> F:
     """Mark an entry point into compiled code. Call it through `compiled`."""
     folder = _cache()
@@ -44,7 +49,7 @@ def compiled(function: F, board_class: type) -> F:
     """Return a kernel's machine code for one game, from the cache if it is there.
 
     A kernel takes a board, then integers, and returns an integer. Stating that signature is what
-    lets a recursive kernel be cached.
+    lets a recursive kernel be cached. Any kernel that it calls must have been through here first.
     """
     return cast(F, _compile(function, board_class))
 
@@ -54,7 +59,11 @@ def _compile(dispatcher: Any, board_class: type) -> Any:
     integers = (numba.int64,) * (dispatcher.py_func.__code__.co_argcount - 1)
     signature = numba.int64(numba.typeof(board_class(0, 0)), *integers)
     with one_compiler_at_a_time(), event.install_listener("numba:compile", _NOTICE):
-        return dispatcher.compile(signature)
+        dispatcher.disable_compile(False)
+        entry_point = dispatcher.compile(signature)
+        # Or a kernel that calls this one with a constant would compile it anew, for that constant.
+        dispatcher.disable_compile()
+        return entry_point
 
 
 def cache_folder() -> Path:

@@ -41,6 +41,12 @@ def words(_: Any, address: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def reals(_: Any, address: Any) -> Any:
+    """View an address as 64-bit floating-point numbers."""
+    return types.CPointer(types.float64)(types.int64), _as_pointer
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def octets(_: Any, address: Any) -> Any:
     """View an address as signed bytes."""
     return types.CPointer(types.int8)(types.int64), _as_pointer

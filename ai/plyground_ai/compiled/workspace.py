@@ -1,4 +1,4 @@
-"""The memory of one search: its counters, a stop flag, scratch space and a table.
+"""The memory of one search: its counters, a stop flag, scratch space, the human model and a table.
 
 Kernels get its address, and index it with the constants below.
 """
@@ -16,7 +16,8 @@ NODES, LEAVES, STOP = range(3)
 SETTINGS = 3
 # Each ply has a frame of its own, so that recursion needs no allocation.
 FRAMES, FRAME_WORDS, MAX_PLIES = 64, 32, 64
-TABLE = FRAMES + FRAME_WORDS * MAX_PLIES
+MODEL, MODEL_WORDS = FRAMES + FRAME_WORDS * MAX_PLIES, 192
+TABLE = MODEL + MODEL_WORDS
 
 
 class Workspace:

@@ -61,7 +61,11 @@ class Solver(ABC):
         self, position: Position, moves: Sequence[int], score: int, deadline: Deadline = NEVER
     ) -> int:
         """Return the first of these moves that keeps the position's score."""
-        return next(move for move in moves if self.bound(position.play(move), 1 - score, deadline) <= -score)
+        return next(move for move in moves if self.keeps(position, move, score, deadline))
+
+    def keeps(self, position: Position, move: int, score: int, deadline: Deadline = NEVER) -> bool:
+        """Return whether a move scores at least this much."""
+        return self.bound(position.play(move), 1 - score, deadline) <= -score
 
     def bound(self, position: Position, target: int, deadline: Deadline) -> int:
         if position.outcome is None:

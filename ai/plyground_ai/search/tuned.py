@@ -69,6 +69,9 @@ class TunedSearch:
                 best, best_score = move, self.score(move, ply, score - 1) if self._prunes else score
         return best, best_score
 
+    def loses(self, move: int, ply: int) -> bool:
+        return self.score(move, ply, -UNIT, 1 - UNIT) <= -UNIT
+
     def score(self, move: int, ply: int, alpha: int = -INFINITY, beta: int = INFINITY) -> int:
         """Return a move's score in thousandths, or a bound on it outside the window."""
         cell = self._board.cell(move)

@@ -42,6 +42,8 @@ def typed_tree(text: str, spec: BotSpec, size: int = DEFAULT_SIZE) -> Tree:
 def _prunes(spec: BotSpec) -> bool:
     if spec.kind not in ("minimax", "alphabeta"):
         raise BadBot(f"A tree is drawn for minimax or alphabeta, not for {spec.kind}.")
+    if spec.needs_model:
+        raise BadBot("A tree is drawn for the plain search, without the gambling options.")
     if spec.time:
         raise BadBot("A tree is drawn to a ply, not for a time.")
     return spec.kind == "alphabeta"

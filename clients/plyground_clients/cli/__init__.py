@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from plyground_clients.cli import analyze, engine, history, play, serve, tree
+from plyground_clients.cli import analyze, engine, fit, history, play, serve, tree
 from plyground_clients.cli.output import BAD_INPUT, FAILED, complain
 from plyground_games import BadInput
 from plyground_server.protocol import Refused
@@ -24,7 +24,7 @@ app = typer.Typer(
 _COMMANDS = (
     *(serve.serve, play.play, play.join, play.watch),
     *(history.history, history.replay, analyze.analyze),
-    *(engine.move, engine.solve, tree.tree),
+    *(engine.move, engine.solve, tree.tree, fit.fit),
 )
 for command in _COMMANDS:
     app.command()(command)

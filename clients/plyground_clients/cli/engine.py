@@ -57,7 +57,7 @@ def solve(
 
 
 def _fields(position: Position, choice: Choice) -> dict[str, object]:
-    return {
+    fields: dict[str, object] = {
         "moves": format_moves(position.moves),
         "move": choice.move,
         "score": choice.score,
@@ -66,10 +66,24 @@ def _fields(position: Position, choice: Choice) -> dict[str, object]:
         "nodes": choice.nodes,
         "seconds": round(choice.seconds, 6),
     }
+    if choice.probabilities:
+        fields["probabilities"] = choice.probabilities
+    if choice.expected is not None:
+        fields |= {"expected": choice.expected, "lookahead": choice.lookahead}
+    if choice.gamble:
+        fields["gamble"] = True
+    return fields
 
 
 def _reasons(choice: Choice) -> str:
+    if choice.probabilities:
+        return f" ({', '.join(f'{move}: {chance:.0%}' for move, chance in choice.probabilities.items())})"
     if choice.score is None:
         return ""
-    score = f"score {choice.score:g}, {'exact' if choice.exact else 'estimated'}"
-    return f" ({score}; ply {choice.ply}, {choice.nodes:,} nodes, {choice.seconds:.3f} s)"
+    reasons = [
+        "a gamble" if choice.gamble else "",
+        "" if choice.expected is None else f"expects {choice.expected:.1%}",
+        f"score {choice.score:g}, {'exact' if choice.exact else 'estimated'}",
+        f"ply {choice.ply}, {choice.nodes:,} nodes, {choice.seconds:.3f} s",
+    ]
+    return f" ({'; '.join(filter(None, reasons))})"

@@ -9,6 +9,7 @@ from typing import Annotated
 
 from typer import Option
 
+from plyground_ai.human.model import read_model
 from plyground_clients.cli.options import Db, database_location
 from plyground_games import BadInput
 from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT
@@ -25,10 +26,16 @@ def serve(
     max_think: Annotated[
         float, Option(metavar="SECONDS", help="The most that a bot may think about one move.")
     ] = DEFAULT_MAX_THINK_S,
+    model: Annotated[
+        list[str] | None, Option(metavar="FILE", help="A human model from `fit`. Give one for each game.")
+    ] = None,
 ) -> None:
     """Run the server."""
     if not 0.01 <= max_think <= 3600:
         raise BadInput("--max-think is a number of seconds from 0.01 to 3600.")
+    models = tuple(map(read_model, model or ()))
+    if len({each.game for each in models}) < len(models):
+        raise BadInput("Two of the models are for the same game.")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     run = asyncio.run
     if sys.platform != "win32":
@@ -36,7 +43,7 @@ def serve(
 
         run = uvloop.run
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
-        run(_serve(Settings(database_location(db), host, port, workers, max_think)))
+        run(_serve(Settings(database_location(db), host, port, workers, max_think, models)))
 
 
 async def _serve(settings: Settings) -> None:

@@ -10,6 +10,7 @@ from plyground_ai.spec import parse_bot
 from plyground_ai.tree.model import DEFAULT_SIZE, MAX_SIZE, Tree
 from plyground_clients.cli.batch import for_each_position
 from plyground_clients.cli.options import Bot, Json
+from plyground_clients.cli.output import write_file
 from plyground_games import BadInput, game_named
 
 Format = Literal["text", "json", "svg"]
@@ -75,8 +76,5 @@ def _emit(searched: Tree, form: Format, out: Path | None) -> None:
     if out is None:
         print(drawn, end="")
         return
-    try:
-        out.write_text(drawn, encoding="utf-8")
-    except OSError as error:
-        raise BadInput(f"Cannot write {out}: {error.strerror}.") from None
+    write_file(out, drawn.encode())
     print("\n".join([*searched.summary, f"Written to {out}."]))

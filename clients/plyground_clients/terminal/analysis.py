@@ -10,7 +10,8 @@ from plyground_server.protocol import State
 
 _LEGEND = (
     "W3: wins in 3 moves. L3: loses in 3 moves. =: draws. Moves are the winner's.\n"
-    "[ ] was played. ?? changed the outcome. ?! only slowed a win."
+    "[ ] was played. ?? changed the outcome. ?! only slowed a win.\n"
+    "err: the chance that a person changes the outcome here, marked * if tricky."
 )
 _SIGNS = {"blunder": "??", "slower": "?!"}
 _STYLES = {1: "green", 0: "", -1: "red"}
@@ -21,7 +22,7 @@ def print_analysis(analysis: Analysis, state: State | None) -> None:
     out, game = console(), game_named(analysis.game)
     out.print(heading(state) if state else Text(f"{game.title}: {format_moves(analysis.moves)}", "bold"))
     out.print(Text(_LEGEND, "dim"), end="\n\n")
-    out.print("ply   " + "".join(f"{move:^{_CELL}}" for move in range(1, game.highest_move + 1)).rstrip())
+    out.print("ply   " + "".join(f"{move:^{_CELL}}" for move in range(1, game.highest_move + 1)) + " err")
     for ply in analysis.plies:
         out.print(_row(_before(game, analysis, ply), ply))
     if state:
@@ -42,6 +43,8 @@ def _row(position: Position, ply: PlyAnalysis) -> Text:
     row = Text.assemble(f"{ply.ply:>3} ", (MARKS[position.turn], COLOURS[position.turn]), " ")
     for move in range(1, position.game.highest_move + 1):
         row.append_text(_cell(position, ply, move))
+    chance = "" if ply.error_chance is None else f"{ply.error_chance:.0%}"
+    row.append(f"{chance:>4}{'*' if ply.tricky else ' '}", "magenta" if ply.tricky else "dim")
     if ply.move is None:
         row.append(f"    best: {ply.best[0]} {ply.words[ply.best[0]]}")
     else:

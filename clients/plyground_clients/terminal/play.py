@@ -82,6 +82,8 @@ class Table:
             self.say(board_text(state.position))
         if state.status != "playing":
             self.say(Text(status_text(state), "bold"))
+        if gambles := [str(ply) for ply, note in enumerate(state.notes, start=1) if note.gamble]:
+            self.say(f"The bot gambled at ply {', '.join(gambles)}.")
 
     def _prompt(self) -> None:
         seat = self._match.seat

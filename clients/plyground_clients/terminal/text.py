@@ -39,6 +39,8 @@ def move_text(state: State, ply: int) -> Text:
     note = state.notes[ply - 1] if ply <= len(state.notes) else None
     if note and note.ply:
         text.append(f"  [searched {note.ply} ply{', time-capped' if note.capped else ''}]", "dim")
+    if note and note.gamble:
+        text.append("  a gamble", "magenta")
     return text
 
 

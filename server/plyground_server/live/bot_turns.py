@@ -14,6 +14,7 @@ from plyground_server.match.events import Moved
 from plyground_server.match.model import Bot, Match
 from plyground_server.pool.pool import Pool
 from plyground_server.protocol import Refused
+from plyground_server.settings import Settings
 from plyground_server.store.gateway import Conflict, Unavailable
 
 log = logging.getLogger("plyground.bots")
@@ -21,10 +22,11 @@ RETRY_S = 2.0
 
 
 class BotTurns:
-    def __init__(self, pool: Pool, clock: Clock, max_think_s: float) -> None:
+    def __init__(self, pool: Pool, clock: Clock, settings: Settings) -> None:
         self._pool = pool
         self._clock = clock
-        self._max_think_s = max_think_s
+        self._max_think_s = settings.max_think_s
+        self._models = settings.models
         self._thinking: dict[str, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -57,7 +59,7 @@ class BotTurns:
             return
 
     async def _think(self, match: Match, bot: Bot) -> Choice:
-        question = partial(choose, bot.spec, match.position, cap_s=self._max_think_s)
+        question = partial(choose, bot.spec, match.position, cap_s=self._max_think_s, models=self._models)
         owner = match.people[0].id
         while True:
             try:
@@ -69,4 +71,6 @@ class BotTurns:
 
 def _play(asked: Match, choice: Choice, match: Match, now_ms: int) -> Moved:
     moved = referee.play(match, asked.position.turn, asked.version, choice.move, now_ms)
-    return replace(moved, note=replace(moved.note, ply=choice.ply or None, capped=choice.capped))
+    return replace(
+        moved, note=replace(moved.note, ply=choice.ply or None, capped=choice.capped, gamble=choice.gamble)
+    )

@@ -156,6 +156,8 @@ class Session:
         try:
             game = game_named(command.game)
             spec = None if command.opponent is None else parse_bot(command.opponent, local=False)
+            if spec:
+                spec.for_game(game)
         except BadInput as error:
             raise Refused("bad_bot" if isinstance(error, BadBot) else "bad_game", str(error)) from None
         self._require_room_for_one_more(person)

@@ -50,7 +50,9 @@ class Analyses:
 
     async def _analyze(self, end: Position) -> Analysis:
         try:
-            return await self._pool.run(BACKGROUND, partial(analyze, end, cap_s=CAP_S), CAP_S)
+            return await self._pool.run(
+                BACKGROUND, partial(analyze, end, cap_s=CAP_S, models=self._settings.models), CAP_S
+            )
         except TimeoutError:
             raise Refused(
                 "too_slow", f"This analysis took over {CAP_S:g} seconds, and was given up."

@@ -1,6 +1,6 @@
 """Matches: appending to the log, and reading the row that sums it up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -84,6 +84,12 @@ def changed_by(connection: sa.Connection, origin: Origin) -> str | None:
 def live(connection: sa.Connection) -> list[Match]:
     query = _SELECT.where(matches.c.status.in_(["waiting", "playing"])).order_by(matches.c.serial)
     return [_match(row) for row in connection.execute(query)]
+
+
+def played(connection: sa.Connection, game: str) -> Iterator[Match]:
+    """Yield a game's finished matches on this server, newest first."""
+    query = _SELECT.where(matches.c.game == game, matches.c.status == "over", matches.c.source == "server")
+    return map(_match, connection.execute(query.order_by(matches.c.serial.desc())))
 
 
 def page(connection: sa.Connection, limit: int, before: int | None = None) -> MatchPage:

@@ -1,0 +1,54 @@
+"""`opponent=adaptive`: who is sitting there, judging by their moves in this match."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from plyground_ai.human.model import Model
+from plyground_ai.human.predictor import Opponent, Predictor
+from plyground_ai.limits import Deadline, OutOfTime
+from plyground_ai.search.solver import solver_for
+from plyground_games import Position
+
+PRIOR = {"casual": 0.45, "regular": 0.45, "perfect": 0.1}
+# Even a perfect player is allowed a stray move, such as one of a set opening.
+PERFECT_SLIP = 0.05
+_REMEMBERED_POSITIONS = 10_000
+
+
+def belief(position: Position, model: Model, deadline: Deadline) -> dict[str, float]:
+    """Apply Bayes' rule to the moves of the side that just moved: the latest first, while time lasts."""
+    game, odds = position.game, dict(PRIOR)
+    casual, regular = Predictor(game, model.habits("casual")), Predictor(game, model.habits("regular"))
+    with suppress(OutOfTime):
+        for ply in range(len(position.moves) - 1, -1, -2):
+            before, move = game.position(position.moves[:ply]), position.moves[ply]
+            best = _best_moves(before, deadline)
+            odds["perfect"] *= (1 - PERFECT_SLIP) * (move in best) / len(best) + PERFECT_SLIP / len(
+                before.legal
+            )
+            odds["casual"] *= casual.probabilities(before)[move]
+            odds["regular"] *= regular.probabilities(before)[move]
+    return {kind: share / sum(odds.values()) for kind, share in odds.items()}
+
+
+def believed_opponent(position: Position, model: Model, deadline: Deadline) -> Opponent:
+    shares = belief(position, model, deadline)
+    people = [(shares["casual"], model.habits("casual")), (shares["regular"], model.habits("regular"))]
+    return Opponent(people, shares["perfect"])
+
+
+def _best_moves(position: Position, deadline: Deadline) -> list[int]:
+    best = _remembered(position)
+    if not best:
+        if deadline.passed:
+            raise OutOfTime
+        solver = solver_for(position.game)
+        score = solver.score(position, deadline)
+        best += [move for move in position.legal if solver.keeps(position, move, score, deadline)]
+    return best
+
+
+@lru_cache(_REMEMBERED_POSITIONS)
+def _remembered(position: Position) -> list[int]:
+    """Return the list that holds a position's best moves. It is empty until they are known."""
+    return []

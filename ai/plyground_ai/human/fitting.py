@@ -1,0 +1,149 @@
+"""Fitting the model to people's moves, by maximum likelihood."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit, logit, softmax
+
+from plyground_ai.compiled.workspace import Workspace
+from plyground_ai.human.model import FORMAT, Habits, Level, Model
+from plyground_ai.human.predictor import traits_of
+from plyground_ai.human.traits import TRAITS
+from plyground_games import BadInput, Game, Position
+from plyground_games.records import Record
+
+Floats = NDArray[np.float64]
+
+MIN_MOVES, MIN_LEVEL_MOVES, MAX_MOVES = 500, 200, 200_000
+# An account's level goes by how many moves it has made.
+CASUAL_AT_MOST, REGULAR_AT_LEAST = 5, 50
+# Weak Gaussian priors keep a trait that is never wrong from an infinite weight. All players' weights
+# are drawn towards zero, and each level's towards theirs.
+PRIOR_SD, LEVEL_PRIOR_SD = 3.0, 0.5
+_FIRST_LAPSE = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A move that a person chose. `match` counts the records, and `account` may be unknown ("")."""
+
+    match: int
+    account: str
+    position: Position
+    move: int
+
+
+def decisions_in(records: Iterable[Record]) -> list[Decision]:
+    """Return the people's moves, leaving out those that had no alternative."""
+    found: list[Decision] = []
+    for number, record in enumerate(records):
+        position = record.end.game.position()
+        for move, account in zip(record.end.moves, record.movers, strict=True):
+            if account is not None and len(position.legal) > 1:
+                found.append(Decision(number, account, position, move))
+            position = position.play(move)
+        if len(found) >= MAX_MOVES:
+            break
+    return found
+
+
+def levels_of(decisions: Sequence[Decision]) -> NDArray[np.str_]:
+    counts = Counter(decision.account for decision in decisions)
+
+    def level(account: str) -> Level:
+        if account and counts[account] <= CASUAL_AT_MOST:
+            return "casual"
+        return "regular" if account and counts[account] >= REGULAR_AT_LEAST else "all"
+
+    return np.array([level(decision.account) for decision in decisions])
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """Decisions as arrays: traits by decision, move and trait, and which moves were legal and chosen."""
+
+    traits: Floats
+    legal: NDArray[np.bool_]
+    chosen: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, game: Game, decisions: Sequence[Decision]) -> "Choices":
+        traits = np.zeros((len(decisions), game.highest_move, len(TRAITS[game.name])))
+        legal, work = np.zeros(traits.shape[:2], dtype=bool), Workspace()
+        for row, decision in enumerate(decisions):
+            columns = [move - 1 for move in decision.position.legal]
+            traits[row, columns], legal[row, columns] = traits_of(decision.position, work), True
+        return cls(traits, legal, np.array([decision.move - 1 for decision in decisions], dtype=np.intp))
+
+    def __len__(self) -> int:
+        return len(self.chosen)
+
+    def __getitem__(self, rows: NDArray[np.bool_]) -> "Choices":
+        return Choices(self.traits[rows], self.legal[rows], self.chosen[rows])
+
+    def attentive(self, weights: Floats) -> Floats:
+        chances: Floats = softmax(np.where(self.legal, self.traits @ weights, -np.inf), axis=1)
+        return chances
+
+    def probabilities(self, weights: Floats, lapse: float) -> Floats:
+        uniform: Floats = self.legal / self.legal.sum(axis=1, keepdims=True)
+        return (1 - lapse) * self.attentive(weights) + lapse * uniform
+
+    def of_chosen(self, table: Floats) -> Floats:
+        return table[np.arange(len(self)), self.chosen]
+
+
+def fit_weights(choices: Choices, centre: Floats | None = None, *, lapses: bool = True) -> Floats:
+    """Return the likeliest weights, followed by the lapse rate's log-odds."""
+    prior_sd = PRIOR_SD if centre is None else LEVEL_PRIOR_SD
+    prior = np.append(np.zeros(choices.traits.shape[2]), logit(_FIRST_LAPSE)) if centre is None else centre
+    uniform, chosen_traits = 1 / choices.legal.sum(axis=1), choices.of_chosen(choices.traits)
+
+    def loss_and_slope(parameters: Floats) -> tuple[float, Floats]:
+        lapse, chances = lapses * expit(parameters[-1]), choices.attentive(parameters[:-1])
+        attentive = choices.of_chosen(chances)
+        likelihood = (1 - lapse) * attentive + lapse * uniform + 1e-300
+        # A move teaches the weights only as far as it was not a lapse.
+        credit = (1 - lapse) * attentive / likelihood
+        by_weight = credit @ chosen_traits - np.tensordot(credit[:, None] * chances, choices.traits)
+        by_lapse = lapse * (1 - lapse) * np.sum((uniform - attentive) / likelihood)
+        away = (parameters - prior) / prior_sd
+        return away @ away / 2 - np.log(likelihood).sum(), away / prior_sd - np.append(by_weight, by_lapse)
+
+    fitted: Floats = minimize(loss_and_slope, prior, jac=True, method="BFGS", options={"gtol": 1e-3}).x
+    return fitted
+
+
+def fit_model(game: Game, choices: Choices, levels: NDArray[np.str_]) -> Model:
+    """Fit all players together, and then each level that has enough moves of its own."""
+    if len(choices) < MIN_MOVES:
+        raise BadInput(
+            f"Fitting needs at least {MIN_MOVES} moves that people chose in {game.name}, "
+            f"and there are {len(choices)}."
+        )
+    together = fit_weights(choices)
+    fitted: dict[Level, Habits] = {"all": _habits(game, together, len(choices))}
+    wanted: tuple[Level, ...] = ("casual", "regular")
+    for level in wanted:
+        own = choices[levels == level]
+        if MIN_LEVEL_MOVES <= len(own) < len(choices):
+            fitted[level] = _habits(game, fit_weights(own, together), len(own))
+    return Model(FORMAT, game.name, fitted)
+
+
+def probabilities(game: Game, habits: Habits, choices: Choices) -> Floats:
+    return choices.probabilities(
+        np.array([habits.weights[trait] for trait in TRAITS[game.name]]), habits.lapse
+    )
+
+
+def _habits(game: Game, parameters: Floats, moves: int) -> Habits:
+    weights = {
+        trait: round(float(weight), 3) + 0.0
+        for trait, weight in zip(TRAITS[game.name], parameters[:-1], strict=True)
+    }
+    return Habits(round(float(expit(parameters[-1])), 4), weights, moves)

@@ -1,0 +1,87 @@
+"""The fitted weights, and the JSON file that holds them."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from plyground_ai.human.traits import TRAITS
+from plyground_ai.spec import BadBot
+from plyground_games import Game
+from plyground_games.text import decoded
+
+Level = Literal["all", "casual", "regular"]
+FORMAT = 1
+MAX_FILE_BYTES = 100_000
+Weight = Annotated[float, msgspec.Meta(ge=-100, le=100)]
+
+
+class Habits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One level of player. With chance `lapse` they move at random, and otherwise by the weights."""
+
+    lapse: Annotated[float, msgspec.Meta(ge=0, le=1)]
+    weights: dict[str, Weight]
+    fitted_moves: int = 0
+
+
+class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    format: int
+    game: str
+    levels: dict[Level, Habits]
+
+    def habits(self, level: Level) -> Habits:
+        return self.levels.get(level) or self.levels["all"]
+
+    def as_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
+
+def model_for(game: Game, file: str | None = None, preferred: Sequence[Model] = ()) -> Model:
+    """Return the model in a bot's own file, or else a preferred one for this game, or else ours."""
+    if file is not None:
+        model = read_model(file)
+        if model.game != game.name:
+            raise BadBot(f"The model {file} is for {model.game}, not for {game.name}.")
+        return model
+    return next((model for model in preferred if model.game == game.name), None) or _shipped(game.name)
+
+
+def read_model(file: str | Path) -> Model:
+    """Return the model in a file that `plyground fit` wrote, or raise BadBot."""
+    try:
+        with Path(file).expanduser().open("rb") as stream:
+            content = stream.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise ValueError(f"it has over {MAX_FILE_BYTES:,} bytes")
+        return _checked(decoded(content))
+    except OSError as error:
+        raise BadBot(f"Cannot read the model {file}: {error.strerror}.") from None
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise BadBot(f"{file} is not a model from `plyground fit`: {str(error).rstrip('.')}.") from None
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+def _checked(text: str) -> Model:
+    if msgspec.json.decode(text, type=_Version).format != FORMAT:
+        raise ValueError(f"this release reads format {FORMAT}, so a newer one may have written it")
+    model = msgspec.json.decode(text, type=Model)
+    if model.game not in TRAITS:
+        raise ValueError(f"its game is none of {', '.join(TRAITS)}")
+    if "all" not in model.levels:
+        raise ValueError("it lacks the level 'all'")
+    for habits in model.levels.values():
+        if unknown := habits.weights.keys() - TRAITS[model.game]:
+            raise ValueError(f"{min(unknown)!r} is no trait of {model.game}")
+    return model
+
+
+@cache
+def _shipped(game: str) -> Model:
+    if game not in TRAITS:
+        raise BadBot(f"There is no model of how people play {game}.")
+    return read_model(Path(__file__).with_name(f"{game}.json"))

@@ -1,0 +1,104 @@
+"""The bots that use the model: `human`, and the gambling options of the others."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plyground_ai import searchers
+from plyground_ai.choice import Choice
+from plyground_ai.compiled.boards import BOARDS
+from plyground_ai.compiled.human import predict
+from plyground_ai.compiled.jit import compiled
+from plyground_ai.human import exploit
+from plyground_ai.human.belief import believed_opponent
+from plyground_ai.human.gamble import gamblers_odds
+from plyground_ai.human.model import Model
+from plyground_ai.human.predictor import Opponent, Predictor
+from plyground_ai.limits import Deadline, OutOfTime
+from plyground_ai.search import tuned
+from plyground_ai.search.solver import solver_for
+from plyground_ai.spec import BotSpec
+from plyground_games import Game, Position
+
+# What a proven draw, or a position with nothing proven, guarantees over a proven loss.
+DRAW = 0.5
+# The parts of a time limit for the belief, and then for the plain search.
+_BELIEF_SHARE, _PLAIN_SHARE = 0.25, 0.4
+
+
+def load(game: Game, spec: BotSpec) -> None:
+    """Load or compile what a bot will need, so that no deadline has to cover that."""
+    compiled(predict.predict, BOARDS[game.name])
+    if spec.gamble or spec.exploits:
+        tuned.load(game, prune=True)
+    if spec.exploits:
+        exploit.load(game)
+    if spec.opponent == "adaptive":
+        solver_for(game)
+
+
+def human_choice(spec: BotSpec, position: Position, model: Model, dice: random.Random) -> Choice:
+    chances = Predictor(position.game, model.habits(spec.level or "all")).probabilities(position)
+    return Choice(_drawn(chances, dice), probabilities=chances)
+
+
+def gambled_move(position: Position, model: Model, dice: random.Random) -> int:
+    return _drawn(gamblers_odds(position, Predictor(position.game, model.habits("all"))), dice)
+
+
+def exploiting_choice(
+    spec: BotSpec,
+    position: Position,
+    model: Model,
+    moves: Sequence[int],
+    search: searchers.Search,
+    own: Deadline,
+    cap: Deadline,
+) -> Choice:
+    """Let the plain search say which moves are allowed, and the model which of them is best."""
+    opponent = _opponent(spec, position, model, own.share(_BELIEF_SHARE))
+    # Nothing but the server's cap may stop the solver.
+    plain = search(cap if spec.kind == "perfect" else own.share(_PLAIN_SHARE))
+    if plain.exact and plain.score and plain.score > 0:
+        return replace(plain, expected=1.0)  # A proven win cannot be bettered, so finish it.
+    careful = (spec.risk or 0) < DRAW
+    try:
+        allowed = _not_losing(spec, position, moves, plain, own) if careful else moves
+    except OutOfTime:
+        return plain
+    lookahead = searchers.max_ply(replace(spec, kind="alphabeta"), position.game)
+    expected = exploit.ExpectedSearch(position, opponent, lookahead, careful=careful)
+    choice = plain
+    for move, value, ply in expected.deepen(allowed, own):
+        choice = replace(plain, move=move, expected=value, lookahead=ply)
+    return replace(
+        choice, nodes=plain.nodes + expected.work.nodes, leaves=plain.leaves + expected.work.leaves
+    )
+
+
+def _not_losing(
+    spec: BotSpec, position: Position, moves: Sequence[int], plain: Choice, deadline: Deadline
+) -> Sequence[int]:
+    """Return the moves that the bot's search cannot refute. In a lost position there is nothing to keep."""
+    if plain.exact and plain.score:
+        return moves
+    if spec.kind == "perfect" and plain.exact:
+        return [move for move in moves if solver_for(position.game).keeps(position, move, 0, deadline)]
+    search = tuned.TunedSearch(position, plain.ply, prune=True)
+    with search.work.stopping_at(deadline):
+        return [move for move in moves if not search.loses(move, plain.ply)]
+
+
+def _opponent(spec: BotSpec, position: Position, model: Model, deadline: Deadline) -> Opponent:
+    match spec.opponent:
+        case "adaptive":
+            return believed_opponent(position, model, deadline)
+        case "casual" | "regular":
+            return Opponent.like(model.habits(spec.opponent))
+        case "human":
+            return Opponent.like(model.habits("all"))
+    return Opponent()
+
+
+def _drawn(odds: dict[int, float], dice: random.Random) -> int:
+    return dice.choices(list(odds), list(odds.values()))[0]

@@ -1,0 +1,63 @@
+"""The model at work: from a position to the chance of each move."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plyground_ai.compiled.board import Board
+from plyground_ai.compiled.boards import BOARDS, board_of, last_cell_of
+from plyground_ai.compiled.human import predict as kernels
+from plyground_ai.compiled.jit import compiled
+from plyground_ai.compiled.workspace import Workspace
+from plyground_ai.human.model import Habits
+from plyground_ai.human.traits import TRAITS
+from plyground_games import Game, Position
+
+
+@dataclass(frozen=True, slots=True)
+class Opponent:
+    """Who may be sitting there. What the shares leave over moves at random."""
+
+    people: Sequence[tuple[float, Habits]] = ()
+    perfect: float = 0.0
+
+    @classmethod
+    def like(cls, habits: Habits) -> "Opponent":
+        return cls([(1.0, habits)])
+
+    def install(self, game: Game, work: Workspace) -> None:
+        """Write this opponent where the kernels read it."""
+        model = work.words.view(np.float64)
+        attentive = [(share * (1 - habits.lapse), habits) for share, habits in self.people]
+        model[kernels.PERFECT_SHARE] = self.perfect
+        model[kernels.RANDOM_SHARE] = max(0.0, 1 - self.perfect - sum(share for share, _ in attentive))
+        for kind, (share, habits) in enumerate(each for each in attentive if each[0] > 0):
+            row = [share, *(habits.weights.get(trait, 0.0) for trait in TRAITS[game.name])]
+            model[kernels.kind_at(kind) : kernels.kind_at(kind) + len(row)] = row
+
+
+class Predictor:
+    def __init__(self, game: Game, habits: Habits) -> None:
+        self._predict = compiled(kernels.predict, BOARDS[game.name])
+        self._work = Workspace()
+        Opponent.like(habits).install(game, self._work)
+
+    def probabilities(self, position: Position) -> dict[int, float]:
+        board = board_of(position)
+        count = self._predict(board, last_cell_of(position), self._work.address)
+        chances = self._work.words[kernels.chances_at(board) :][:count].tolist()
+        total = sum(chances)
+        return {move: chance / total for move, chance in zip(position.legal, chances, strict=True)}
+
+
+def traits_of(position: Position, work: Workspace) -> NDArray[np.float64]:
+    """Return a row of traits for each legal move."""
+    board: Board = board_of(position)
+    describe, last_cell = compiled(kernels.describe, type(board)), last_cell_of(position)
+    rows = np.empty((len(position.legal), len(TRAITS[position.game.name])))
+    for row, move in zip(rows, position.legal, strict=True):
+        count = describe(board, board.cell(move), last_cell, work.address)
+        row[:] = work.words[kernels.DESCRIPTION : kernels.DESCRIPTION + count]
+    return rows

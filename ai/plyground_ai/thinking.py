@@ -1,0 +1,66 @@
+"""One move of a bot that thinks: its search, its time, and the gambling options around them."""
+
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plyground_ai import searchers
+from plyground_ai.choice import Choice
+from plyground_ai.compiled.boards import BOARDS
+from plyground_ai.compiled.jit import one_compiler_at_a_time
+from plyground_ai.human import players
+from plyground_ai.human.model import Model, model_for
+from plyground_ai.limits import Deadline
+from plyground_ai.search import tuned
+from plyground_ai.spec import BotSpec
+from plyground_games import Position, game_named
+
+
+def think(
+    spec: BotSpec,
+    position: Position,
+    moves: Sequence[int],
+    dice: random.Random,
+    cap_s: float | None,
+    models: Sequence[Model],
+) -> Choice:
+    """`moves` are the legal ones, in the order in which ties are broken."""
+    model = None
+    if spec.needs_model:
+        model = model_for(position.game, spec.model, models)
+        players.load(position.game, spec)
+    if model and spec.kind == "human":
+        return players.human_choice(spec, position, model, dice)
+
+    search = searchers.prepare(spec, position, moves)
+    started, cap = time.perf_counter(), Deadline.after(cap_s)
+    own = cap.sooner(spec.time)
+    gambles = dice.random() < (spec.gamble or 0)
+    gamble = players.gambled_move(position, model, dice) if model and gambles else None
+    # A gambler searches all the same, or its speed and its ply would give the gamble away.
+    if model and spec.exploits:
+        choice = players.exploiting_choice(spec, position, model, moves, search, own, cap)
+    else:
+        choice = search(cap if spec.kind == "perfect" else own)
+    if gamble:
+        choice = replace(choice, move=gamble, gamble=True, expected=None)
+    return replace(
+        choice, seconds=time.perf_counter() - started, capped=_capped(spec, position, choice, cap_s)
+    )
+
+
+def load_all() -> None:
+    with one_compiler_at_a_time():
+        for game in map(game_named, BOARDS):
+            tuned.load(game, prune=False)
+            players.load(game, BotSpec("perfect", opponent="adaptive"))
+
+
+def _capped(spec: BotSpec, position: Position, choice: Choice, cap_s: float | None) -> bool:
+    """Return whether it was the cap, and none of the bot's own limits, that cut the search short."""
+    if cap_s is None or choice.exact:
+        return False
+    if spec.kind == "perfect":
+        return True
+    return choice.ply < searchers.max_ply(spec, position.game) and (spec.time is None or cap_s < spec.time)

@@ -1,0 +1,72 @@
+"""`plyground fit`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from plyground_clients.cli.options import Db, GameName, database_location
+from plyground_clients.cli.output import write_file
+from plyground_games import BadInput, Game, game_named
+from plyground_games.records import read_records
+from plyground_games.text import decoded
+
+if TYPE_CHECKING:
+    from plyground_ai.human.fitting import Decision
+
+MAX_CSV_BYTES = 64 * 1024 * 1024
+
+
+def fit(
+    game: GameName,
+    csv: Annotated[
+        Path | None, Argument(metavar="[CSV]", help="Columns moves and movers. [default: the stored matches]")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Where to write. [default: GAME-model.json]")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Fit the human model to people's moves."""
+    rules, out = game_named(game), out or Path(f"{game}-model.json")
+    if csv is not None and db is not None:
+        raise BadInput("Give a CSV file or --db, not both.")
+    if out.resolve() == Path(csv or database_location(db)).resolve():
+        raise BadInput(f"The model would overwrite {out}, which holds the matches. Choose another --out.")
+    from plyground_ai.human import fitting
+
+    decisions = _from_csv(rules, csv) if csv else _from_database(rules, database_location(db))
+    model = fitting.fit_model(rules, fitting.Choices.of(rules, decisions), fitting.levels_of(decisions))
+    write_file(out, model.as_json())
+    for level in ("all", "casual", "regular"):
+        if level in model.levels:
+            print(f"{level}: fitted to {model.levels[level].fitted_moves:,} moves")
+        else:
+            print(f"{level}: too few moves to tell it apart, so it plays as all do")
+    if len(decisions) >= fitting.MAX_MOVES:
+        print(f"Reading stopped at {fitting.MAX_MOVES:,} moves, the most that are used.")
+    print(f"Written to {out}. Use it with `serve --model FILE`, or a bot's model=FILE.")
+
+
+def _from_csv(game: Game, path: Path) -> list["Decision"]:
+    from plyground_ai.human.fitting import decisions_in
+
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_CSV_BYTES + 1)
+        if len(content) > MAX_CSV_BYTES:
+            raise BadInput(f"A CSV file has at most {MAX_CSV_BYTES >> 20} MiB.")
+        return decisions_in(read_records(game, decoded(content)))
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def _from_database(game: Game, location: str) -> list["Decision"]:
+    from plyground_ai.human.fitting import decisions_in
+    from plyground_server.store.archive import LocalArchive
+
+    with closing(LocalArchive(location)) as archive, closing(archive.records(game)) as records:
+        return decisions_in(records)
