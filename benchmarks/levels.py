@@ -21,7 +21,7 @@ from plyground_ai.levels import LEVELS
 from plyground_games import GAMES
 from plyground_games.records import read_records
 
-PAIRS = {"connect-four": 120, "tic-tac-toe": 1500}
+PAIRS = {"connect-four": 300, "tic-tac-toe": 1500}
 ELO_PER_LOG_ODDS = 400 / math.log(10)
 # Pairings further apart than this are foregone conclusions.
 REACH = 2

@@ -26,9 +26,11 @@ def read_records(game: Game, text: str) -> Iterator[Record]:
     for number, row in table_rows(text, required=["moves"]):
         try:
             end = _position(game, row["moves"])
-            yield Record(end, _movers(row.get("movers"), len(end.moves)))
+            movers = _movers(row.get("movers"), len(end.moves))
         except BadInput as error:
             raise BadInput(f"Line {number}: {error}") from None
+        if movers:
+            yield Record(end, movers)
 
 
 def _position(game: Game, cell: str) -> Position:

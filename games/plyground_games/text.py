@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 
 from plyground_games.errors import BadInput
@@ -14,6 +15,8 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _DELIMITERS = ",;\t|"
+# A spreadsheet's error values, such as #N/A and #REF!, are no comments.
+_COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")
 MAX_LINES_ABOVE_HEADER = 50
 
 
@@ -43,7 +46,7 @@ def table_rows(text: str, required: Sequence[str]) -> Iterator[tuple[int, dict[s
     try:
         for row in reader:
             number, cells = start + 1 + reader.line_num, [cell.strip() for cell in row]
-            if not any(cells) or cells[0].startswith("#") or _names(cells) == header:
+            if not any(cells) or _COMMENT.match(cells[0]) or _names(cells) == header:
                 continue
             if any(cells[len(header) :]):
                 raise BadInput(f"Line {number} has more cells than the header has names.")

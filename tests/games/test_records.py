@@ -22,6 +22,8 @@ def read(content):
             for ending in ("\r\n", "\r", "\n\n", "\n,,\n", "\n# note\n", ",\n")
         ),
         CLEAN.upper().encode(),
+        CLEAN.replace("\n1,", "\n#N/A,").encode(),
+        f"```\n{CLEAN}```\n".encode(),
         f"Club night, all moves\n\n{CLEAN}".encode(),
         CLEAN.replace("445", "445.0").encode(),
         CLEAN.replace("445", '="445"').encode(),
