@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 import pytest
 from hypothesis import settings
 
+from plyground_clients.cli.serve import WEB_FOLDER
 from plyground_server.app import running
 from plyground_server.settings import Settings
 from tests.processes import ServerProcess
@@ -29,14 +30,22 @@ def db(home):
 
 
 @pytest.fixture
-async def start_server(db):
-    """Starts a server in this process. It has no workers unless a test asks for some."""
+def clock():
+    """The server's clock. A test module that is about time overrides this with a fake one."""
+    return
+
+
+@pytest.fixture
+async def start_server(db, clock):
+    """Starts a server in this process, after stopping the last. It has no workers unless asked for."""
     async with AsyncExitStack() as stack:
 
-        async def start(workers=0, **options):
-            return await stack.enter_async_context(
-                running(Settings(str(db), port=0, workers=workers, **options))
-            )
+        async def start(workers=0, down_s=0, **options):
+            await stack.aclose()
+            if down_s:
+                clock.jump(down_s)
+            settings = Settings(str(db), port=0, workers=workers, web_folder=WEB_FOLDER, **options)
+            return await stack.enter_async_context(running(settings, clock))
 
         yield start
 

@@ -2,6 +2,35 @@
 
 from plyground_clients.library.client import Client, connect
 from plyground_clients.library.match import Match
-from plyground_server.protocol import Note, Player, Refused, Result, State
+from plyground_server.protocol import (
+    ClockState,
+    Leaderboard,
+    Lobby,
+    Note,
+    Player,
+    Profile,
+    Rating,
+    Refused,
+    Result,
+    Standing,
+    State,
+    TimeControl,
+)
 
-__all__ = ["Client", "Match", "Note", "Player", "Refused", "Result", "State", "connect"]
+__all__ = [
+    "Client",
+    "ClockState",
+    "Leaderboard",
+    "Lobby",
+    "Match",
+    "Note",
+    "Player",
+    "Profile",
+    "Rating",
+    "Refused",
+    "Result",
+    "Standing",
+    "State",
+    "TimeControl",
+    "connect",
+]

@@ -10,23 +10,21 @@ from functools import partial
 
 from websockets.asyncio.server import Server, serve
 
-from plyground_server.live.audience import Audience
-from plyground_server.live.bot_turns import BotTurns
 from plyground_server.live.clock import Clock
-from plyground_server.live.hall import Hall
 from plyground_server.net import address
-from plyground_server.net.http import respond
+from plyground_server.net.http import Http
 from plyground_server.net.sockets import converse
-from plyground_server.pool.analyses import Analyses
 from plyground_server.pool.pool import Pool
 from plyground_server.services import Services
 from plyground_server.settings import Settings
 from plyground_server.store.database import Database
 from plyground_server.store.gateway import Store
+from plyground_server.upkeep import Upkeep
 
 # Up to here an oversized message is read and refused by name. Past it the socket is closed (1009).
 MAX_FRAME_BYTES = 1024 * 1024
 _GOODBYE_S = 1.0
+_PING_S = 10
 
 # A failed handshake is a port scan or a typo, and nothing that an operator can act on.
 _socket_log = logging.getLogger("plyground.sockets")
@@ -55,27 +53,30 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         stack.push_async_callback(pool.close)
         await pool.start()
 
-        bots = BotTurns(pool, clock, settings)
-        stack.push_async_callback(bots.close)
-        audience = Audience()
-        analyses = Analyses(pool, settings)
-        stack.push_async_callback(analyses.close)
-        services = Services(settings, clock, store, audience, Hall(store, clock, audience, bots), analyses)
+        services = Services(settings, clock, store, pool)
+        stack.push_async_callback(services.close)
         await services.hall.resume()
+        # Once before anyone connects, for what the operator changed while the server was down.
+        upkeep = Upkeep(services)
+        await upkeep.once()
+        services.tasks.spawn(upkeep.run())
 
-        stack.push_async_callback(_stop, await _serve(services, listener))
-        yield Running(address.url(host, port), address.shared_urls(host, port), services)
+        shared_urls = address.shared_urls(host, port)
+        stack.push_async_callback(_stop, await _serve(services, listener, Http(services, shared_urls)))
+        yield Running(address.url(host, port), shared_urls, services)
 
 
-async def _serve(services: Services, listener: socket.socket) -> Server:
+async def _serve(services: Services, listener: socket.socket, http: Http) -> Server:
     return await serve(
         partial(converse, services),
         sock=listener.dup(),  # The event loop closes its own.
         backlog=socket.SOMAXCONN,
-        process_request=partial(respond, services),
+        process_request=http.respond,
         compression=None,  # It would take a connection from 13 KiB to 54.
         max_size=MAX_FRAME_BYTES,
         max_queue=4,
+        ping_interval=_PING_S,
+        ping_timeout=2 * _PING_S,
         server_header="Plyground",
         logger=_socket_log,
     )

@@ -64,3 +64,7 @@ def _is_allowed(character: str) -> bool:
     # An emoji may be newer than this Python's tables.
     emoji = 0x1F000 <= ord(character) <= 0x1FAFF
     return (character.isprintable() or emoji or character in _JOINERS) and character not in _BLANKS
+
+
+def name_taken(name: str) -> Refused:
+    return Refused("name_taken", f"The name {name}, or one that looks like it, is taken.")

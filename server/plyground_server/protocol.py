@@ -1,11 +1,10 @@
 """The messages on the WebSocket: JSON objects with a `type`. Unknown fields are ignored."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from plyground_games import Position, Seat, game_named
-from plyground_games.analysis import Analysis
+from plyground_games import Analysis, Position, Seat, game_named
 
 PROTOCOL = 1
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8765
@@ -41,10 +40,21 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
 # From a client.
 
 
+class TimeControl(Struct, frozen=True):
+    """Each side's time for the whole match, and what it gains with each move."""
+
+    initial_s: Annotated[float, Meta(gt=0, le=3 * 3600)]
+    increment_s: Annotated[float, Meta(ge=0, le=180)] = 0
+
+
 class Hello(Message, frozen=True, tag="hello"):
     protocol: int
     name: str | None = None
     token: str | None = None
+
+
+class TakeName(Message, frozen=True, tag="name"):
+    name: str
 
 
 class Create(Message, frozen=True, tag="create"):
@@ -52,28 +62,74 @@ class Create(Message, frozen=True, tag="create"):
     opponent: str | None = None
     seat: Seat | None = None
     public: bool = False
+    clock: TimeControl | None = None
+    challenge: str | None = None
+    rated: bool = True
+    moves: tuple[int, ...] = ()
 
 
-class Join(Message, frozen=True, tag="join"):
+class Seek(Message, frozen=True, tag="seek"):
+    game: str
+    clock: TimeControl | None = None
+
+
+class AboutMatch(Message, frozen=True):
     match: MatchId
 
 
-class Watch(Message, frozen=True, tag="watch"):
-    match: MatchId
+class Join(AboutMatch, frozen=True, tag="join"):
+    pass
 
 
-class Unwatch(Message, frozen=True, tag="unwatch"):
-    match: MatchId
+class Watch(AboutMatch, frozen=True, tag="watch"):
+    pass
 
 
-class Move(Message, frozen=True, tag="move"):
-    match: MatchId
+class Unwatch(AboutMatch, frozen=True, tag="unwatch"):
+    pass
+
+
+class Move(AboutMatch, frozen=True, tag="move"):
     version: int
     move: int
 
 
-class Resign(Message, frozen=True, tag="resign"):
-    match: MatchId
+class Resign(AboutMatch, frozen=True, tag="resign"):
+    pass
+
+
+class Abort(AboutMatch, frozen=True, tag="abort"):
+    pass
+
+
+class Claim(AboutMatch, frozen=True, tag="claim"):
+    pass
+
+
+class Proposal(AboutMatch, frozen=True):
+    """Makes an offer, or accepts the opponent's. Without `accept`, it declines or withdraws one."""
+
+    accept: bool = True
+
+
+class Draw(Proposal, frozen=True, tag="draw"):
+    pass
+
+
+class Takeback(Proposal, frozen=True, tag="takeback"):
+    pass
+
+
+class Rematch(Proposal, frozen=True, tag="rematch"):
+    pass
+
+
+class FollowLobby(Message, frozen=True, tag="lobby"):
+    follow: bool = True
+
+
+class Ping(Message, frozen=True, tag="ping"):
+    pass
 
 
 class Analyze(Message, frozen=True, tag="analyze"):
@@ -84,7 +140,24 @@ class Analyze(Message, frozen=True, tag="analyze"):
     moves: tuple[int, ...] = ()
 
 
-Command = Analyze | Hello | Create | Join | Watch | Unwatch | Move | Resign
+class DrawTree(Message, frozen=True, tag="tree"):
+    """Either nested `lists` as text, or a `game`, its `moves` and a `ply`."""
+
+    algorithm: Literal["minimax", "alphabeta"] = "alphabeta"
+    lists: str | None = None
+    game: str | None = None
+    moves: tuple[int, ...] = ()
+    ply: Annotated[int, Meta(ge=1, le=9)] = 2
+
+
+class DrawQr(Message, frozen=True, tag="qr"):
+    text: Annotated[str, Meta(min_length=1, max_length=300)]
+
+
+InMatch = Join | Move | Resign | Abort | Claim | Draw | Takeback | Rematch
+Action = Create | Seek | InMatch
+Question = Analyze | DrawTree | DrawQr
+Command = Hello | TakeName | Watch | Unwatch | FollowLobby | Ping | Action | Question
 
 
 # From the server.
@@ -107,17 +180,36 @@ class Result(Struct, frozen=True):
 class Note(Struct, frozen=True, omit_defaults=True):
     """How a move came about: the time it took, and for a bot the deepest ply that it finished.
 
-    `gamble` is shown only once the match is over.
+    `clock_ms` is what the mover had left after it. `gamble` is shown only once the match is over.
     """
 
     ms: int
     ply: int | None = None
     capped: bool = False
     gamble: bool = False
+    clock_ms: int | None = None
+
+
+class Rating(Struct, frozen=True, omit_defaults=True):
+    """A rating as the match began, and once it is over what the match changed."""
+
+    value: int
+    provisional: bool = False
+    change: int | None = None
+
+
+class ClockState(Struct, frozen=True, omit_defaults=True):
+    """The clocks at the moment of sending. Before they run, a first move is due in `first_move_ms`."""
+
+    initial_s: float
+    increment_s: float
+    remaining_ms: tuple[int, int]
+    running: Seat | None
+    first_move_ms: int | None = None
 
 
 class Welcome(Message, frozen=True, tag="welcome"):
-    """A state follows for each of `matches`, the player's live ones."""
+    """After `hello`, a state follows for each of `matches`: the player's live ones, and challenges."""
 
     player: Player
     token: str
@@ -140,6 +232,14 @@ class State(Message, frozen=True, tag="state"):
     line: tuple[int, ...] = ()
     created_ms: int = 0
     updated_ms: int = 0
+    clock: ClockState | None = None
+    rated: bool = False
+    ratings: tuple[Rating | None, Rating | None] | None = None
+    offers: dict[str, Seat] = {}
+    challenged: str | None = None
+    seeking: bool = False
+    set_plies: int = 0
+    next: str | None = None
 
     @property
     def finished(self) -> bool:
@@ -150,8 +250,31 @@ class State(Message, frozen=True, tag="state"):
         return game_named(self.game).position(self.moves)
 
 
+class Presence(Message, frozen=True, tag="presence"):
+    """For each seat, None if its player is here, or else the wait until the win can be claimed."""
+
+    match: str
+    claim_in_ms: tuple[int | None, int | None]
+
+
+class Lobby(Message, frozen=True, tag="lobby"):
+    invitations: tuple[State, ...]
+    live: tuple[State, ...]
+    online: int
+
+
 class Analyzed(Message, frozen=True, tag="analysis"):
     analysis: Analysis
+
+
+class DrawnTree(Message, frozen=True, tag="tree"):
+    tree: dict[str, Any]
+
+
+class DrawnQr(Message, frozen=True, tag="qr"):
+    """`rows` has a 1 for each dark module."""
+
+    rows: tuple[str, ...]
 
 
 class Ok(Message, frozen=True, tag="ok"):
@@ -164,7 +287,10 @@ class Error(Message, frozen=True, tag="error"):
     match: str | None = None
 
 
-Reply = Welcome | State | Analyzed | Ok | Error
+Reply = Welcome | State | Presence | Lobby | Analyzed | DrawnTree | DrawnQr | Ok | Error
+
+
+# Over HTTP.
 
 
 class MatchPage(Struct, frozen=True):
@@ -172,3 +298,28 @@ class MatchPage(Struct, frozen=True):
 
     matches: tuple[State, ...]
     next: int | None
+
+
+class Standing(Struct, frozen=True):
+    """A player's rating in one game, and the rated matches behind it."""
+
+    player: Player
+    game: str
+    rating: int
+    deviation: int
+    provisional: bool
+    wins: int
+    draws: int
+    losses: int
+
+
+class Leaderboard(Struct, frozen=True):
+    people: tuple[Standing, ...]
+    bots: tuple[Standing, ...]
+
+
+class Profile(Struct, frozen=True):
+    player: Player
+    created_ms: int
+    banned: bool
+    standings: tuple[Standing, ...]

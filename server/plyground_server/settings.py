@@ -2,11 +2,14 @@
 
 import os
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from plyground_ai.human.model import Model
 from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT
 
 DEFAULT_MAX_THINK_S = 5.0
+DEFAULT_INVITATION_TIMEOUT_S = 3600.0
+DEFAULT_IDLE_TIMEOUT_S = 86400.0
 
 
 def default_workers() -> int:
@@ -22,6 +25,13 @@ class Settings:
     workers: int = field(default_factory=default_workers)
     max_think_s: float = DEFAULT_MAX_THINK_S
     models: tuple[Model, ...] = ()
+    invitation_timeout_s: float = DEFAULT_INVITATION_TIMEOUT_S
+    idle_timeout_s: float = DEFAULT_IDLE_TIMEOUT_S
+    public_url: str | None = None
+    allowed_origins: tuple[str, ...] = ()
+    # The page belongs to the clients, so whoever starts the server says where it is.
+    web_folder: Path | None = None
+    max_challenges: int = 20
     max_open_matches: int = 500
     max_watched_matches: int = 500
     max_analyses: int = 8

@@ -61,9 +61,9 @@ async def test_ctrl_c_leaves_a_match_that_can_be_resumed(server, bob, terminal):
 async def test_watch_follows_a_match_to_its_end(server, ann, bob, terminal):
     state = await pair(ann, bob, "tic-tac-toe")
     terminal.run("watch", state["match"], "--server", server.url)
-    await terminal.shows(r"ann \(X\) vs bob \(O\)")
+    await terminal.shows(r"ann \(X\) 1500\? vs bob \(O\)")
     await play(state, ann, bob, "14253")
-    await terminal.shows(r"\[X\]\[X\]\[X\][\s\S]*ann wins with a line.\nexit 0")
+    await terminal.shows(r"\[X\]\[X\]\[X\][\s\S]*ann wins with a line.\nRatings: .*\nexit 0")
 
 
 async def test_replay_steps_forwards_and_back(ann, bob, terminal):

@@ -3,8 +3,9 @@ import pytest
 from plyground_ai import analyze
 from plyground_clients import connect
 from plyground_games import parse_position
-from plyground_server.pool import analyses
+from plyground_server.pool import background
 from plyground_server.pool.queue import BACKGROUND, FairQueue
+from plyground_server.talk import questions
 from tests.boards import CONNECT_FOUR
 from tests.wire import pair, play
 
@@ -25,12 +26,12 @@ async def test_a_finished_match_is_analysed_once_in_the_pool(start_server, visit
     async with connect(server.url) as client:
         first = await client.analyze(state["match"])
         assert first == analyze(parse_position(CONNECT_FOUR, "4455667"))
-        monkeypatch.setattr(analyses, "analyze", None)
+        monkeypatch.setattr(questions, "_analysis", lambda *_: None)
         assert await client.analyze(game="connect-four", moves=first.moves) == first
 
 
 async def test_an_analysis_that_takes_too_long_is_given_up(start_server, visit, monkeypatch):
-    monkeypatch.setattr(analyses, "CAP_S", 0)
+    monkeypatch.setattr(background, "CAP_S", 0)
     ann = await visit(await start_server(workers=1))
     assert (await ann.ask("analyze", game="connect-four"))["code"] == "too_slow"
 
@@ -68,3 +69,12 @@ async def test_waiting_analyses_are_limited_and_hold_up_no_move(start_server, vi
 async def test_a_server_never_runs_a_file(ann, tmp_path):
     error = await ann.ask("create", game="tic-tac-toe", opponent=f"alphabeta:eval={tmp_path}/mine.py")
     assert error["code"] == "bad_bot"
+
+
+async def test_trees_are_drawn_in_the_pool_within_limits(start_server, visit):
+    ann = await visit(await start_server(workers=1))
+    assert (await ann.ask("tree", lists="[[3,12,8],[2,4,6],[14,5,2]]"))["tree"]["pruned"] == 2
+    assert (await ann.ask("tree", game="tic-tac-toe", moves=[5], ply=9))["tree"]["nodes"] == 378
+    assert "character 3" in (await ann.ask("tree", lists="[1"))["message"]
+    assert (await ann.ask("tree", game="connect-four", ply=6))["code"] == "too_large"
+    assert (await ann.ask("tree"))["code"] == "bad_message"

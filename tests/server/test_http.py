@@ -1,7 +1,10 @@
+import gzip
+
 import pytest
+from websockets.exceptions import InvalidStatus
 
 from plyground_server.net.address import shared_urls
-from tests.wire import fetch, get, pair, play
+from tests.wire import Wire, fetch, get, pair, play
 
 
 async def test_health(server):
@@ -37,6 +40,10 @@ async def test_pages_do_not_shift_when_a_match_begins(server, ann, bob):
     [
         ("/api/matches/nothing", 404, "no_such_match"),
         ("/../../etc/passwd", 404, "not_found"),
+        ("/static/../cli/serve.py", 404, "not_found"),
+        ("/api/matches?result=tie", 400, "bad_query"),
+        ("/api/matches?player=nobody", 404, "no_such_player"),
+        ("/api/leaderboard?game=go", 400, "bad_game"),
         ("/api/matches?limit=201", 400, "bad_query"),
         ("/api/matches?before=" + "9" * 5000, 400, "bad_query"),
     ],
@@ -60,3 +67,48 @@ def test_there_is_an_address_to_share_unless_on_loopback():
     everywhere = shared_urls("0.0.0.0", 80)
     assert everywhere
     assert not any("0.0.0.0" in url or "127.0.0.1" in url for url in everywhere)
+
+
+async def test_the_history_can_be_filtered(server, ann, bob):
+    won = await play(await pair(ann, bob), ann, bob, "1212121")
+    lost = await play(await pair(bob, ann, "tic-tac-toe"), bob, ann, "14253")
+    drawn = await play(await pair(ann, bob, "tic-tac-toe"), ann, bob, "129587364")
+    with_bot = await bob.ask("create", game="connect-four", opponent="random", seat=1)
+    for query, states in {
+        "player=ANN": [drawn, lost, won],
+        "player=ann&result=win": [won],
+        "player=ann&result=loss": [lost],
+        "result=win": [lost, won],
+        "result=draw": [drawn],
+        "game=connect-four&status=over": [won],
+        "against=bot": [with_bot],
+        "against=person&game=tic-tac-toe": [drawn, lost],
+    }.items():
+        _, page = await get(f"{server.url}/api/matches?{query}")
+        assert [each["match"] for each in page["matches"]] == [each["match"] for each in states], query
+
+
+async def test_the_page_is_served_under_a_strict_policy_compressed_and_revalidated(server):
+    status, headers, body = await fetch(server.url + "/match/abc", headers={"Accept-Encoding": "gzip"})
+    assert (status, headers["Content-Type"]) == (200, "text/html; charset=utf-8")
+    assert b'src="./../static/main.js"' in gzip.decompress(body)
+    assert "default-src 'none'" in headers["Content-Security-Policy"]
+    assert "unsafe" not in headers["Content-Security-Policy"]
+    assert (await fetch(server.url + "/match/abc", headers={"If-None-Match": headers["ETag"]}))[0] == 304
+
+
+@pytest.mark.parametrize(
+    ("origin", "allowed"),
+    [("own", True), ("https://friend.example", True), ("https://games.example", True)]
+    + [(origin, False) for origin in ("https://evil.example", "http://127.0.0.1:1", "null", "http://[")],
+)
+async def test_a_socket_from_another_origin_is_refused_unless_allowed(start_server, origin, allowed):
+    server = await start_server(
+        allowed_origins=("https://friend.example:443",), public_url="https://games.example/play"
+    )
+    opening = Wire.open(server.url, origin=server.url if origin == "own" else origin)
+    if allowed:
+        await (await opening).socket.close()
+    else:
+        with pytest.raises(InvalidStatus, match="403"):
+            await opening

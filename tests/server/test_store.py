@@ -7,9 +7,10 @@ import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from msgspec.structs import replace
 
 import plyground_migrations
-from plyground_server.match.events import Event, apply, begin
+from plyground_server.match.events import Event, apply
 from plyground_server.store import database as database_module
 from plyground_server.store import matches, players, schema
 from plyground_server.store.database import Database, UnusableDatabase
@@ -130,10 +131,11 @@ async def test_the_log_adds_up_to_the_row(server, ann, bob, db):
         (at_ms, msgspec.json.decode(body, type=Event))
         for at_ms, body in sql(db, "SELECT at_ms, body FROM events ORDER BY version")
     ]
-    match = begin(state["match"], created, at_ms)
+    match = created.begin(state["match"], at_ms)
     for at_ms, event in rest:
         match = apply(match, event, at_ms)
-    assert match == await server.services.store.read(matches.with_id, match.id)
+    stored = await server.services.store.read(matches.with_id, match.id)
+    assert match == replace(stored, ratings=None)
     with pytest.raises(Conflict):
         await server.services.store.write(matches.append, match, [event], None)
 
@@ -174,3 +176,18 @@ async def test_a_commit_that_only_seemed_to_fail_counts_once(server, ann, bob, m
     state = await play(await pair(ann, bob), ann, bob, "4")
     assert state["moves"] == [4]
     assert (await bob.until(moves=[4]))["version"] == state["version"]
+
+
+async def test_a_database_of_the_first_revision_opens_whole(db, start_server, visit):
+    db.parent.mkdir()
+    with sa.create_engine(f"sqlite:///{db}", poolclass=sa.NullPool).begin() as connection:
+        plyground_migrations.upgrade(connection, "0001")
+        players.add(connection, "ann", "her token", guest=False, now_ms=0)
+    sql(
+        db,
+        "INSERT INTO matches VALUES (1, 'old', 'tic-tac-toe', 'server', 'waiting', 0, 1, 1, NULL, NULL, NULL, '', "
+        """NULL, NULL, 0, 0, '{"position_version": 1, "turn_started_ms": 0, "notes": []}')""",
+    )
+    server = await start_server()
+    ann, bob = await visit(server, token="her token"), await visit(server)
+    assert (await play(await bob.ask("join", match="old"), ann, bob, "5"))["moves"] == [5]

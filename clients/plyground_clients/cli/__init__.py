@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from plyground_clients.cli import analyze, engine, fit, history, play, serve, tree
+from plyground_clients.cli import admin, analyze, community, engine, fit, history, identity, play, serve, tree
 from plyground_clients.cli.output import BAD_INPUT, FAILED, complain
 from plyground_games import BadInput
 from plyground_server.protocol import Refused
@@ -22,12 +22,21 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS = (
-    *(serve.serve, play.play, play.join, play.watch),
+    *(serve.serve, play.play, play.join, play.watch, play.rematch),
+    *(
+        community.lobby,
+        community.leaderboard,
+        community.player,
+        identity.name,
+        identity.token,
+        identity.login,
+    ),
     *(history.history, history.replay, analyze.analyze),
     *(engine.move, engine.solve, tree.tree, fit.fit),
 )
 for command in _COMMANDS:
     app.command()(command)
+app.add_typer(admin.app, name="admin")
 
 
 @app.callback(invoke_without_command=True)

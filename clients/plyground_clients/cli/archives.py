@@ -7,7 +7,7 @@ from typing import Protocol
 
 from plyground_clients.cli.options import database_location
 from plyground_games import BadInput
-from plyground_server.protocol import MatchPage, State
+from plyground_server.protocol import Leaderboard, MatchPage, Profile, State
 
 _RECENT = 50
 
@@ -16,6 +16,10 @@ class Archive(Protocol):
     def page(self, limit: int, before: int | None = None) -> MatchPage: ...
 
     def match(self, match_id: str) -> State: ...
+
+    def leaderboard(self, game: str) -> Leaderboard: ...
+
+    def profile(self, name: str) -> Profile: ...
 
 
 @contextmanager

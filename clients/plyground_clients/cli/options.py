@@ -11,7 +11,7 @@ GameName = Annotated[str, Argument(metavar="GAME", help=" or ".join(GAMES))]
 Moves = Annotated[
     str, Argument(metavar="MOVES", help="Digits such as 4453, start, or - for one position a line of input.")
 ]
-MatchId = Annotated[str, Argument(metavar="MATCH", help="The match's id.")]
+MatchId = Annotated[str, Argument(metavar="MATCH", help="The match's id, or its link.")]
 Db = Annotated[
     str | None,
     Option("--db", metavar="PATH", help="A file or a SQLAlchemy URL. [default: in your data folder]"),

@@ -1,43 +1,106 @@
-"""`plyground play`, `join` and `watch`."""
+"""`plyground play`, `join`, `watch` and `rematch`."""
 
+import re
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from plyground_clients.cli.options import GameName, MatchId, Name, Server
-from plyground_clients.library.address import DEFAULT_SERVER
-from plyground_games import game_named
+from plyground_clients.library.address import DEFAULT_SERVER, match_link
+from plyground_clients.library.client import Client
+from plyground_clients.library.match import Match
+from plyground_games import BadInput, game_named, parse_position
+from plyground_games.errors import quoted
 from plyground_games.rules import SEATS
+from plyground_server.protocol import Refused, TimeControl
 
 if TYPE_CHECKING:
     from plyground_clients.terminal.visit import Visit
+
+_NUMBER = r"([0-9]{1,3}(?:\.[0-9]{1,3})?)"
+_MAX_MINUTES = _MAX_INCREMENT_S = 180
 
 
 def play(
     game: GameName,
     vs: Annotated[
-        str | None,
-        Option(metavar="BOT", help="A bot, such as alphabeta:ply=8. Without one, invite a friend."),
+        str | None, Option(metavar="BOT", help="A level such as easy, or a bot: alphabeta:ply=8.")
+    ] = None,
+    challenge: Annotated[str | None, Option(metavar="NAME", help="Challenge this player.")] = None,
+    anyone: Annotated[bool, Option("--anyone", help="Be paired with someone of your rating.")] = False,
+    clock: Annotated[
+        str | None, Option(metavar="MIN+SEC", help="Minutes each, and seconds a move: 3+2.")
     ] = None,
     seat: Annotated[int | None, Option(min=1, max=2, help="1 moves first. [default: at random]")] = None,
-    public: Annotated[bool, Option("--public", help="List the invitation for anyone to take.")] = False,
+    public: Annotated[bool, Option("--public", help="List the invitation in the lobby.")] = False,
+    unrated: Annotated[bool, Option("--unrated", help="Leave the ratings alone.")] = False,
+    start: Annotated[
+        str, Option("--from", metavar="MOVES", help="Play on from these moves, unrated.")
+    ] = "start",
     server: Server = DEFAULT_SERVER,
     name: Name = None,
 ) -> None:
-    """Start a match against a bot, or invite a friend."""
-    game_named(game)
-    chosen = SEATS[seat - 1] if seat else None
-    _visit(server, name).run(lambda client: client.create(game, opponent=vs, seat=chosen, public=public))
+    """Start a match: against a bot, a named player, anyone, or a friend whom you invite."""
+    moves, control = parse_position(game_named(game), start).moves, _time_control(clock)
+    if (vs is not None) + (challenge is not None) + anyone + public > 1:
+        raise BadInput("Give only one of --vs, --challenge, --anyone and --public.")
+    if anyone and (seat or unrated or moves):
+        raise BadInput("With --anyone the match is rated, from the start, and the seats are drawn.")
+
+    async def begin(client: Client) -> Match:
+        if anyone:
+            print("Looking for an opponent. Ctrl-C stops that.")
+            return await client.seek(game, clock=control)
+        chosen = SEATS[seat - 1] if seat else None
+        return await client.create(
+            game,
+            opponent=vs,
+            challenge=challenge,
+            seat=chosen,
+            public=public,
+            clock=control,
+            rated=not unrated,
+            moves=moves,
+        )
+
+    _visit(server, name).run(begin)
 
 
 def join(match: MatchId, server: Server = DEFAULT_SERVER, name: Name = None) -> None:
-    """Accept an invitation, or return to a match of yours."""
+    """Accept an invitation or a challenge, or return to a match of yours."""
+    match, server = match_link(match, server)
     _visit(server, name).run(lambda client: client.join(match))
 
 
 def watch(match: MatchId, server: Server = DEFAULT_SERVER, name: Name = None) -> None:
     """Follow a match as it is played."""
+    match, server = match_link(match, server)
     _visit(server, name, playing=False).run(lambda client: client.watch(match))
+
+
+def rematch(match: MatchId, server: Server = DEFAULT_SERVER, name: Name = None) -> None:
+    """Offer or accept a rematch, with the seats swapped."""
+    match, server = match_link(match, server)
+
+    async def begin(client: Client) -> Match:
+        finished = await client.watch(match)
+        print("Asking for a rematch.")
+        if following := await finished.rematch():
+            return following
+        raise Refused("declined", "The rematch was declined.")
+
+    _visit(server, name).run(begin)
+
+
+def _time_control(text: str | None) -> TimeControl | None:
+    if text is None:
+        return None
+    parts = re.fullmatch(rf"{_NUMBER}(?:\+{_NUMBER})?", text)
+    if not parts or not 0 < float(parts[1]) <= _MAX_MINUTES or float(parts[2] or 0) > _MAX_INCREMENT_S:
+        raise BadInput(
+            f"--clock is minutes+seconds, such as 3+2, each up to {_MAX_MINUTES}, not {quoted(text)}."
+        )
+    return TimeControl(60 * float(parts[1]), float(parts[2] or 0))
 
 
 def _visit(server: str, name: str | None, *, playing: bool = True) -> "Visit":

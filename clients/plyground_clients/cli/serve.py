@@ -5,15 +5,27 @@ import logging
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from plyground_ai.human.model import read_model
+from plyground_ai.human.model import Model, read_model
 from plyground_clients.cli.options import Db, database_location
 from plyground_games import BadInput
+from plyground_games.errors import quoted
+from plyground_server.net.origins import origin_of
 from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT
-from plyground_server.settings import DEFAULT_MAX_THINK_S, Settings, default_workers
+from plyground_server.settings import (
+    DEFAULT_IDLE_TIMEOUT_S,
+    DEFAULT_INVITATION_TIMEOUT_S,
+    DEFAULT_MAX_THINK_S,
+    Settings,
+    default_workers,
+)
+
+WEB_FOLDER = Path(__file__).parents[1] / "web"
+_YEAR_S = 365 * 86400
 
 
 def serve(
@@ -29,13 +41,35 @@ def serve(
     model: Annotated[
         list[str] | None, Option(metavar="FILE", help="A human model from `fit`. Give one for each game.")
     ] = None,
+    invitation_timeout: Annotated[
+        float, Option(metavar="SECONDS", help="How long an invitation waits to be taken.")
+    ] = DEFAULT_INVITATION_TIMEOUT_S,
+    idle_timeout: Annotated[
+        float, Option(metavar="SECONDS", help="How long a match with no clock waits for a move.")
+    ] = DEFAULT_IDLE_TIMEOUT_S,
+    public_url: Annotated[
+        str | None, Option(metavar="URL", help="The address for invitations, if a proxy stands in front.")
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None, Option(metavar="ORIGIN", help="Another site whose pages may connect, or * for all.")
+    ] = None,
 ) -> None:
     """Run the server."""
-    if not 0.01 <= max_think <= 3600:
-        raise BadInput("--max-think is a number of seconds from 0.01 to 3600.")
-    models = tuple(map(read_model, model or ()))
-    if len({each.game for each in models}) < len(models):
-        raise BadInput("Two of the models are for the same game.")
+    settings = Settings(
+        database_location(db),
+        host,
+        port,
+        workers,
+        max_think_s=_seconds("--max-think", max_think, most=3600),
+        models=_models(model or []),
+        invitation_timeout_s=_seconds("--invitation-timeout", invitation_timeout, most=_YEAR_S),
+        idle_timeout_s=_seconds("--idle-timeout", idle_timeout, most=_YEAR_S),
+        public_url=public_url and _url("--public-url", public_url),
+        allowed_origins=tuple(
+            each if each == "*" else _url("--allow-origin", each) for each in allow_origin or []
+        ),
+        web_folder=WEB_FOLDER,
+    )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     run = asyncio.run
     if sys.platform != "win32":
@@ -43,7 +77,26 @@ def serve(
 
         run = uvloop.run
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
-        run(_serve(Settings(database_location(db), host, port, workers, max_think, models)))
+        run(_serve(settings))
+
+
+def _seconds(option: str, seconds: float, most: int) -> float:
+    if not 0.01 <= seconds <= most:
+        raise BadInput(f"{option} is a number of seconds from 0.01 to {most}.")
+    return seconds
+
+
+def _url(option: str, url: str) -> str:
+    if origin_of(url) is None:
+        raise BadInput(f"{option} is an address such as https://games.example.org, not {quoted(url)}.")
+    return url.rstrip("/")
+
+
+def _models(files: list[str]) -> tuple[Model, ...]:
+    models = tuple(map(read_model, files))
+    if len({model.game for model in models}) < len(models):
+        raise BadInput("Two of the models are for the same game.")
+    return models
 
 
 async def _serve(settings: Settings) -> None:

@@ -1,5 +1,6 @@
 """A server's address, however it was typed."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -37,3 +38,9 @@ def parse_address(text: str) -> Address:
     place = (f"[{host}]" if ":" in host else host) + (f":{port}" if port else "")
     prefix = url.path.rstrip("/").removesuffix("/ws")
     return Address(f"{_HTTP_SCHEME[url.scheme]}://{place}{prefix}", host.startswith("127.") or host == "::1")
+
+
+def match_link(text: str, server: str) -> tuple[str, str]:
+    """Return the match id and the server that a pasted link names, or else this text and this server."""
+    link = re.fullmatch(r"(https?://.+)/(?:match|replay)/([\w-]+)/?(?:[?#].*)?", text.strip())
+    return (link[2], link[1]) if link else (text, server)

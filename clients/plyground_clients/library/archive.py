@@ -1,4 +1,4 @@
-"""A server's stored matches, read over HTTP."""
+"""A server's stored matches and ratings, read over HTTP."""
 
 from http.client import HTTPException
 from typing import TypeVar
@@ -10,7 +10,7 @@ import msgspec
 
 from plyground_clients.library.address import parse_address
 from plyground_clients.library.link import unreachable
-from plyground_server.protocol import Error, MatchPage, Refused, State
+from plyground_server.protocol import Error, Leaderboard, MatchPage, Profile, Refused, State
 
 T = TypeVar("T")
 _TIMEOUT_S = 15
@@ -28,6 +28,12 @@ class RemoteArchive:
 
     def match(self, match_id: str) -> State:
         return self._get(f"/api/matches/{quote(match_id, safe='')}", State)
+
+    def leaderboard(self, game: str) -> Leaderboard:
+        return self._get(f"/api/leaderboard?{urlencode({'game': game})}", Leaderboard)
+
+    def profile(self, name: str) -> Profile:
+        return self._get(f"/api/player?{urlencode({'name': name})}", Profile)
 
     def _get(self, path: str, kind: type[T]) -> T:
         try:

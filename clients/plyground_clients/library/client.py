@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from weakref import WeakSet, WeakValueDictionary
 
 from msgspec.structs import replace
 
 from plyground_clients.library.address import DEFAULT_SERVER, Address, parse_address
+from plyground_clients.library.archive import RemoteArchive
 from plyground_clients.library.link import Link
 from plyground_clients.library.match import Match
 from plyground_clients.library.tokens import TokenFile
@@ -18,15 +20,25 @@ from plyground_server.protocol import (
     Analyzed,
     Command,
     Create,
+    FollowLobby,
     Hello,
     Join,
+    Leaderboard,
+    Lobby,
     Player,
+    Presence,
+    Profile,
     Refused,
     Reply,
+    Seek,
     State,
+    TakeName,
+    TimeControl,
     Watch,
     Welcome,
 )
+
+_WITHDRAWING_S = 2
 
 
 class Client:
@@ -37,8 +49,13 @@ class Client:
 
     def __init__(self, address: Address, on_connection: Callable[[bool], None]) -> None:
         self.server = address.http
+        self._remember: Callable[[str], None] = lambda name: None
         self._link = Link(address, self._on_message, on_connection)
         self._live: dict[str, Match] = {}
+        # For as long as someone holds one: a finished match can still get a rematch.
+        self._known: WeakValueDictionary[str, Match] = WeakValueDictionary()
+        self._news = asyncio.Event()
+        self._failure: Exception | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property
@@ -47,10 +64,64 @@ class Client:
         return [match for match in self._live.values() if match.seat]
 
     async def create(
-        self, game: str, *, opponent: str | None = None, seat: Seat | None = None, public: bool = False
+        self,
+        game: str,
+        *,
+        opponent: str | None = None,
+        challenge: str | None = None,
+        seat: Seat | None = None,
+        public: bool = False,
+        clock: TimeControl | None = None,
+        rated: bool = True,
+        moves: Sequence[int] = (),
     ) -> Match:
-        """Start a match against a built-in bot, or with no opponent an invitation."""
-        return await self._match_from(Create(game, opponent, seat, public))
+        """Start a match against a built-in bot, challenge a player by name, or with neither invite anyone."""
+        return await self._match_from(
+            Create(game, opponent, seat, public, clock, challenge, rated, tuple(moves))
+        )
+
+    async def seek(self, game: str, *, clock: TimeControl | None = None) -> Match:
+        """Wait to be paired with someone of a similar rating. Cancelling the wait withdraws the seek."""
+        match = await self._match_from(Seek(game, clock))
+        try:
+            while match.state.status == "waiting":
+                await match._news(match.state)
+        except asyncio.CancelledError:
+            with suppress(Refused, ConnectionError, TimeoutError):
+                await asyncio.wait_for(match.abort(), _WITHDRAWING_S)
+            raise
+        return await match._following() or match
+
+    async def challenges(self) -> AsyncIterator[Match]:
+        """Yield each challenge to you, once. `join` accepts it, and its `abort` declines it."""
+        seen: WeakSet[Match] = WeakSet()
+        while not self._failure:
+            self._news.clear()
+            for match in list(self._live.values()):
+                if (
+                    match.state.challenged == self.player.name
+                    and not match.state.finished
+                    and match not in seen
+                ):
+                    seen.add(match)
+                    yield match
+            await self._news.wait()
+        raise self._failure
+
+    async def lobby(self) -> Lobby:
+        lobby: Lobby = await self._link.request(FollowLobby(follow=False))
+        return lobby
+
+    async def leaderboard(self, game: str) -> Leaderboard:
+        return await asyncio.to_thread(RemoteArchive(self.server).leaderboard, game)
+
+    async def profile(self, name: str) -> Profile:
+        return await asyncio.to_thread(RemoteArchive(self.server).profile, name)
+
+    async def take_name(self, name: str) -> None:
+        """As a guest, take a name. Your token, matches and ratings stay yours."""
+        await self._link.request(TakeName(name))
+        self._remember(self.player.name)
 
     async def join(self, match_id: str) -> Match:
         """Take the empty seat of a match, or return to your own."""
@@ -76,13 +147,18 @@ class Client:
                 self._welcomed(message)
             case State():
                 return self._track(replace(message, id=None))
+            case Presence() if match := self._known.get(message.match):
+                match._update_presence(message.claim_in_ms)
         return message
 
     def _welcomed(self, welcome: Welcome) -> None:
         self.player, self.token = welcome.player, welcome.token
+        if welcome.id is not None:
+            return  # Only a new name, on the same connection.
         # The server forgot what we watch, and says nothing of matches that ended meanwhile.
-        for match in self._live.values():
-            if match.id not in welcome.matches:
+        for match in list(self._known.values()):
+            match._update_presence((None, None))
+            if match.id not in welcome.matches and (not match.state.finished or match.state.offers):
                 task = asyncio.create_task(self._catch_up(match))
                 self._tasks.add(task)
                 task.add_done_callback(self._tasks.discard)
@@ -94,10 +170,12 @@ class Client:
             match._fail(error)
 
     def _track(self, state: State) -> Match:
-        match = self._live.setdefault(state.match, Match(self._link, lambda: self.player, state))
+        match = self._known.get(state.match) or Match(self._link, lambda: self.player, state)
         match._update(state)
+        self._known[match.id] = self._live[match.id] = match
         if match.state.finished:
-            del self._live[state.match]
+            del self._live[match.id]
+        self._news.set()
         return match
 
     @asynccontextmanager
@@ -120,8 +198,10 @@ class Client:
             self._fail(error)
 
     def _fail(self, error: Exception) -> None:
+        self._failure = error
+        self._news.set()
         self._link.fail(error)
-        for match in self._live.values():
+        for match in list(self._known.values()):
             match._fail(error)
 
 
@@ -148,4 +228,5 @@ async def connect(
     async with client._connected([*hellos, Hello(PROTOCOL, name, token)]):
         if saved:
             saved.remember(client.token)
+            client._remember = lambda name: TokenFile(address.http, name).remember(client.token)
         yield client

@@ -1,12 +1,24 @@
 """One match, as a client follows it."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 
 from plyground_clients.library.link import Link
 from plyground_games import Seat
-from plyground_games.rules import SEATS
-from plyground_server.protocol import Move, Player, Resign, State
+from plyground_games.rules import SEATS, other
+from plyground_server.protocol import (
+    Abort,
+    Claim,
+    Draw,
+    Move,
+    Player,
+    Rematch,
+    Resign,
+    State,
+    Takeback,
+    Watch,
+)
 
 
 class Match:
@@ -17,6 +29,9 @@ class Match:
         self._me = me
         self._changed = asyncio.Event()
         self._failure: Exception | None = None
+        self._seat: Seat | None = None
+        self._claimable_at: tuple[float | None, ...] = (None, None)
+        self._presence_listener: Callable[[], None] = lambda: None
         self.state = state
 
     @property
@@ -26,10 +41,17 @@ class Match:
     @property
     def seat(self) -> Seat | None:
         """Your seat, or None if you only watch."""
+        # Once found it is kept, because a name can change in the middle of a match.
         for seat, player in zip(SEATS, self.state.players, strict=True):
-            if player and player.bot is None and player.name == self._me().name:
-                return seat
-        return None
+            if self._seat is None and player and player.bot is None and player.name == self._me().name:
+                self._seat = seat
+        return self._seat
+
+    @property
+    def claim_in_s(self) -> float | None:
+        """None while your opponent is connected, and otherwise the wait until `claim` will work."""
+        at = self._claimable_at[other(self.seat) - 1] if self.seat and not self.state.finished else None
+        return None if at is None else max(0.0, at - time.monotonic())
 
     @property
     def my_turn(self) -> bool:
@@ -43,22 +65,62 @@ class Match:
         """Give up, or withdraw an invitation that nobody has taken."""
         await self._link.request(Resign(self.id))
 
+    async def abort(self) -> None:
+        """Call the match off before both have moved, or decline a challenge."""
+        await self._link.request(Abort(self.id))
+
+    async def claim(self) -> None:
+        """Claim the win from an opponent who has been away for long enough."""
+        await self._link.request(Claim(self.id))
+
+    async def draw(self, accept: bool = True) -> None:
+        """Offer or accept a draw, or with False decline or withdraw one."""
+        await self._link.request(Draw(self.id, accept))
+
+    async def takeback(self, accept: bool = True) -> None:
+        """Ask for or grant a takeback, or with False decline or withdraw one."""
+        await self._link.request(Takeback(self.id, accept))
+
+    async def rematch(self) -> "Match | None":
+        """Offer or accept a rematch, and wait. Return it, or None if it is declined."""
+        await self._link.request(Rematch(self.id))
+        while self.state.next is None and "rematch" in self.state.offers:
+            await self._news(self.state)
+        return await self._following()
+
+    async def decline_rematch(self) -> None:
+        await self._link.request(Rematch(self.id, accept=False))
+
     async def __aiter__(self) -> AsyncIterator[State]:
         while True:
             seen = self.state
             yield seen
             if seen.finished:
                 return
-            while self.state is seen:
-                if self._failure:
-                    raise self._failure
-                self._changed.clear()
-                await self._changed.wait()
+            await self._news(seen)
+
+    async def _news(self, seen: State) -> None:
+        while self.state is seen:
+            if self._failure:
+                raise self._failure
+            self._changed.clear()
+            await self._changed.wait()
+
+    async def _following(self) -> "Match | None":
+        """Return the match that the players went on to, if there is one."""
+        following: Match | None = (
+            await self._link.request(Watch(self.state.next)) if self.state.next else None
+        )
+        return following
 
     def _update(self, state: State) -> None:
         if state.version > self.state.version:
             self.state = state
             self._changed.set()
+
+    def _update_presence(self, claim_in_ms: tuple[int | None, int | None]) -> None:
+        self._claimable_at = tuple(None if ms is None else time.monotonic() + ms / 1000 for ms in claim_in_ms)
+        self._presence_listener()
 
     def _fail(self, error: Exception) -> None:
         self._failure = error

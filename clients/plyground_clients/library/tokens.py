@@ -31,11 +31,12 @@ class TokenFile:
             raise BadInput(f"Cannot keep tokens in {self._path}: {error.strerror}.") from None
 
     def remember(self, token: str) -> None:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._lock():
             everything = self._read()
             known = everything.setdefault(self._server, {}).setdefault(self._name, [])
-            if token not in known:
-                known.insert(0, token)
+            if known[:1] != [token]:
+                known[:] = [token, *(other for other in known if other != token)]
                 _replace(self._path, msgspec.json.format(msgspec.json.encode(everything)))
 
     def _lock(self) -> FileLock:

@@ -1,17 +1,28 @@
 """Playing or watching a live match."""
 
 import asyncio
+import math
 import re
 from typing import Any
 
 from rich.text import Text
 
 from plyground_clients.library.match import Match
-from plyground_clients.terminal.board import board_text
 from plyground_clients.terminal.keyboard import Keyboard
-from plyground_clients.terminal.text import COLOURS, MARKS, console, heading, move_text, status_text
+from plyground_clients.terminal.news import news
+from plyground_clients.terminal.text import COLOURS, MARKS, console
 from plyground_games.errors import harmless, quoted
 from plyground_server.protocol import Refused, State
+
+_HELP = """\
+  a number   play that move
+  resign     give up
+  abort      call the match off, before both have moved
+  draw       offer a draw, or accept one
+  takeback   ask to take your move back, or grant that
+  decline    turn an offer down
+  claim      take the win from an opponent who has left
+  quit       leave, and resume later"""
 
 
 class Table:
@@ -23,6 +34,8 @@ class Table:
         self._keyboard = Keyboard()
         self._shown: State | None = None
         self._prompting = False
+        self._opponent_away = False
+        match._presence_listener = self._on_presence
 
     async def watch(self) -> None:
         async for state in self._match:
@@ -31,23 +44,23 @@ class Table:
     async def play(self) -> None:
         """Return when the match ends, or when the player leaves it."""
         states = aiter(self._match)
-        news = asyncio.ensure_future(anext(states))
+        next_state = asyncio.ensure_future(anext(states))
         try:
             while True:
                 awaited: list[asyncio.Future[Any]] = (
-                    [news, self._keyboard.line()] if self._listening else [news]
+                    [next_state, self._keyboard.line()] if self._listening else [next_state]
                 )
                 await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
-                if news.done():
-                    self._show(news.result())
-                    if news.result().finished:
+                if next_state.done():
+                    self._show(next_state.result())
+                    if next_state.result().finished:
                         return
-                    news = asyncio.ensure_future(anext(states))
+                    next_state = asyncio.ensure_future(anext(states))
                 elif not await self._obey(self._keyboard.consume()):
                     return
                 self._prompt()
         finally:
-            news.cancel()
+            next_state.cancel()
             self._end_prompt()
 
     def say(self, text: Text | str = "") -> None:
@@ -68,28 +81,29 @@ class Table:
         """A person may resign at any time. Lines from a pipe wait for the turn that they answer."""
         return self._shown is not None and (self._keyboard.is_person or self._my_turn)
 
+    def _on_presence(self) -> None:
+        wait_s = self._match.claim_in_s
+        if (wait_s is not None) != self._opponent_away and not self._match.state.finished:
+            self._opponent_away = wait_s is not None
+            claim = f"in {math.ceil(wait_s)} s" if wait_s else "now"
+            self.say(
+                f"Your opponent has left. You can claim {claim}."
+                if self._opponent_away
+                else "Your opponent is back."
+            )
+            self._prompt()
+
     def _show(self, state: State) -> None:
         before, self._shown = self._shown, state
-        if before is None or before.players != state.players:
-            self.say(heading(state))
-        if state.status != "waiting" and (
-            before is None or before.status == "waiting" or before.moves != state.moves
-        ):
-            self.say()
-            first_new = len(before.moves) + 1 if before else max(1, len(state.moves))
-            for ply in range(first_new, len(state.moves) + 1):
-                self.say(move_text(state, ply))
-            self.say(board_text(state.position))
-        if state.status != "playing":
-            self.say(Text(status_text(state), "bold"))
-        if gambles := [str(ply) for ply, note in enumerate(state.notes, start=1) if note.gamble]:
-            self.say(f"The bot gambled at ply {', '.join(gambles)}.")
+        for line in news(before, state, self._match.seat):
+            self.say(line)
+        self._on_presence()
 
     def _prompt(self) -> None:
         seat = self._match.seat
         if seat and self._my_turn and not self._prompting:
             game = self._match.state.position.game
-            choices = f": {game.move_word} 1-{game.highest_move}, resign or quit> "
+            choices = f": {game.move_word} 1-{game.highest_move}, or help> "
             self._console.print(Text.assemble("Your move as ", (MARKS[seat], COLOURS[seat]), choices), end="")
             self._prompting = True
 
@@ -109,14 +123,19 @@ class Table:
             match line.lower():
                 case "quit" | "q" | "exit":
                     return False
-                case "resign":
-                    await self._match.resign()
+                case "help" | "?":
+                    self.say(_HELP)
+                case "resign" | "abort" | "claim" | "draw" | "takeback" as verb:
+                    await getattr(self._match, verb)()
+                case "decline":
+                    await self._match.draw(accept=False)
+                    await self._match.takeback(accept=False)
                 case number if re.fullmatch("-?[0-9]{1,9}", number):
                     await self._match.move(int(number))
                 case "":
                     pass
                 case _:
-                    self.say(f"{quoted(line)} is not a move. Type a number, resign or quit.")
+                    self.say(f"{quoted(line)} is not a move. Type a number, or help.")
         except Refused as refusal:
             self.say(harmless(refusal.message))
         return True

@@ -5,8 +5,8 @@ from rich.text import Text
 
 from plyground_games import Seat
 from plyground_games.errors import harmless
-from plyground_games.rules import other
-from plyground_server.protocol import State
+from plyground_games.rules import SEATS, other
+from plyground_server.protocol import ClockState, State
 
 MARKS = {1: "X", 2: "O"}
 COLOURS = {1: "bold bright_red", 2: "bold bright_yellow"}
@@ -28,7 +28,8 @@ def player_text(state: State, seat: Seat) -> Text:
 
 def heading(state: State) -> Text:
     title = (state.position.game.title, "bold")
-    return Text.assemble(title, ": ", player_text(state, 1), " vs ", player_text(state, 2))
+    terms = f", {clock_name(state.clock)}" if state.clock else ""
+    return Text.assemble(title, ": ", _rated_text(state, 1), " vs ", _rated_text(state, 2), terms)
 
 
 def move_text(state: State, ply: int) -> Text:
@@ -54,5 +55,49 @@ def status_text(state: State) -> str:
     winner, reason = state.result.winner, harmless(state.result.reason)
     if winner is None:
         return "A draw: the board is full." if reason == "full" else f"A draw ({reason})."
-    how = {"line": "with a line", "resign": f"as {name_of(state, other(winner))} resigned"}
+    loser = name_of(state, other(winner))
+    how = {
+        "line": "with a line",
+        "resign": f"as {loser} resigned",
+        "time": "on time",
+        "abandoned": f"as {loser} left",
+    }
     return f"{name_of(state, winner)} wins {how.get(reason, f'({reason})')}."
+
+
+def clock_name(clock: ClockState | None) -> str:
+    return f"{clock.initial_s / 60:g}+{clock.increment_s:g}" if clock else "no clock"
+
+
+def clocks_text(state: State) -> str | None:
+    if state.clock is None or state.status != "playing":
+        return None
+    times = [
+        f"{MARKS[seat]} {ms // 60_000}:{ms // 1000 % 60:02}"
+        for seat, ms in enumerate(state.clock.remaining_ms, 1)
+    ]
+    due = (
+        f"   (first move within {round(state.clock.first_move_ms / 1000)} s)"
+        if state.clock.first_move_ms
+        else ""
+    )
+    return "  " + "   ".join(times) + due
+
+
+def rating_changes(state: State) -> str | None:
+    changes = [
+        f"{name_of(state, seat)} {rating.value + rating.change} ({rating.change:+})"
+        for seat, rating in zip(SEATS, state.ratings or (), strict=False)
+        if rating and rating.change is not None
+    ]
+    return f"Ratings: {', '.join(changes)}" if changes else None
+
+
+def rating_text(value: int, provisional: bool) -> str:
+    return f"{value}{'?' if provisional else ''}"
+
+
+def _rated_text(state: State, seat: Seat) -> Text:
+    rating = state.ratings[seat - 1] if state.ratings else None
+    shown = f" {rating_text(rating.value, rating.provisional)}" if rating and state.rated else ""
+    return Text.assemble(player_text(state, seat), (shown, "dim"))

@@ -49,16 +49,18 @@ class Visit:
 
     def _introduce(self, table: Table, client: Client, match: Match) -> None:
         table.say(f"Match {match.id}")
-        if match.state.status == "waiting":
-            table.say(f"Your friend joins with:\n  {_command('join', match, client)}")
+        if match.state.status == "waiting" and not match.state.challenged:
+            table.say(f"Your friend opens {client.server}/match/{match.id}, or joins with:")
+            table.say(f"  {_command('join', match, client)}")
             table.say("On this computer they must add a --name of their own.")
 
     def _say_goodbye(self, table: Table, client: Client, match: Match) -> None:
+        as_name = [f"--name={self.name}"] if self.name else []
         if not match.state.finished:
-            as_name = [f"--name={self.name}"] if self.name else []
             table.say(f"The match is saved. Resume it with:\n  {_command('join', match, client, *as_name)}")
         elif match.state.moves:
-            table.say(f"See it again with:\n  {_command('replay', match, client)}")
+            table.say(f"See it again, or play again:\n  {_command('replay', match, client)}")
+            table.say(f"  {_command('rematch', match, client, *as_name)}")
 
 
 def _command(verb: str, match: Match, client: Client, *more: str) -> str:

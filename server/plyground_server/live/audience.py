@@ -6,15 +6,22 @@ from typing import Generic, Protocol, TypeVar
 import msgspec
 
 from plyground_server.match.model import Match, Person
-from plyground_server.match.view import state_of
+from plyground_server.protocol import Message
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 
 class Peer(Protocol):
+    @property
+    def lag_ms(self) -> int:
+        """The round trip to the client, as last measured."""
+
     def send(self, message: bytes) -> None:
         """Queue one JSON message. This never waits, so a slow peer cannot delay another."""
+
+    def dismiss(self) -> None:
+        """End the connection, so that the client has to say hello again."""
 
 
 class Groups(Generic[K, V]):
@@ -26,8 +33,11 @@ class Groups(Generic[K, V]):
     def __getitem__(self, key: K) -> list[V]:
         return list(self._groups.get(key, ()))
 
-    def size(self, key: K) -> int:
-        return len(self._groups.get(key, ()))
+    def __contains__(self, key: K) -> bool:
+        return key in self._groups
+
+    def __len__(self) -> int:
+        return len(self._groups)
 
     def add(self, key: K, value: V) -> None:
         self._groups[key][value] = None
@@ -44,6 +54,16 @@ class Audience:
         self._watchers: Groups[str, Peer] = Groups()
         self._watched: Groups[Peer, str] = Groups()
 
+    @property
+    def online(self) -> int:
+        return len(self._connections)
+
+    def is_online(self, person: Person) -> bool:
+        return person.id in self._connections
+
+    def connections_of(self, person: Person) -> list[Peer]:
+        return self._connections[person.id]
+
     def arrive(self, person: Person, peer: Peer) -> None:
         self._connections.add(person.id, peer)
 
@@ -53,6 +73,7 @@ class Audience:
             self.unwatch(match_id, peer)
 
     def watch(self, match_id: str, peer: Peer) -> None:
+        """Follow a match, also past its end: a rematch is news too."""
         self._watchers.add(match_id, peer)
         self._watched.add(peer, match_id)
 
@@ -63,14 +84,10 @@ class Audience:
     def watched_by(self, peer: Peer) -> list[str]:
         return self._watched[peer]
 
-    def announce(self, match: Match, skip: Peer | None = None) -> None:
-        """Send a match's state to its players, then to its watchers."""
-        message = msgspec.json.encode(state_of(match))
-        players = [peer for person in match.people for peer in self._connections[person.id]]
-        watchers = self._watchers[match.id]
-        for peer in dict.fromkeys(players + watchers):
+    def announce(self, match: Match, news: Message, skip: Peer | None = None) -> None:
+        """Send news of a match to its players, then to its watchers."""
+        message = msgspec.json.encode(news)
+        players = [peer for person in match.concerned for peer in self._connections[person.id]]
+        for peer in dict.fromkeys(players + self._watchers[match.id]):
             if peer is not skip:
                 peer.send(message)
-        if match.finished:
-            for peer in watchers:
-                self.unwatch(match.id, peer)

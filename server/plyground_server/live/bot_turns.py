@@ -2,75 +2,71 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
 
 from plyground_ai import Choice, choose
 from plyground_server.live.clock import Clock
-from plyground_server.live.room import Room
-from plyground_server.match import referee
-from plyground_server.match.events import Moved
+from plyground_server.live.room import RETRY_S, Room
+from plyground_server.live.tasks import Tasks
+from plyground_server.match import clocks, referee
+from plyground_server.match.events import Ended, Moved
 from plyground_server.match.model import Bot, Match
 from plyground_server.pool.pool import Pool
 from plyground_server.protocol import Refused
 from plyground_server.settings import Settings
-from plyground_server.store.gateway import Conflict, Unavailable
 
 log = logging.getLogger("plyground.bots")
-RETRY_S = 2.0
 
 
 class BotTurns:
-    def __init__(self, pool: Pool, clock: Clock, settings: Settings) -> None:
+    def __init__(self, pool: Pool, clock: Clock, tasks: Tasks, settings: Settings) -> None:
         self._pool = pool
         self._clock = clock
-        self._max_think_s = settings.max_think_s
-        self._models = settings.models
-        self._thinking: dict[str, asyncio.Task[None]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = tasks
+        self._settings = settings
+        # For each match, the version of the position that its bot is thinking about.
+        self._thinking: dict[str, tuple[int, asyncio.Task[None]]] = {}
 
     def review(self, room: Room) -> None:
         """Call after each change: drops a question that is out of date, and asks the new one."""
-        if outdated := self._thinking.pop(room.match.id, None):
-            outdated.cancel()
-        if bot := room.match.bot_to_move:
-            task = self._thinking[room.match.id] = asyncio.create_task(self._take_turn(room, room.match, bot))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
-
-    async def close(self) -> None:
-        for task in self._tasks:
+        match, bot = room.match, room.match.bot_to_move
+        if match.id in self._thinking:
+            asked, task = self._thinking[match.id]
+            if bot and asked == match.position_version:
+                return
             task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+            del self._thinking[match.id]
+        if bot:
+            self._thinking[match.id] = (
+                match.position_version,
+                self._tasks.spawn(self._take_turn(room, match, bot)),
+            )
 
     async def _take_turn(self, room: Room, asked: Match, bot: Bot) -> None:
         choice = await self._think(asked, bot)
         # From here on the task is not cancelled: the referee drops an answer that came too late.
         del self._thinking[asked.id]
-        while True:
-            try:
-                await room.submit(partial(_play, asked, choice))
-            except (Conflict, Unavailable):
-                await self._clock.sleep(RETRY_S)
-                continue
-            except Refused as refusal:
-                log.debug("A bot's answer in match %s was dropped: %s", asked.id, refusal)
-            return
+        with suppress(Refused):
+            await room.insist(partial(_play, asked, choice))
 
     async def _think(self, match: Match, bot: Bot) -> Choice:
-        question = partial(choose, bot.spec, match.position, cap_s=self._max_think_s, models=self._models)
-        owner = match.people[0].id
+        cap_s = min(self._settings.max_think_s, clocks.thinking_budget_s(match) or self._settings.max_think_s)
+        question = partial(choose, bot.spec, match.position, cap_s=cap_s, models=self._settings.models)
         while True:
             try:
-                return await self._pool.run(owner, question, self._max_think_s)
+                return await self._pool.run(match.people[0].id, question, cap_s)
             except Exception:
                 log.exception("The bot in match %s failed to answer, and is asked again.", match.id)
                 await self._clock.sleep(RETRY_S)
 
 
-def _play(asked: Match, choice: Choice, match: Match, now_ms: int) -> Moved:
-    moved = referee.play(match, asked.position.turn, asked.version, choice.move, now_ms)
-    return replace(
-        moved, note=replace(moved.note, ply=choice.ply or None, capped=choice.capped, gamble=choice.gamble)
-    )
+def _play(asked: Match, choice: Choice, match: Match, now_ms: int) -> Moved | Ended:
+    waited_ms = now_ms - match.turn_started_ms - round(1000 * choice.seconds)
+    event = referee.play(match, asked.position.turn, asked.version, choice.move, now_ms, max(0, waited_ms))
+    if isinstance(event, Ended):
+        return event
+    note = replace(event.note, ply=choice.ply or None, capped=choice.capped, gamble=choice.gamble)
+    return replace(event, note=note)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from plyground_server.live.audience import Peer
 from plyground_server.live.clock import Clock
 from plyground_server.match.events import Change, apply
@@ -15,6 +17,7 @@ from plyground_server.store.matches import Origin
 
 # Given the match and the time, returns what happens, or None if nothing does, or raises Refused.
 Decision = Callable[[Match, int], Change | None]
+RETRY_S = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,30 +47,43 @@ class Room:
         async with self._one_at_a_time:
             if self._in_doubt:
                 await self._reread()
-            now_ms = self._clock.now_ms()
-            event = decide(self.match, now_ms)
-            if event is not None:
-                await self._commit(apply(self.match, event, now_ms), event, sender)
-            return self.match
+            while True:
+                judged, now_ms = self.match, self._clock.now_ms()
+                event = decide(judged, now_ms)
+                try:
+                    if event is not None:
+                        await self._commit(apply(judged, event, now_ms), event, sender)
+                    return self.match
+                except Conflict:
+                    # If another event took this version, judge again in the light of it.
+                    if self.match is judged:
+                        raise
+
+    async def insist(self, decide: Decision) -> None:
+        """Submit for the server itself, and again for as long as the database fails."""
+        while True:
+            with suppress(Unavailable):
+                await self.submit(decide)
+                return
+            await self._clock.sleep(RETRY_S)
 
     async def _commit(self, changed: Match, event: Change, sender: Sender) -> None:
         try:
             # First, so that a crash cannot take back a move that someone saw.
-            await self._store.write(matches.append, changed, [event], sender.origin)
+            self.match = await self._store.write(matches.append, changed, [event], sender.origin)
         except (Conflict, Unavailable):
             # The commit may have gone through all the same. Only the database knows.
             self._in_doubt = True
             with suppress(Unavailable):
                 await self._reread()
-            if self.match != changed:
+            if replace(self.match, ratings=changed.ratings) != changed:
                 raise
         else:
-            self.match = changed
             self._on_change(self, sender.peer)
 
     async def _reread(self) -> None:
-        stored = await self._store.read(matches.with_id, self.match.id)
+        stored = await self._store.read(matches.required, self.match.id)
         self._in_doubt = False
-        if stored and stored.version > self.match.version:
+        if stored.version > self.match.version:
             self.match = stored
             self._on_change(self, None)

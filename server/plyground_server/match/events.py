@@ -1,10 +1,12 @@
 """What can happen to a match. The log stores these as JSON, so their fields are a stored format."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from plyground_games import Seat, game_named
-from plyground_server.match.model import Match, Occupant
+from plyground_games import Position, Seat, game_named
+from plyground_server.match.model import Bot, Match, Occupant, Offer, Person, Terms
 from plyground_server.protocol import Note, Result
 
 
@@ -17,66 +19,146 @@ class Created(_Event, frozen=True, tag="created"):
     seat: Seat
     player: Occupant
     public: bool = False
+    terms: Terms = Terms()
+
+    def begin(self, match_id: str, at_ms: int) -> Match:
+        return Match(
+            match_id,
+            game_named(self.game).position(self.terms.moves),
+            (self.player, None) if self.seat == 1 else (None, self.player),
+            created_ms=at_ms,
+            updated_ms=at_ms,
+            terms=self.terms,
+            listed=self.public,
+            notes=(Note(0),) * len(self.terms.moves),
+            rated=self.terms.rated,
+        )
 
 
 class Joined(_Event, frozen=True, tag="joined"):
     seat: Seat
     player: Occupant
 
+    def applied_to(self, match: Match) -> Match:
+        first, second = match.players
+        players = (self.player, second) if self.seat == 1 else (first, self.player)
+        return replace(
+            match, players=players, status="playing", listed=True, turn_started_ms=match.updated_ms
+        )
+
 
 class Moved(_Event, frozen=True, tag="moved"):
     move: int
     note: Note
 
+    def applied_to(self, match: Match) -> Match:
+        # Moving declines the opponent's offer of a draw, but one's own stands.
+        kept = tuple(offer for offer in match.offers if offer == Offer("draw", match.position.turn))
+        match = _at(match, match.position.play(self.move), (*match.notes, self.note), kept)
+        outcome = match.position.outcome
+        return Ended(Result(outcome.winner, outcome.reason)).applied_to(match) if outcome else match
+
+
+class TookBack(_Event, frozen=True, tag="took_back"):
+    plies: int
+
+    def applied_to(self, match: Match) -> Match:
+        position = match.position.game.position(match.position.moves[: -self.plies])
+        rated = match.rated and not any(isinstance(player, Bot) for player in match.players)
+        return replace(_at(match, position, match.notes[: -self.plies], ()), rated=rated)
+
+
+class Offered(_Event, frozen=True, tag="offered"):
+    offer: Offer
+
+    def applied_to(self, match: Match) -> Match:
+        return replace(match, offers=(*match.offers, self.offer))
+
+
+class Declined(_Event, frozen=True, tag="declined"):
+    offer: Offer
+
+    def applied_to(self, match: Match) -> Match:
+        offers = tuple(offer for offer in match.offers if offer != self.offer)
+        return replace(match, offers=offers, declined=(*match.declined, self.offer))
+
 
 class Ended(_Event, frozen=True, tag="ended"):
     result: Result
 
+    def applied_to(self, match: Match) -> Match:
+        return replace(match, status="over", result=self.result, offers=(), declined=())
+
 
 class Aborted(_Event, frozen=True, tag="aborted"):
-    pass
+    next: str | None = None
+
+    def applied_to(self, match: Match) -> Match:
+        listed = match.listed and match.status == "playing"
+        return replace(
+            match, status="aborted", listed=listed, rated=False, offers=(), declined=(), next=self.next
+        )
 
 
-Change = Joined | Moved | Ended | Aborted
+class Rematched(_Event, frozen=True, tag="rematched"):
+    next: str
+
+    def applied_to(self, match: Match) -> Match:
+        return replace(match, offers=(), next=self.next)
+
+
+class Resumed(_Event, frozen=True, tag="resumed"):
+    """The server was down for this long, which is charged to nobody."""
+
+    down_ms: int
+
+    def applied_to(self, match: Match) -> Match:
+        return replace(match, turn_started_ms=match.turn_started_ms + self.down_ms)
+
+
+class Renamed(_Event, frozen=True, tag="renamed"):
+    person: Person
+
+    def applied_to(self, match: Match) -> Match:
+        first, second = match.players
+        seat = match.seat_of(self.person)
+        players = self.person if seat == 1 else first, self.person if seat == 2 else second
+        terms = replace(match.terms, challenged=self.person) if match.challenges(self.person) else match.terms
+        return replace(match, players=players, terms=terms)
+
+
+Change = Joined | Moved | TookBack | Offered | Declined | Ended | Aborted | Rematched | Resumed | Renamed
 Event = Created | Change
-
-
-def begin(match_id: str, event: Created, at_ms: int) -> Match:
-    players = (event.player, None) if event.seat == 1 else (None, event.player)
-    return Match(match_id, game_named(event.game).position(), players, at_ms, at_ms, listed=event.public)
 
 
 def apply(match: Match, event: Change, at_ms: int) -> Match:
     """Return the match one version later."""
-    match = replace(match, version=match.version + 1, updated_ms=at_ms)
-    match event:
-        case Joined():
-            return _joined(match, event)
-        case Moved():
-            return _moved(match, event)
-        case Ended():
-            return _ended(match, event.result)
-        case Aborted():
-            return replace(match, status="aborted")
+    return event.applied_to(replace(match, version=match.version + 1, updated_ms=at_ms))
 
 
-def _joined(match: Match, event: Joined) -> Match:
+def opened(match_id: str, created: Created, then: Sequence[Change], at_ms: int) -> Match:
+    match = created.begin(match_id, at_ms)
+    for event in then:
+        match = apply(match, event, at_ms)
+    return match
+
+
+def rematch_of(match: Match) -> tuple[Created, Joined]:
+    """Return the first events of a rematch: the same terms, with the seats swapped."""
     first, second = match.players
-    players = (event.player, second) if event.seat == 1 else (first, event.player)
-    return replace(match, players=players, status="playing", listed=True, turn_started_ms=match.updated_ms)
+    assert first is not None
+    assert second is not None
+    terms = replace(match.terms, challenged=None, seeking=False)
+    return Created(match.position.game.name, 1, second, terms=terms), Joined(2, first)
 
 
-def _moved(match: Match, event: Moved) -> Match:
-    match = replace(
+def _at(match: Match, position: Position, notes: tuple[Note, ...], offers: tuple[Offer, ...]) -> Match:
+    return replace(
         match,
-        position=match.position.play(event.move),
+        position=position,
         position_version=match.version,
         turn_started_ms=match.updated_ms,
-        notes=(*match.notes, event.note),
+        notes=notes,
+        offers=offers,
+        declined=(),
     )
-    outcome = match.position.outcome
-    return _ended(match, Result(outcome.winner, outcome.reason)) if outcome else match
-
-
-def _ended(match: Match, result: Result) -> Match:
-    return replace(match, status="over", result=result)

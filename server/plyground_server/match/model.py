@@ -1,10 +1,16 @@
 """A match at one version."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from plyground_games import Position, Seat
 from plyground_games.rules import SEATS
-from plyground_server.protocol import Note, Result, Status
+from plyground_server.protocol import Note, Rating, Result, Status, TimeControl
+
+OfferKind = Literal["draw", "takeback", "rematch"]
+# Until each side has moved, clocks stand still and the match can be aborted.
+OPENING_PLIES = 2
 
 
 class Person(Struct, frozen=True, tag="person"):
@@ -14,12 +20,30 @@ class Person(Struct, frozen=True, tag="person"):
 
 
 class Bot(Struct, frozen=True, tag="bot"):
+    """`rated_as` is the spec that owns its rating: the same bot under any label."""
+
     spec: str
     name: str
     engine: int
+    rated_as: str | None = None
 
 
 Occupant = Person | Bot
+
+
+class Offer(Struct, frozen=True):
+    kind: OfferKind
+    seat: Seat
+
+
+class Terms(Struct, frozen=True, omit_defaults=True):
+    """What the creator chose. `moves` are set on the board before play begins."""
+
+    clock: TimeControl | None = None
+    rated: bool = False
+    challenged: Person | None = None
+    seeking: bool = False
+    moves: tuple[int, ...] = ()
 
 
 class Match(Struct, frozen=True):
@@ -28,6 +52,7 @@ class Match(Struct, frozen=True):
     players: tuple[Occupant | None, Occupant | None]
     created_ms: int
     updated_ms: int
+    terms: Terms = Terms()
     status: Status = "waiting"
     version: int = 1
     # The version at which the position last changed. A move that answers an older one is stale.
@@ -36,14 +61,35 @@ class Match(Struct, frozen=True):
     listed: bool = False
     notes: tuple[Note, ...] = ()
     result: Result | None = None
+    rated: bool = False
+    ratings: tuple[Rating | None, Rating | None] | None = None
+    offers: tuple[Offer, ...] = ()
+    # Offers that were turned down, and cannot be made again until the position changes.
+    declined: tuple[Offer, ...] = ()
+    # Where the players went: their rematch, or the match into which a seek was paired.
+    next: str | None = None
 
     @property
     def finished(self) -> bool:
         return self.status in ("over", "aborted")
 
     @property
+    def plies_played(self) -> int:
+        return len(self.position.moves) - len(self.terms.moves)
+
+    @property
+    def under_way(self) -> bool:
+        return self.status == "playing" and self.plies_played >= OPENING_PLIES
+
+    @property
     def people(self) -> list[Person]:
         return [player for player in self.players if isinstance(player, Person)]
+
+    @property
+    def concerned(self) -> list[Person]:
+        """Those who hear of this match unasked: its people, and anyone whom it challenges."""
+        challenged = self.terms.challenged
+        return [*self.people, challenged] if challenged and None in self.players else self.people
 
     @property
     def bot_to_move(self) -> Bot | None:
@@ -58,3 +104,6 @@ class Match(Struct, frozen=True):
             if isinstance(player, Person) and player.id == person.id:
                 return seat
         return None
+
+    def challenges(self, person: Person) -> bool:
+        return self.terms.challenged is not None and self.terms.challenged.id == person.id

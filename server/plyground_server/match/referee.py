@@ -1,7 +1,10 @@
 """Who may do what. Each decision returns the event that follows, or raises Refused."""
 
+import math
+
 from plyground_games import IllegalMove, Seat
 from plyground_games.rules import other
+from plyground_server.match import clocks
 from plyground_server.match.events import Aborted, Ended, Joined, Moved
 from plyground_server.match.model import Match, Person
 from plyground_server.protocol import Note, Refused, Result
@@ -20,13 +23,15 @@ def join(match: Match, person: Person) -> Joined | None:
         return None
     if None not in match.players:
         raise Refused("seat_taken", "Both seats are taken, but you can watch.")
-    _require_unfinished(match)
+    require_unfinished(match)
+    if match.terms.challenged and not match.challenges(person):
+        raise Refused("seat_taken", f"This seat is kept for {match.terms.challenged.name}.")
     return Joined(1 if match.occupant(1) is None else 2, person)
 
 
-def play(match: Match, seat: Seat, version: int, move: int, now_ms: int) -> Moved:
-    """Judge a move that answers the state at `version`."""
-    _require_unfinished(match)
+def play(match: Match, seat: Seat, version: int, move: int, now_ms: int, refund_ms: int = 0) -> Moved | Ended:
+    """Judge a move that answers the state at `version`. One that comes too late loses on time."""
+    require_unfinished(match)
     if not match.position_version <= version <= match.version:
         raise Refused("stale_version", f"That move answers another position. The version is {match.version}.")
     if match.status == "waiting":
@@ -37,21 +42,56 @@ def play(match: Match, seat: Seat, version: int, move: int, now_ms: int) -> Move
         match.position.play(move)
     except IllegalMove as error:
         raise Refused("illegal_move", str(error)) from None
-    return Moved(move, Note(ms=max(0, now_ms - match.turn_started_ms)))
+    charged_ms = max(0, now_ms - match.turn_started_ms - refund_ms)
+    clock_ms = clocks.after_move_ms(match, charged_ms)
+    if clock_ms == 0:
+        return Ended(Result(other(seat), "time"))
+    return Moved(move, Note(ms=charged_ms, clock_ms=clock_ms))
 
 
-def resign(match: Match, seat: Seat) -> Ended | Aborted:
-    """Give up a match. With no opponent yet, that withdraws the invitation."""
-    _require_unfinished(match)
-    return Aborted() if match.status == "waiting" else Ended(Result(other(seat), "resign"))
+def resign(match: Match, person: Person) -> Ended | Aborted:
+    """Give up a match. With no opponent yet, that is the same as aborting it."""
+    if match.status == "waiting":
+        return abort(match, person)
+    seat = seat_of(match, person)
+    require_unfinished(match)
+    return Ended(Result(other(seat), "resign"))
+
+
+def abort(match: Match, person: Person) -> Aborted:
+    """Call a match off before both have moved. That also withdraws an invitation, or declines a challenge."""
+    if not match.challenges(person):
+        seat_of(match, person)
+    require_unfinished(match)
+    if match.under_way:
+        raise Refused("too_late", "Both sides have moved, so the match can only be resigned.")
+    return Aborted()
+
+
+def claim(match: Match, seat: Seat, wait_ms: int | None) -> Ended | Aborted:
+    """Claim the win from an opponent who is away, and may be waited for this much longer."""
+    require_unfinished(match)
+    if wait_ms is None:
+        raise Refused("too_early", "Your opponent is here.")
+    if wait_ms > 0:
+        raise Refused(
+            "too_early", f"Your opponent has {math.ceil(wait_ms / 1000)} more seconds to come back."
+        )
+    return Ended(Result(seat, "abandoned")) if match.under_way else Aborted()
+
+
+def expel(match: Match, person: Person) -> Ended | Aborted | None:
+    """End a match of someone who was banned."""
+    if match.finished:
+        return None
+    return Ended(Result(other(seat_of(match, person)), "abandoned")) if match.under_way else Aborted()
 
 
 def require_finished(match: Match) -> None:
-    """Exact values during a match would be advice."""
     if not match.finished:
-        raise Refused("match_in_play", "A match is analysed only once it is over.")
+        raise Refused("match_in_play", "This match is still in play.")
 
 
-def _require_unfinished(match: Match) -> None:
+def require_unfinished(match: Match) -> None:
     if match.finished:
         raise Refused("match_over", "This match is over.")

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
+from plyground_server.match import clocks
 from plyground_server.match.model import Bot, Match, Occupant
-from plyground_server.protocol import Note, Player, State
+from plyground_server.protocol import ClockState, Note, Player, State
 
 
-def state_of(match: Match) -> State:
+def state_of(match: Match, now_ms: int) -> State:
     position, playing = match.position, match.status == "playing"
     first, second = match.players
     return State(
@@ -23,6 +24,14 @@ def state_of(match: Match) -> State:
         line=position.outcome.line if position.outcome else (),
         created_ms=match.created_ms,
         updated_ms=match.updated_ms,
+        clock=_clock_of(match, now_ms),
+        rated=match.rated,
+        ratings=match.ratings,
+        offers={offer.kind: offer.seat for offer in match.offers},
+        challenged=match.terms.challenged.name if match.terms.challenged and None in match.players else None,
+        seeking=match.terms.seeking and match.status == "waiting",
+        set_plies=len(match.terms.moves),
+        next=match.next,
     )
 
 
@@ -30,6 +39,19 @@ def player_of(occupant: Occupant) -> Player:
     if isinstance(occupant, Bot):
         return Player(occupant.name, bot=occupant.spec, engine=occupant.engine)
     return Player(occupant.name, guest=occupant.guest)
+
+
+def _clock_of(match: Match, now_ms: int) -> ClockState | None:
+    if match.terms.clock is None:
+        return None
+    due = match.status == "playing" and not match.under_way and not match.bot_to_move
+    return ClockState(
+        match.terms.clock.initial_s,
+        match.terms.clock.increment_s,
+        (clocks.remaining_ms(match, 1, now_ms), clocks.remaining_ms(match, 2, now_ms)),
+        clocks.running(match),
+        max(0, match.turn_started_ms + clocks.FIRST_MOVE_MS - now_ms) if due else None,
+    )
 
 
 def _discreet(note: Note) -> Note:

@@ -1,1 +1,1 @@
-"""The server's edge: sockets, HTTP, and the commands that arrive through them."""
+"""The server's edge: its address, the WebSocket, and HTTP."""

@@ -1,76 +1,100 @@
-"""The read-only HTTP routes, on the same port as the WebSocket."""
+"""HTTP, on the same port as the WebSocket: the page, the JSON routes, and the door to the socket."""
 
 import re
 from http import HTTPStatus
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from plyground_server.match.view import state_of
-from plyground_server.protocol import MAX_PAGE_SIZE, Error, Refused
+from plyground_server.net import api
+from plyground_server.net.origins import may_connect
+from plyground_server.net.site import File, Site
+from plyground_server.protocol import Error, Refused
 from plyground_server.services import Services
-from plyground_server.store import matches
 
-DEFAULT_PAGE_SIZE = 50
 _STATUS_OF_CODE = {
     "no_such_match": HTTPStatus.NOT_FOUND,
+    "no_such_player": HTTPStatus.NOT_FOUND,
     "not_found": HTTPStatus.NOT_FOUND,
+    "bad_origin": HTTPStatus.FORBIDDEN,
     "bad_method": HTTPStatus.METHOD_NOT_ALLOWED,
     "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
 }
+_EVERY_RESPONSE = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Allow": "GET, HEAD",
+    "Connection": "close",
+}
+_LOOPBACK_HOST = re.compile(r"(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])(:\d+)?")
 
 
-async def respond(services: Services, _: ServerConnection, request: Request) -> Response | None:
-    """Answer a request, or return None to let it become a WebSocket."""
-    path, _mark, query = request.path.partition("?")
-    if path == "/ws":
-        return None
-    try:
+class Http:
+    def __init__(self, services: Services, shared_urls: list[str]) -> None:
+        self._services = services
+        self._settings = services.settings
+        self._site = Site(services.settings.web_folder)
+        self._shared_urls = shared_urls
+
+    async def respond(self, _: ServerConnection, request: Request) -> Response | None:
+        """Answer a request, or return None to let it become a WebSocket."""
+        try:
+            response = await self._route(request)
+        except Refused as refusal:
+            status = _STATUS_OF_CODE.get(refusal.code, HTTPStatus.BAD_REQUEST)
+            response = _json(status, Error(refusal.code, refusal.message))
+        if response and request.method == "HEAD":
+            response.body = b""
+        return response
+
+    async def _route(self, request: Request) -> Response | None:
+        path, _, query = request.path.partition("?")
         if request.method not in ("GET", "HEAD"):
             raise Refused("bad_method", "HTTP is read-only here. Commands go over the WebSocket at /ws.")
-        response = _json(HTTPStatus.OK, await _route(services, path, dict(parse_qsl(query))))
-    except Refused as refusal:
-        status = _STATUS_OF_CODE.get(refusal.code, HTTPStatus.BAD_REQUEST)
-        response = _json(status, Error(refusal.code, refusal.message))
-    if request.method == "HEAD":
-        response.body = b""
-    return response
+        if path == "/ws":
+            if not may_connect(
+                request.headers, [*self._settings.allowed_origins, self._settings.public_url or ""]
+            ):
+                raise Refused("bad_origin", "A page from another origin may not connect. See --allow-origin.")
+            return None
+        if file := self._site.file_at(path):
+            return _file(file, request.headers)
+        answer = await api.answer(self._services, path, dict(parse_qsl(query)), self._shared_url(request))
+        return _json(HTTPStatus.OK, answer)
+
+    def _shared_url(self, request: Request) -> str | None:
+        """Return an address for friends. Only a visitor on this machine needs, or is told, our own."""
+        local = any(map(_LOOPBACK_HOST.fullmatch, request.headers.get_all("Host")))
+        return self._settings.public_url or (self._shared_urls[0] if local and self._shared_urls else None)
 
 
-async def _route(services: Services, path: str, query: dict[str, str]) -> object:
-    match path.strip("/").split("/"):
-        case [""]:
-            return {"name": "Plyground", "play": "/ws", "history": "/api/matches"}
-        case ["healthz"]:
-            await services.store.read(matches.with_id, "")
-            return {"status": "ok"}
-        case ["api", "matches"]:
-            limit = _number(query, "limit", MAX_PAGE_SIZE) or DEFAULT_PAGE_SIZE
-            return await services.store.read(matches.page, limit, _number(query, "before", 2**63 - 1))
-        case ["api", "matches", match_id]:
-            return state_of((await services.hall.room(unquote(match_id))).match)
-    raise Refused("not_found", "There is nothing at this address.")
-
-
-def _number(query: dict[str, str], name: str, highest: int) -> int | None:
-    if name not in query:
-        return None
-    if not re.fullmatch(r"[0-9]{1,19}", query[name]) or not 1 <= int(query[name]) <= highest:
-        raise Refused("bad_query", f"The parameter {name} is a whole number from 1 to {highest}.")
-    return int(query[name])
+def _file(file: File, asked: Headers) -> Response:
+    headers = {
+        "Content-Type": file.type,
+        "ETag": file.etag,
+        "Cache-Control": "no-cache",
+        "Vary": "Accept-Encoding",
+    }
+    if file.etag in asked.get_all("If-None-Match"):
+        return Response(HTTPStatus.NOT_MODIFIED, "Not Modified", Headers(_EVERY_RESPONSE | headers))
+    if "gzip" in "".join(asked.get_all("Accept-Encoding")):
+        return _response(HTTPStatus.OK, headers | {"Content-Encoding": "gzip"}, file.gzipped)
+    return _response(HTTPStatus.OK, headers, file.plain)
 
 
 def _json(status: HTTPStatus, value: object) -> Response:
-    body = msgspec.json.encode(value) + b"\n"
-    headers = {
-        "Content-Type": "application/json",
-        "Content-Length": str(len(body)),
-        "Cache-Control": "no-store",
-        "X-Content-Type-Options": "nosniff",
-        "Allow": "GET, HEAD",
-        "Connection": "close",
-    }
-    return Response(status, status.phrase, Headers(headers), body)
+    headers = {"Content-Type": "application/json", "Cache-Control": "no-store"}
+    return _response(status, headers, msgspec.json.encode(value) + b"\n")
+
+
+def _response(status: HTTPStatus, headers: dict[str, str], body: bytes) -> Response:
+    return Response(
+        status, status.phrase, Headers(_EVERY_RESPONSE | headers | {"Content-Length": str(len(body))}), body
+    )

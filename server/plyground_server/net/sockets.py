@@ -7,14 +7,23 @@ from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from plyground_server.net.session import Session
 from plyground_server.services import Services
+from plyground_server.talk.session import Session
+
+_GOODBYES = (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY, CloseCode.NO_STATUS_RCVD)
 
 
 class SocketPeer:
     def __init__(self, connection: ServerConnection, max_unread_bytes: int) -> None:
         self._connection = connection
         self._max_unread_bytes = max_unread_bytes
+
+    @property
+    def lag_ms(self) -> int:
+        return round(1000 * self._connection.latency)
+
+    def dismiss(self) -> None:
+        self._connection.transport.close()
 
     def send(self, message: bytes) -> None:
         transport = self._connection.transport
@@ -32,11 +41,13 @@ async def converse(services: Services, connection: ServerConnection) -> None:
     try:
         with suppress(ConnectionClosed):
             if await _greeted(session, connection, services.settings.hello_timeout_s):
+                await connection.ping()  # Measures the lag now, rather than at the first keep-alive.
                 while True:
                     await session.receive(await connection.recv(decode=False))
                     await asyncio.sleep(0)  # A client that floods must not keep the loop to itself.
     finally:
-        session.close()
+        goodbye = connection.protocol.close_rcvd
+        session.close(on_purpose=goodbye is not None and goodbye.code in _GOODBYES)
 
 
 async def _greeted(session: Session, connection: ServerConnection, timeout_s: float) -> bool:

@@ -1,5 +1,6 @@
 """Stored matches for a command that reads the database itself, with or without a server running."""
 
+import time
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 
@@ -9,9 +10,10 @@ from plyground_games import Game
 from plyground_games.records import Record
 from plyground_server.match.model import Person
 from plyground_server.match.view import state_of
-from plyground_server.protocol import MatchPage, State
-from plyground_server.store import matches
-from plyground_server.store.database import Database, UnusableDatabase
+from plyground_server.protocol import Leaderboard, MatchPage, Profile, State
+from plyground_server.store import matches, ratings
+from plyground_server.store.database import Database
+from plyground_server.store.filters import Filter
 
 
 class LocalArchive:
@@ -20,11 +22,19 @@ class LocalArchive:
 
     def page(self, limit: int, before: int | None = None) -> MatchPage:
         with self._reading() as connection:
-            return matches.page(connection, limit, before)
+            return matches.page(connection, Filter(), limit, before, _now_ms())
 
     def match(self, match_id: str) -> State:
         with self._reading() as connection:
-            return state_of(matches.required(connection, match_id))
+            return state_of(matches.required(connection, match_id), _now_ms())
+
+    def leaderboard(self, game: str) -> Leaderboard:
+        with self._reading() as connection:
+            return ratings.leaderboard(connection, game, _now_ms())
+
+    def profile(self, name: str) -> Profile:
+        with self._reading() as connection:
+            return ratings.profile(connection, name, _now_ms())
 
     def records(self, game: Game) -> Generator[Record, None, None]:
         """Yield a game's finished matches, newest first, with the person who made each move."""
@@ -42,8 +52,9 @@ class LocalArchive:
 
     @contextmanager
     def _reading(self) -> Iterator[sa.Connection]:
-        try:
-            with self._database.reader.connect() as connection:
-                yield connection
-        except sa.exc.DBAPIError as error:
-            raise UnusableDatabase(self._database.path, error.orig) from None
+        with self._database.explaining_failure(), self._database.reader.connect() as connection:
+            yield connection
+
+
+def _now_ms() -> int:
+    return time.time_ns() // 1_000_000

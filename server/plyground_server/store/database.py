@@ -28,9 +28,10 @@ class Database:
         """Open a path or a SQLAlchemy URL. A server creates it if need be, and keeps other servers out."""
         self.path = _path_of(location)
         self._server_lock = FileLock(f"{self.path}.lock", thread_local=False)
+        self._write_lock = FileLock(f"{self.path}.write.lock", timeout=BUSY_TIMEOUT_S)
         self.writer = _engine(self.path, begin="BEGIN IMMEDIATE")
         self.reader = _engine(self.path, begin="BEGIN")
-        with self._explaining_failure():
+        with self.explaining_failure():
             revision = _revision_of(self.path) if self.path.exists() else None
             if serving:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -38,7 +39,14 @@ class Database:
             elif revision is None:
                 raise UnusableDatabase(self.path, "no match has been stored there yet")
             if serving or revision != plyground_migrations.revisions()[-1]:
-                _migrate(self.path)
+                with self._write_lock:
+                    _migrate(self.path)
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """Run a transaction. Processes take turns: SQLite before 3.51.3 can corrupt a WAL file if not."""
+        with self._write_lock, self.writer.begin() as connection:
+            yield connection
 
     def close(self) -> None:
         self.reader.dispose()
@@ -46,7 +54,8 @@ class Database:
         self._server_lock.release()
 
     @contextmanager
-    def _explaining_failure(self) -> Iterator[None]:
+    def explaining_failure(self) -> Iterator[None]:
+        """Close the database if the block fails on it, and say why in one line."""
         try:
             yield
         except (OSError, sqlite3.Error, sa.exc.DBAPIError) as error:
@@ -56,7 +65,7 @@ class Database:
 
 def _reason(error: Exception) -> object:
     if isinstance(error, Timeout):
-        return "another Plyground server is using it"
+        return "another Plyground server or command is using it"
     if isinstance(error, OSError):
         return f"it is not writable ({error.strerror})"
     return error.orig if isinstance(error, sa.exc.DBAPIError) else error

@@ -85,11 +85,11 @@ class Store:
     def _commit(self, writes: list[Write]) -> list[Any]:
         """Return each write's result, or its exception. One that is at fault fails alone."""
         try:
-            with self._database.writer.begin() as connection:
+            with self._database.writing() as connection:
                 return [write(connection) for write in writes]
         except Exception as error:
             conflict = isinstance(error, sa.exc.IntegrityError)
-            if isinstance(error, sa.exc.DatabaseError) and not conflict:
+            if isinstance(error, sa.exc.DatabaseError | OSError) and not conflict:
                 _unavailable(error)
                 return [Unavailable() for _ in writes]
             if len(writes) == 1:

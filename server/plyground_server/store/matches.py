@@ -8,10 +8,12 @@ import sqlalchemy as sa
 
 from plyground_games import game_named
 from plyground_games.errors import quoted
-from plyground_server.match.events import Event
-from plyground_server.match.model import Bot, Match, Occupant, Person
+from plyground_server.match.events import Created, Ended, Event, Joined, Moved, Rematched, opened, rematch_of
+from plyground_server.match.model import Bot, Match, Occupant, Offer, Person, Terms
 from plyground_server.match.view import state_of
-from plyground_server.protocol import CommandId, MatchPage, Note, Refused, Result
+from plyground_server.protocol import CommandId, MatchPage, Note, Rating, Refused, Result
+from plyground_server.store import ratings
+from plyground_server.store.filters import Filter
 from plyground_server.store.schema import commands, events, matches, players
 
 
@@ -28,9 +30,16 @@ class _Details(msgspec.Struct, omit_defaults=True):
     position_version: int
     turn_started_ms: int
     notes: tuple[Note, ...]
+    terms: Terms = Terms()
+    rated: bool = False
+    ratings: tuple[Rating | None, Rating | None] | None = None
+    offers: tuple[Offer, ...] = ()
+    declined: tuple[Offer, ...] = ()
+    next: str | None = None
     bots: tuple[Bot | None, Bot | None] = (None, None)
 
 
+_DETAILED = [field for field in _Details.__struct_fields__ if field != "bots"]
 _FIRST, _SECOND = players.alias("first"), players.alias("second")
 _SELECT = (
     sa.select(matches)
@@ -42,8 +51,21 @@ _SELECT = (
 _UPDATE = matches.update().where(matches.c.id == sa.bindparam("match_id"))
 
 
-def append(connection: sa.Connection, match: Match, happened: Sequence[Event], origin: Origin | None) -> None:
-    """Store the events that brought a match to its present version."""
+def append(
+    connection: sa.Connection, match: Match, happened: Sequence[Event], origin: Origin | None
+) -> Match:
+    """Store the events that brought a match to its present version, and all that goes with them.
+
+    Return the match with its ratings, which only the database knows.
+    """
+    last = happened[-1]
+    if isinstance(last, Created | Joined):
+        match = ratings.shown(connection, match)
+    elif isinstance(last, Moved | Ended) and match.result and match.rated:
+        match = ratings.settled(connection, match)
+    elif isinstance(last, Rematched):
+        created, joined = rematch_of(match)
+        append(connection, opened(last.next, created, [joined], match.updated_ms), [created, joined], None)
     first_version = match.version - len(happened) + 1
     if first_version == 1:
         fixed = {"id": match.id, "game": match.position.game.name, "source": "server"}
@@ -59,6 +81,7 @@ def append(connection: sa.Connection, match: Match, happened: Sequence[Event], o
         connection.execute(
             commands.insert(), {"player": origin.player, "id": _json(origin.id), "match": match.id}
         )
+    return match
 
 
 def with_id(connection: sa.Connection, match_id: str) -> Match | None:
@@ -92,13 +115,13 @@ def played(connection: sa.Connection, game: str) -> Iterator[Match]:
     return map(_match, connection.execute(query.order_by(matches.c.serial.desc())))
 
 
-def page(connection: sa.Connection, limit: int, before: int | None = None) -> MatchPage:
+def page(connection: sa.Connection, wanted: Filter, limit: int, before: int | None, now_ms: int) -> MatchPage:
     """Return listed matches, newest first. Matches that begin meanwhile do not shift the pages."""
-    query = _SELECT.where(matches.c.listed).order_by(matches.c.serial.desc()).limit(limit + 1)
+    query = _SELECT.where(matches.c.listed, *wanted.conditions(connection))
     if before is not None:
         query = query.where(matches.c.serial < before)
-    rows = connection.execute(query).all()
-    states = tuple(state_of(_match(row)) for row in rows[:limit])
+    rows = connection.execute(query.order_by(matches.c.serial.desc()).limit(limit + 1)).all()
+    states = tuple(state_of(_match(row), now_ms) for row in rows[:limit])
     return MatchPage(states, next=rows[limit - 1].serial if len(rows) > limit else None)
 
 
@@ -117,7 +140,9 @@ def _row(match: Match) -> dict[str, Any]:
         "winner": match.result and match.result.winner,
         "reason": match.result and match.result.reason,
         "updated_ms": match.updated_ms,
-        "details": _json(_Details(match.position_version, match.turn_started_ms, match.notes, (bot1, bot2))),
+        "details": _json(
+            _Details(**{field: getattr(match, field) for field in _DETAILED}, bots=(bot1, bot2))
+        ),
     }
 
 

@@ -1,12 +1,34 @@
 """Players, and the tokens that prove who they are."""
 
 import hashlib
+import secrets
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from plyground_games.errors import quoted
 from plyground_server.match.model import Person
 from plyground_server.names import name_key
+from plyground_server.protocol import Refused
 from plyground_server.store.schema import players
+
+_TOKEN_BYTES = 32
+
+
+class Account(NamedTuple):
+    person: Person
+    banned: bool
+    created_ms: int
+    edit: int
+
+    @property
+    def id(self) -> int:
+        return self.person.id
+
+
+def new_token() -> str:
+    # Not URL-safe base 64: a token that began with a dash would pass for an option.
+    return secrets.token_hex(_TOKEN_BYTES)
 
 
 def add(connection: sa.Connection, name: str, token: str, *, guest: bool, now_ms: int) -> Person:
@@ -15,10 +37,51 @@ def add(connection: sa.Connection, name: str, token: str, *, guest: bool, now_ms
     return Person(added.scalar_one(), name, guest)
 
 
-def with_token(connection: sa.Connection, token: str) -> Person | None:
-    query = sa.select(players.c.id, players.c.name, players.c.guest)
-    row = connection.execute(query.where(players.c.token_hash == _hashed(token))).first()
-    return Person(*row) if row else None
+def with_token(connection: sa.Connection, token: str) -> Account | None:
+    row = connection.execute(players.select().where(players.c.token_hash == _hashed(token))).first()
+    return _account(row) if row else None
+
+
+def named(connection: sa.Connection, name: str) -> Account:
+    row = connection.execute(players.select().where(players.c.name_key == name_key(name))).first()
+    if row is None:
+        raise Refused("no_such_player", f"There is no player {quoted(name)}.")
+    return _account(row)
+
+
+def rename(connection: sa.Connection, player_id: int, name: str) -> Person:
+    _update(connection, player_id, name=name, name_key=name_key(name), guest=False)
+    return Person(player_id, name, guest=False)
+
+
+def set_token(connection: sa.Connection, player_id: int, token: str) -> None:
+    _update(connection, player_id, token_hash=_hashed(token))
+
+
+def set_banned(connection: sa.Connection, player_id: int, banned: bool) -> None:
+    _update(connection, player_id, banned=banned)
+
+
+def mark_edited(connection: sa.Connection, player_id: int) -> None:
+    """Have a running server notice that the operator changed this player."""
+    _update(connection, player_id, edit=last_edit(connection) + 1)
+
+
+def last_edit(connection: sa.Connection) -> int:
+    return connection.execute(sa.select(sa.func.max(players.c.edit))).scalar() or 0
+
+
+def edited_after(connection: sa.Connection, edit: int) -> list[Account]:
+    query = players.select().where(players.c.edit > edit).order_by(players.c.edit)
+    return [_account(row) for row in connection.execute(query)]
+
+
+def _update(connection: sa.Connection, player_id: int, **values: object) -> None:
+    connection.execute(players.update().where(players.c.id == player_id).values(values))
+
+
+def _account(row: sa.Row[Any]) -> Account:
+    return Account(Person(row.id, row.name, row.guest), row.banned, row.created_ms, row.edit)
 
 
 def _hashed(token: str) -> str:

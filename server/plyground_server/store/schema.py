@@ -19,6 +19,10 @@ players = sa.Table(
     sa.Column("token_hash", sa.Text, nullable=False),
     sa.Column("guest", sa.Boolean, nullable=False),
     sa.Column("created_ms", sa.BigInteger, nullable=False),
+    sa.Column("banned", sa.Boolean, nullable=False, server_default=sa.false()),
+    # Rises, across all players, with each change by the operator. A running server polls it.
+    sa.Column("edit", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Index("players_by_edit", "edit"),
     sa.Index("players_by_name", "name_key", unique=True),
     sa.Index("players_by_token", "token_hash", unique=True),
 )
@@ -46,6 +50,8 @@ matches = sa.Table(
     sa.Column("details", sa.Text, nullable=False),
     sa.UniqueConstraint("id", name="matches_by_id"),
     sa.Index("matches_by_status", "status"),
+    sa.Index("matches_by_player1", "player1", "serial"),
+    sa.Index("matches_by_player2", "player2", "serial"),
 )
 
 # Append-only. Its key makes the database refuse a second event at one version.
@@ -67,4 +73,29 @@ commands = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("match", sa.Text, sa.ForeignKey("matches.id"), nullable=False),
     sqlite_with_rowid=False,
+)
+
+# `subject` is "player:ID" or "bot:SPEC".
+ratings = sa.Table(
+    "ratings",
+    metadata,
+    sa.Column("subject", sa.Text, primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("player", sa.BigInteger, sa.ForeignKey("players.id")),
+    sa.Column("rating", sa.Double, nullable=False),
+    sa.Column("deviation", sa.Double, nullable=False),
+    sa.Column("volatility", sa.Double, nullable=False),
+    sa.Column("wins", sa.Integer, nullable=False),
+    sa.Column("draws", sa.Integer, nullable=False),
+    sa.Column("losses", sa.Integer, nullable=False),
+    sa.Column("updated_ms", sa.BigInteger, nullable=False),
+    sa.Index("ratings_by_game", "game", "rating"),
+)
+
+# When a server was last known to be up, so that its downtime can be refunded to the clocks.
+heartbeats = sa.Table(
+    "heartbeats",
+    metadata,
+    sa.Column("node", sa.Text, primary_key=True),
+    sa.Column("at_ms", sa.BigInteger, nullable=False),
 )

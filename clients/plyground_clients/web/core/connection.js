@@ -1,0 +1,213 @@
+// The socket. It comes back by itself and sends unanswered commands again; their ids make that safe.
+
+import { link } from "./address.js";
+import { recall, remember, storageKey } from "./storage.js";
+
+const PING_MS = 2500;
+const GIVE_UP_MS = 9000;
+// A phone's socket may have died in its sleep without a word, so on waking it gets only this long.
+const WAKING_MS = 700;
+const FIRST_PAUSE_MS = 150;
+const LONGEST_PAUSE_MS = 2000;
+const MAX_MESSAGE_CHARACTERS = 16_000;
+
+class Connection {
+  /** @type {Player | null} */
+  player = null;
+  token = "";
+  online = false;
+  /** Why we are not online, in words. */
+  trouble = "";
+  /** The visitor's live matches, and challenges to them. @type {Map<string, State>} */
+  own = new Map();
+
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #events = new EventTarget();
+  /** @type {Map<string, {text: string, resolve: (reply: any) => void, reject: (error: Error) => void}>} */
+  #unanswered = new Map();
+  #idPrefix = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  #sent = 0;
+  #pauseMs = FIRST_PAUSE_MS;
+  #retry = 0;
+  #watchdog = 0;
+  /** A token being tried, and who is waiting to hear. @type {{token: string, settle: (worked: boolean) => void} | null} */
+  #trial = null;
+
+  start() {
+    this.#open();
+    setInterval(() => this.#ping(GIVE_UP_MS), PING_MS);
+    document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
+    addEventListener("online", () => this.#wake());
+    addEventListener("pageshow", (event) => event.persisted && this.#wake());
+    addEventListener("storage", (event) => event.key === storageKey("token") && this.#open());
+  }
+
+  /**
+   * Listen for a message's type, or for "status", "own", "notice", or "sync": time to ask again
+   * for whatever one follows.
+   * @param {string} type @param {(detail: any) => void} listener @param {AbortSignal} signal
+   */
+  on(type, listener, signal) {
+    this.#events.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), {
+      signal,
+    });
+  }
+
+  /** Send a command, and resolve with its reply. @param {object} command @returns {Promise<any>} */
+  request(command) {
+    const id = `${this.#idPrefix}-${this.#sent++}`;
+    const text = JSON.stringify({ ...command, id });
+    return new Promise((resolve, reject) => {
+      if (text.length > MAX_MESSAGE_CHARACTERS) throw new Error("That is too long to send.");
+      this.#unanswered.set(id, { text, resolve, reject });
+      if (this.online) this.#socket?.send(text);
+    });
+  }
+
+  /** Resolve once the server has said who we are. */
+  ready() {
+    return this.player ? Promise.resolve() : this.request({ type: "ping" });
+  }
+
+  /** Become the owner of a token. If it is refused, nothing changes. @param {string} token @returns {Promise<boolean>} */
+  signIn(token) {
+    return new Promise((settle) => {
+      this.#trial = { token, settle };
+      this.#open();
+    });
+  }
+
+  /** @param {State} state @returns {Seat | null} */
+  seatIn(state) {
+    const index = state.players.findIndex(
+      (player) => player && !player.bot && player.name === this.player?.name,
+    );
+    return index < 0 ? null : /** @type {Seat} */ (index + 1);
+  }
+
+  #open() {
+    this.#abandon();
+    const socket = (this.#socket = new WebSocket(link("ws").replace(/^http/, "ws")));
+    const token = this.#trial?.token ?? recall("token");
+    socket.onopen = () =>
+      socket.send(JSON.stringify({ type: "hello", protocol: 1, token: token || undefined }));
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = () => this.#lost();
+    this.#watchdog = setTimeout(() => this.#lost(), GIVE_UP_MS);
+  }
+
+  #abandon() {
+    clearTimeout(this.#retry);
+    this.#standDown();
+    this.online = false;
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close(4000); // Not a goodbye: the server should allow the time that a drop gets.
+      this.#socket = null;
+    }
+  }
+
+  #lost() {
+    this.#abandon();
+    this.#report("Reconnecting…");
+    this.#retry = setTimeout(() => this.#open(), this.#pauseMs * (0.5 + Math.random() / 2));
+    this.#pauseMs = Math.min(2 * this.#pauseMs, LONGEST_PAUSE_MS);
+  }
+
+  #wake() {
+    this.#pauseMs = FIRST_PAUSE_MS;
+    if (!this.online) return this.#open();
+    this.#standDown();
+    this.#ping(WAKING_MS);
+    this.#emit("sync");
+  }
+
+  /** @param {number} patienceMs */
+  #ping(patienceMs) {
+    if (!this.online || this.#watchdog) return;
+    this.#socket?.send('{"type":"ping"}');
+    this.#watchdog = setTimeout(() => this.#lost(), patienceMs);
+  }
+
+  #standDown() {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = 0;
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    this.#standDown();
+    if (message.type === "welcome") this.#welcomed(message);
+    if (message.type === "error" && !this.online) return this.#turnedAway(message);
+    if (message.type === "state") this.#keepOwn(message);
+    const asked = this.#unanswered.get(message.id);
+    this.#unanswered.delete(message.id);
+    if (message.type === "error")
+      asked?.reject(Object.assign(new Error(message.message), { code: message.code }));
+    else asked?.resolve(message);
+    this.#emit(message.type, message);
+  }
+
+  /** @param {{player: Player, token: string, matches?: string[]}} welcome */
+  #welcomed({ player, token, matches = [] }) {
+    const reconnected = !this.online;
+    Object.assign(this, { player, token, online: true });
+    this.#rememberToken(token);
+    this.#trial?.settle(true);
+    this.#trial = null;
+    this.#report("");
+    if (!reconnected) return;
+    this.#pauseMs = FIRST_PAUSE_MS;
+    for (const [id, state] of this.own)
+      if (!matches.includes(id)) this.#keepOwn({ ...state, version: Infinity, status: "aborted" });
+    for (const { text } of this.#unanswered.values()) this.#socket?.send(text);
+    this.#emit("sync");
+  }
+
+  /** Keep the token, and any that it replaces: a lost token is a lost name. @param {string} token */
+  #rememberToken(token) {
+    const earlier = recall("token");
+    if (earlier && earlier !== token) remember("earlier-token", earlier);
+    remember("token", token);
+  }
+
+  /** @param {{code: string, message: string}} error */
+  #turnedAway({ code, message }) {
+    if (code === "unavailable") return this.#lost();
+    if (this.#trial) {
+      this.#trial.settle(false);
+      this.#trial = null;
+      this.#open();
+    } else if (code === "bad_token") {
+      this.#emit("notice", "This server no longer knows your sign-in, so you are a new guest.");
+      this.#socket?.send(JSON.stringify({ type: "hello", protocol: 1 }));
+    } else {
+      this.#abandon();
+      this.#report(message);
+    }
+  }
+
+  /** @param {State} state */
+  #keepOwn(state) {
+    const before = this.own.get(state.match);
+    const concerned = before || this.seatIn(state) || state.challenged === this.player?.name;
+    if (!concerned || (before && before.version > state.version)) return;
+    if (state.status === "waiting" || state.status === "playing") this.own.set(state.match, state);
+    else this.own.delete(state.match);
+    this.#emit("own", { state, before });
+  }
+
+  /** @param {string} trouble */
+  #report(trouble) {
+    this.trouble = trouble;
+    this.#emit("status");
+  }
+
+  /** @param {string} type @param {unknown} [detail] */
+  #emit(type, detail) {
+    this.#events.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+}
+
+export const connection = new Connection();

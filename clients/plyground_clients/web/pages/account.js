@@ -1,0 +1,106 @@
+// Who the visitor is: taking a name, and carrying it to another device.
+
+import { go, link } from "../core/address.js";
+import { connection } from "../core/connection.js";
+import { button, field, fill, form, h, segments, setTitle } from "../core/dom.js";
+import { attempt, toast } from "../core/notices.js";
+import { recall } from "../core/storage.js";
+import { chooseTheme, THEMES } from "../core/theme.js";
+import { sharePanel } from "../parts/share.js";
+
+export async function accountPage() {
+  setTitle("Account");
+  const offered = new URLSearchParams(location.hash.slice(1)).get("token");
+  history.replaceState(null, "", link("account")); // A secret must not stay in the address bar.
+  await connection.ready();
+  const { name, guest } = /** @type {Player} */ (connection.player);
+  return h(
+    "div",
+    { class: "narrow stack loose" },
+    h(
+      "div",
+      { class: "heading" },
+      h("h1", {}, h("bdi", {}, name)),
+      h("a", { href: link("player", { name }) }, "Your ratings and matches"),
+    ),
+    offered !== null && offered !== connection.token && offerCard(offered),
+    guest && nameCard(),
+    carryCard(),
+    signInCard(),
+    card("Appearance", segments("Theme", THEMES, recall("theme") || "system", chooseTheme)),
+  );
+}
+
+/** @param {string} title @param {Child[]} content */
+const card = (title, ...content) => h("section", { class: "card stack" }, h("h2", {}, title), ...content);
+
+/** @param {string} text */
+const about = (text) => h("p", { class: "quiet" }, text);
+
+/** @param {() => string} token */
+const signIn = (token) =>
+  attempt(async () => {
+    if (!(await connection.signIn(token())))
+      throw new Error("This server does not accept that link or token.");
+    toast(["You are signed in."]);
+    go("account", { replace: true });
+  });
+
+/** @param {string} token */
+function offerCard(token) {
+  return card(
+    "Sign in on this device?",
+    about("The link that you opened signs this browser in as its owner."),
+    button(
+      "Yes, that is me",
+      signIn(() => token),
+      "primary",
+    ),
+  );
+}
+
+function nameCard() {
+  const name = h("input", { required: true, maxlength: 64, autocomplete: "nickname", dir: "auto" });
+  const take = attempt(async () => {
+    await connection.request({ type: "name", name: name.value });
+    go("account", { replace: true });
+  });
+  const why = "You keep your matches and ratings, and appear among the leaders. There is no password.";
+  return card(
+    "Take a name",
+    about(why),
+    form(take, field("Name", name), h("button", { class: "primary" }, "Take it")),
+  );
+}
+
+function carryCard() {
+  const secret = h("div");
+  const reveal = () => fill(secret, sharePanel(`account#token=${connection.token}`, "Your secret link"));
+  secret.append(button("Show my secret link", reveal));
+  const how = h(
+    "p",
+    { class: "quiet" },
+    "Open your secret link there, or give it to ",
+    h("code", {}, "plyground login"),
+    ". Whoever has it is you, so keep it safe.",
+  );
+  return card("Use another device", how, secret);
+}
+
+function signInCard() {
+  const typed = h("input", { type: "password", required: true, autocomplete: "off" });
+  const earlier = recall("earlier-token");
+  return card(
+    "Sign in",
+    form(
+      signIn(() => typed.value.trim().replace(/^.*#token=/, "")),
+      field("Secret link or token", typed),
+      h("button", {}, "Sign in"),
+    ),
+    earlier &&
+      button(
+        "Go back to who I was before",
+        signIn(() => earlier),
+      ),
+  );
+}

@@ -1,0 +1,79 @@
+// A match's exact value after each ply, with its mistakes, traps and gambles marked.
+
+import { fill, h, svg } from "../core/dom.js";
+import { GAMES } from "../core/rules.js";
+
+const WIDTH = 340;
+const MIDDLE = 42;
+const REACH = 27;
+const HEIGHT = 2 * MIDDLE;
+export const SIGNS = { blunder: "??", slower: "?!", trap: "◆", gamble: "★" };
+
+export const graphLegend = () =>
+  h(
+    "p",
+    { class: "small quiet" },
+    `${SIGNS.blunder} changed the outcome · ${SIGNS.slower} slowed a win · ${SIGNS.trap} set a trap · ${SIGNS.gamble} gamble`,
+  );
+
+/** A move's signs. It set a trap if people tend to go wrong right after it. @param {PlyAnalysis[]} plies @param {Note[]} notes @param {number} index */
+export function signsOf(plies, notes, index) {
+  const { mark } = plies[index];
+  return {
+    mistake: mark === "blunder" || mark === "slower" ? SIGNS[mark] : "",
+    trap: plies[index + 1]?.tricky ? SIGNS.trap : "",
+    gamble: notes[index]?.gamble ? SIGNS.gamble : "",
+  };
+}
+
+/** @param {Element} holder @param {State} state @param {PlyAnalysis[]} plies @param {number} current @param {(ply: number) => void} onPick */
+export function showGraph(holder, state, plies, current, onPick) {
+  const { rows, columns, sides } = GAMES[state.game];
+  const width = WIDTH / Math.max(9, state.moves.length);
+  const bars = state.moves.map((move, index) => {
+    const forFirst = plies[index].scores[move] * (index % 2 ? -1 : 1);
+    // Any win stands well clear of a draw, and a sooner one is taller.
+    const height = forFirst ? REACH * (0.4 + (1.2 * Math.abs(forFirst)) / (rows * columns)) : 2;
+    const [x, y] = [index * width, forFirst > 0 ? MIDDLE - height : forFirst < 0 ? MIDDLE : MIDDLE - 1];
+    const { mistake, trap, gamble } = signsOf(plies, state.notes ?? [], index);
+    const sign = (/** @type {string} */ text, /** @type {number} */ at, style = "") =>
+      text && svg("text", { x: x + width / 2, y: at, class: style }, text);
+    return svg(
+      "g",
+      { onclick: () => onPick(index + 1) },
+      svg("title", {}, `Ply ${index + 1}: ${move} ${plies[index].words[move]}`),
+      svg("rect", {
+        x,
+        y: 0,
+        width,
+        height: HEIGHT + 10,
+        class: index + 1 === current ? "slot current" : "slot",
+      }),
+      svg("rect", {
+        x: x + 0.75,
+        y,
+        width: width - 1.5,
+        height,
+        rx: 1.5,
+        class: forFirst ? `seat${forFirst > 0 ? 1 : 2}` : "level",
+      }),
+      sign(mistake, 11, "mistake"),
+      sign(trap, HEIGHT - 4, "trap"),
+      sign(gamble, HEIGHT + 7),
+    );
+  });
+  const label = `Who wins with best play after each ply: ${sides[0]} above the line, ${sides[1]} below.`;
+  fill(
+    holder,
+    svg(
+      "svg",
+      {
+        class: `graph ${state.game}`,
+        viewBox: `0 0 ${WIDTH} ${HEIGHT + 10}`,
+        role: "img",
+        "aria-label": label,
+      },
+      ...bars,
+    ),
+  );
+}

@@ -1,0 +1,60 @@
+// Players and matches as they appear in lists and beside a board.
+
+import { link } from "../core/address.js";
+import { connection } from "../core/connection.js";
+import { h } from "../core/dom.js";
+import { GAMES } from "../core/rules.js";
+import { clockName, dateText, ratingText, shownName, statusText } from "../core/words.js";
+import { Board, token } from "./board.js";
+
+/** A name, marked if it is a bot's: anyone may call themselves "Expert". @param {Player} player @param {boolean} [linked] */
+export function playerName(player, linked = true) {
+  const name = h("bdi", { class: "name" }, shownName(player));
+  if (player.bot)
+    return h("span", { class: "who", title: player.bot }, name, h("span", { class: "tag" }, "bot"));
+  return linked
+    ? h("a", { class: "who", href: link("player", { name: player.name }) }, name)
+    : h("span", { class: "who" }, name);
+}
+
+/** A seat's piece, name and rating. @param {State} state @param {Seat} seat @param {boolean} [linked] */
+export function seatLabel(state, seat, linked = true) {
+  const player = state.players[seat - 1];
+  const rating = state.rated && state.ratings?.[seat - 1];
+  const change = rating ? rating.change : undefined;
+  return h(
+    "span",
+    { class: "seat" },
+    token(state.game, seat),
+    player ? playerName(player, linked) : h("bdi", { class: "name quiet" }, state.challenged ?? "Empty seat"),
+    rating && h("span", { class: "quiet" }, ratingText(rating, rating.value)),
+    change !== undefined &&
+      h("span", { class: change < 0 ? "loss" : "win" }, `${change < 0 ? "−" : "+"}${Math.abs(change)}`),
+  );
+}
+
+/** A small board with its players, which leads to the match or its replay. @param {State} state */
+export function matchCard(state) {
+  const board = new Board(state.game);
+  board.show(state.moves);
+  const ownSeat = connection.seatIn(state);
+  const finished = state.status === "over";
+  const about = `${GAMES[state.game].title} · ${finished ? dateText(state.created_ms) : clockName(state.clock)}`;
+  return h(
+    "a",
+    {
+      class: "match-card",
+      href: link(`${finished ? "replay" : "match"}/${state.match}`),
+      "data-key": state.match,
+    },
+    board.element,
+    h(
+      "span",
+      { class: "stack" },
+      seatLabel(state, 1, false),
+      seatLabel(state, 2, false),
+      h("strong", { class: ownSeat && state.turn === ownSeat ? "accent" : "" }, statusText(state, ownSeat)),
+      h("small", { class: "quiet" }, about),
+    ),
+  );
+}

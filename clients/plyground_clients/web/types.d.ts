@@ -1,0 +1,121 @@
+// The server's messages, as docs/protocol.md describes them.
+
+type Seat = 1 | 2;
+type GameName = "connect-four" | "tic-tac-toe";
+type OfferKind = "draw" | "takeback" | "rematch";
+
+interface Player {
+  name: string;
+  guest?: boolean;
+  bot?: string;
+}
+interface Rating {
+  value: number;
+  provisional?: boolean;
+  change?: number;
+}
+interface TimeControl {
+  initial_s: number;
+  increment_s: number;
+}
+interface ClockState extends TimeControl {
+  remaining_ms: number[];
+  running: Seat | null;
+  first_move_ms?: number;
+}
+interface Note {
+  ms: number;
+  ply?: number;
+  capped?: boolean;
+  gamble?: boolean;
+}
+
+interface State {
+  match: string;
+  version: number;
+  game: GameName;
+  players: (Player | null)[];
+  status: "waiting" | "playing" | "over" | "aborted";
+  moves: number[];
+  turn: Seat | null;
+  legal: number[];
+  result: { winner: Seat | null; reason: string } | null;
+  notes?: Note[];
+  created_ms: number;
+  clock?: ClockState;
+  rated?: boolean;
+  ratings?: (Rating | null)[];
+  offers?: Partial<Record<OfferKind, Seat>>;
+  challenged?: string;
+  seeking?: boolean;
+  set_plies?: number;
+  next?: string;
+}
+
+interface Presence {
+  match: string;
+  claim_in_ms: (number | null)[];
+}
+interface Lobby {
+  invitations: State[];
+  live: State[];
+  online: number;
+}
+interface Standing {
+  player: Player;
+  game: GameName;
+  rating: number;
+  provisional: boolean;
+  wins: number;
+  draws: number;
+  losses: number;
+}
+interface Profile {
+  player: Player;
+  created_ms: number;
+  banned: boolean;
+  standings: Standing[];
+}
+
+interface PlyAnalysis {
+  ply: number;
+  scores: Record<number, number>;
+  words: Record<number, string>;
+  best: number[];
+  move: number | null;
+  mark: "best" | "slower" | "faster_loss" | "blunder" | null;
+  lesson: { kind: "allowed_win" | "missed_win"; line: number[] } | null;
+  error_chance: number | null;
+  tricky: boolean;
+}
+
+interface TreeNode {
+  move: number | null;
+  level: "max" | "min";
+  visit: number | null;
+  alpha: number | string | null;
+  beta: number | string | null;
+  value: number | string | null;
+  bound: "exact" | "at_most" | "at_least" | null;
+  chosen: boolean;
+  pruned: boolean;
+  reason: string | null;
+  folded: number;
+  children: TreeNode[];
+}
+interface Tree {
+  value: number | string;
+  line: number[];
+  nodes: number;
+  pruned: number;
+  folded: number;
+  root: TreeNode;
+}
+
+/** What a page is given. The signal fires when the visitor leaves it. */
+interface Visit {
+  id: string;
+  query: URLSearchParams;
+  signal: AbortSignal;
+}
+type Child = Node | string | false | null | undefined;

@@ -1,0 +1,57 @@
+"""The lobby: open invitations and live matches, sent whole to those who follow it."""
+
+import heapq
+
+import msgspec
+
+from plyground_server.live.audience import Audience, Peer
+from plyground_server.live.clock import Alarm, Clock
+from plyground_server.live.hall import Hall
+from plyground_server.match.view import state_of
+from plyground_server.protocol import Lobby
+
+MAX_INVITATIONS, MAX_LIVE = 50, 12
+# However busy the server, a follower gets no more than one lobby in this time.
+INTERVAL_MS = 500
+
+
+class LobbyFeed:
+    def __init__(self, clock: Clock, audience: Audience, hall: Hall) -> None:
+        self._clock = clock
+        self._audience = audience
+        self._hall = hall
+        self._followers: set[Peer] = set()
+        self._due: Alarm | None = None
+
+    def follow(self, peer: Peer) -> None:
+        self._followers.add(peer)
+
+    def unfollow(self, peer: Peer) -> None:
+        self._followers.discard(peer)
+
+    def touch(self, _: object = None) -> None:
+        """Note that something may have changed."""
+        if self._followers and self._due is None:
+            self._due = self._clock.call_later(INTERVAL_MS, self._send)
+
+    def now(self) -> Lobby:
+        """Return the lobby. It leaves out an invitation whose creator is not there to play it."""
+        listed = [room.match for room in self._hall.rooms if room.match.listed]
+        waiting = [
+            each for each in listed if each.status == "waiting" and self._audience.is_online(each.people[0])
+        ]
+        playing = [each for each in listed if each.status == "playing"]
+        active = heapq.nlargest(MAX_LIVE, playing, key=lambda match: match.updated_ms)
+        active.sort(key=lambda match: match.created_ms)  # So that boards do not jump about with each move.
+        now_ms = self._clock.now_ms()
+        return Lobby(
+            tuple(state_of(match, now_ms) for match in waiting[-MAX_INVITATIONS:]),
+            tuple(state_of(match, now_ms) for match in active),
+            self._audience.online,
+        )
+
+    def _send(self) -> None:
+        self._due = None
+        message = msgspec.json.encode(self.now())
+        for peer in self._followers:
+            peer.send(message)

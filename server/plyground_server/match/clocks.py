@@ -1,0 +1,84 @@
+"""Time in a match: the two clocks, and when a match that nobody touches ends by itself."""
+
+from dataclasses import dataclass
+
+from plyground_games import Seat
+from plyground_games.rules import other
+from plyground_server.match.events import Aborted, Ended
+from plyground_server.match.model import Match
+from plyground_server.protocol import Result
+
+FIRST_MOVE_MS = 30_000
+# The most of one move's time that is put down to the network, and not charged.
+MAX_LAG_REFUND_MS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Patience:
+    """How long an invitation, and a turn without a clock, may wait. Nothing before `since_ms` counts."""
+
+    invitation_ms: int
+    idle_ms: int
+    since_ms: int
+
+
+def running(match: Match) -> Seat | None:
+    return match.position.turn if match.terms.clock and match.under_way else None
+
+
+def banked_ms(match: Match, seat: Seat) -> int:
+    """Return what a seat had left after its last move. So a takeback also takes the clocks back."""
+    assert match.terms.clock is not None
+    own = match.notes[seat - 1 :: 2]
+    return (
+        round(1000 * match.terms.clock.initial_s) if not own or own[-1].clock_ms is None else own[-1].clock_ms
+    )
+
+
+def remaining_ms(match: Match, seat: Seat, now_ms: int) -> int:
+    if match.result == Result(other(seat), "time"):
+        return 0
+    spent_ms = max(0, now_ms - match.turn_started_ms) if running(match) == seat else 0
+    return max(0, banked_ms(match, seat) - spent_ms)
+
+
+def after_move_ms(match: Match, charged_ms: int) -> int | None:
+    """Return the mover's clock after a move that took this long, or 0 if it came too late."""
+    if match.terms.clock is None:
+        return None
+    banked = max(1, banked_ms(match, match.position.turn))
+    if not running(match):
+        return banked
+    return 0 if charged_ms >= banked else banked - charged_ms + round(1000 * match.terms.clock.increment_s)
+
+
+def thinking_budget_s(match: Match) -> float | None:
+    """Return how long a bot may think now: an even share of its time, with some held back."""
+    if match.terms.clock is None:
+        return None
+    banked_s = banked_ms(match, match.position.turn) / 1000
+    moves_left = (match.position.game.max_plies - len(match.position.moves) + 1) // 2
+    return min(banked_s / 2, banked_s / (moves_left + 2) + 0.8 * match.terms.clock.increment_s)
+
+
+def deadline_ms(match: Match, patience: Patience) -> int | None:
+    """Return when the match ends if nothing more happens."""
+    if match.finished:
+        return None
+    if match.status == "waiting":
+        return max(match.created_ms, patience.since_ms) + patience.invitation_ms
+    # A built-in bot pays only for its thinking, not for waiting for a worker, so it has no flag to watch.
+    if match.terms.clock is None or match.bot_to_move:
+        return max(match.turn_started_ms, patience.since_ms) + patience.idle_ms
+    if not match.under_way:
+        return match.turn_started_ms + FIRST_MOVE_MS
+    return match.turn_started_ms + banked_ms(match, match.position.turn) + MAX_LAG_REFUND_MS
+
+
+def expire(match: Match, now_ms: int, patience: Patience) -> Ended | Aborted | None:
+    deadline = deadline_ms(match, patience)
+    if deadline is None or now_ms < deadline:
+        return None
+    if not match.under_way:
+        return Aborted()
+    return Ended(Result(other(match.position.turn), "time" if match.terms.clock else "abandoned"))

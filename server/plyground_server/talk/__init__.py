@@ -1,0 +1,1 @@
+"""A client's conversation with the server, whatever carries it: its commands and their replies."""

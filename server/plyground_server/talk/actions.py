@@ -1,0 +1,128 @@
+"""The commands that change a match."""
+
+import secrets
+from functools import partial
+
+from plyground_games.rules import SEATS, other
+from plyground_server.live.hall import random_id
+from plyground_server.live.room import Sender
+from plyground_server.match import offers, referee
+from plyground_server.match.clocks import MAX_LAG_REFUND_MS
+from plyground_server.match.events import Change, Created, Joined
+from plyground_server.match.model import Match, OfferKind, Person, Terms
+from plyground_server.protocol import (
+    Abort,
+    Action,
+    Claim,
+    Create,
+    Draw,
+    InMatch,
+    Join,
+    Move,
+    Refused,
+    Rematch,
+    Resign,
+    Seek,
+    Takeback,
+)
+from plyground_server.services import Services
+from plyground_server.store import matches, players
+from plyground_server.store.gateway import Unavailable
+from plyground_server.talk.inputs import bot_of, position_of
+
+_OFFER_KINDS: dict[type, OfferKind] = {Draw: "draw", Takeback: "takeback", Rematch: "rematch"}
+
+
+async def act_once(services: Services, person: Person, command: Action, sender: Sender) -> Match:
+    """Carry out a command, unless its id has had an effect before: then show that match.
+
+    A repeat is always refused, by the referee or else by the database, so only a refusal pays for
+    the look-up.
+    """
+    try:
+        return await _act(services, person, command, sender)
+    except Unavailable:
+        raise
+    except Refused:
+        if sender.origin and (match_id := await services.store.read(matches.changed_by, sender.origin)):
+            return (await services.hall.room(match_id)).match
+        raise
+
+
+async def _act(services: Services, person: Person, command: Action, sender: Sender) -> Match:
+    if isinstance(command, Create | Seek):
+        _require_room_for_one_more(services, person)
+        if isinstance(command, Create):
+            return await _create(services, person, command, sender)
+        return await services.pairing.seek(person, position_of(command.game).game, command.clock, sender)
+    room = await services.hall.room(command.match)
+    if isinstance(command, Rematch) or (isinstance(command, Join) and not room.match.seat_of(person)):
+        _require_room_for_one_more(services, person)
+    lag_ms = sender.peer.lag_ms if sender.peer else 0
+    match = await room.submit(partial(_decide, services, person, command, lag_ms), sender)
+    if isinstance(command, Rematch) and match.next:
+        await services.hall.room(match.next)
+    return match
+
+
+def _decide(
+    services: Services, person: Person, command: InMatch, lag_ms: int, match: Match, now_ms: int
+) -> Change | None:
+    match command:
+        case Join():
+            return referee.join(match, person)
+        case Resign():
+            return referee.resign(match, person)
+        case Abort():
+            return referee.abort(match, person)
+    seat = referee.seat_of(match, person)
+    match command:
+        case Move():
+            return referee.play(
+                match, seat, command.version, command.move, now_ms, min(lag_ms, MAX_LAG_REFUND_MS)
+            )
+        case Claim():
+            return referee.claim(match, seat, services.attendance.wait_ms(match, other(seat)))
+        case _ if not command.accept:
+            return offers.decline(match, _OFFER_KINDS[type(command)])
+        case Draw():
+            return offers.draw(match, seat)
+        case Takeback():
+            return offers.takeback(match, seat)
+    return offers.rematch(match, seat, random_id())
+
+
+async def _create(services: Services, person: Person, command: Create, sender: Sender) -> Match:
+    start = position_of(command.game, command.moves)
+    if start.outcome:
+        raise Refused("match_over", "Those moves end the match, so there is nothing left to play.")
+    if command.opponent is not None and command.challenge is not None:
+        raise Refused("bad_message", "Name a bot as opponent or a player to challenge, not both.")
+    bot = None if command.opponent is None else bot_of(command.opponent, start.game)
+    challenged = (
+        None if command.challenge is None else await _challengeable(services, person, command.challenge)
+    )
+    rated = command.rated and not start.moves and (bot is None or bot.rated_as is not None)
+    seat = command.seat or secrets.choice(SEATS)
+    terms = Terms(command.clock, rated, challenged, moves=start.moves)
+    created = Created(start.game.name, seat, person, command.public and not challenged, terms)
+    return await services.hall.open(created, [Joined(other(seat), bot)] if bot else [], sender)
+
+
+async def _challengeable(services: Services, person: Person, name: str) -> Person:
+    account = await services.store.read(players.named, name)
+    if account.banned or account.id == person.id:
+        raise Refused("no_such_player", f"You cannot challenge {account.person.name}.")
+    most = services.settings.max_challenges
+    waiting = [room.match for room in services.hall.rooms_of(person) if room.match.status == "waiting"]
+    if sum(match.challenges(account.person) for match in waiting) >= most:
+        raise Refused(
+            "too_many_matches", f"{account.person.name} has yet to answer {most} challenges of yours."
+        )
+    return account.person
+
+
+def _require_room_for_one_more(services: Services, person: Person) -> None:
+    most = services.settings.max_open_matches
+    if sum(bool(room.match.seat_of(person)) for room in services.hall.rooms_of(person)) >= most:
+        raise Refused("too_many_matches", f"You have {most} open matches. Finish or resign one first.")

@@ -1,0 +1,50 @@
+"""Who a connection is: a returning player, a new name, or a guest who may take one."""
+
+from plyground_server.live.hall import random_id
+from plyground_server.match.model import Person
+from plyground_server.names import GUEST_PREFIX, checked_name, name_taken
+from plyground_server.protocol import PROTOCOL, Hello, Refused
+from plyground_server.services import Services
+from plyground_server.store import players
+from plyground_server.store.gateway import Conflict
+
+_GUEST_SUFFIX_LENGTH = 6
+
+
+async def identify(services: Services, hello: Hello) -> tuple[Person, str]:
+    """Return the person who said hello and their token, or raise Refused."""
+    if hello.protocol != PROTOCOL:
+        raise Refused("bad_protocol", f"This server speaks protocol {PROTOCOL}.")
+    if hello.token is None:
+        token = players.new_token()
+        return await _register(services, hello.name, token), token
+    account = await services.store.read(players.with_token, hello.token)
+    if account is None:
+        raise Refused("bad_token", "This server does not know that token.")
+    if account.banned:
+        raise Refused("banned", f"The operator of this server has banned {account.person.name}.")
+    return account.person, hello.token
+
+
+async def take_name(services: Services, person: Person, wanted: str) -> Person:
+    """Give a guest a name. They keep their token, their matches and their ratings."""
+    name = checked_name(wanted)
+    if not person.guest and name != person.name:
+        raise Refused("not_a_guest", "You have a name already. Only the server's operator can change it.")
+    try:
+        return await services.store.write(players.rename, person.id, name)
+    except Conflict:
+        raise name_taken(name) from None
+
+
+async def _register(services: Services, wanted: str | None, token: str) -> Person:
+    guest = wanted is None
+    while True:
+        name = GUEST_PREFIX + random_id(_GUEST_SUFFIX_LENGTH) if wanted is None else checked_name(wanted)
+        try:
+            return await services.store.write(
+                players.add, name, token, guest=guest, now_ms=services.clock.now_ms()
+            )
+        except Conflict:
+            if not guest:
+                raise name_taken(name) from None

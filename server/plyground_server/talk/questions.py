@@ -1,0 +1,106 @@
+"""The commands that a worker answers: analyses, search trees and QR codes."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+import msgspec
+import segno
+from msgspec.structs import replace
+
+from plyground_ai import analyze
+from plyground_ai.human.model import Model
+from plyground_ai.spec import BotSpec
+from plyground_ai.tree.recorder import game_tree, typed_tree
+from plyground_games import Position
+from plyground_server.match import referee
+from plyground_server.match.model import Person
+from plyground_server.pool import background
+from plyground_server.protocol import (
+    Analyze,
+    Analyzed,
+    DrawnQr,
+    DrawnTree,
+    DrawQr,
+    DrawTree,
+    Question,
+    Refused,
+)
+from plyground_server.services import Services
+from plyground_server.talk.inputs import position_of
+
+Answer = Analyzed | DrawnTree | DrawnQr
+TREE_SIZE = 200
+# Tic-tac-toe fits whole. For a longer game, a deeper tree would hold a worker for many seconds.
+MAX_TREE_NODES, MAX_TREE_PLY = 100_000, 5
+
+
+async def ask(services: Services, person: Person, question: Question) -> asyncio.Future[Answer]:
+    """Check a question and queue it. Return its answer, which may not be done yet."""
+    key: object = replace(question, id=None)
+    work: Callable[[], Answer]
+    match question:
+        case Analyze():
+            key = await _position_to_analyze(services, person, question)
+            work = partial(_analysis, key, background.CAP_S, services.settings.models)
+        case DrawTree():
+            work = partial(_tree, question, _root_of(services, person, question))
+        case DrawQr():
+            work = partial(_qr, question.text)
+    return services.background.request(person.id, key, work)
+
+
+async def _position_to_analyze(services: Services, person: Person, question: Analyze) -> Position:
+    if question.match is not None and question.game is None:
+        match = (await services.hall.room(question.match)).match
+        referee.require_finished(match)
+        return match.position
+    if question.game is None or question.match is not None:
+        raise Refused("bad_message", "Name either a match, or a game and its moves.")
+    return _no_advice(services, person, position_of(question.game, question.moves))
+
+
+def _root_of(services: Services, person: Person, question: DrawTree) -> Position | None:
+    if (question.game is None) == (question.lists is None):
+        raise Refused("bad_message", "Give either lists, or a game and its moves.")
+    if question.game is None:
+        return None
+    root = _no_advice(services, person, position_of(question.game, question.moves))
+    if question.ply > MAX_TREE_PLY and root.game.max_plies > 9:
+        raise Refused("too_large", f"A server draws {root.game.title} to ply {MAX_TREE_PLY} at most.")
+    return root
+
+
+def _no_advice(services: Services, person: Person, end: Position) -> Position:
+    """Refuse a position that someone has on the board in a rated match, or one that follows from it."""
+    for room in services.hall.rooms_of(person):
+        live = room.match.position
+        if (
+            room.match.rated
+            and live.game == end.game
+            and live.moves
+            and end.moves[: len(live.moves)] == live.moves
+        ):
+            raise Refused(
+                "match_in_play", "You are playing this position in a rated match. Finish that first."
+            )
+    return end
+
+
+# These run in a worker.
+
+
+def _analysis(end: Position, cap_s: float, models: tuple[Model, ...]) -> Analyzed:
+    return Analyzed(analyze(end, cap_s=cap_s, models=models))
+
+
+def _tree(question: DrawTree, root: Position | None) -> DrawnTree:
+    if root is None:
+        tree = typed_tree(question.lists or "", BotSpec(question.algorithm), TREE_SIZE)
+    else:
+        tree = game_tree(root, BotSpec(question.algorithm, ply=question.ply), TREE_SIZE, MAX_TREE_NODES)
+    return DrawnTree(msgspec.to_builtins(tree))
+
+
+def _qr(text: str) -> DrawnQr:
+    return DrawnQr(tuple("".join(map(str, row)) for row in segno.make_qr(text, error="m").matrix))

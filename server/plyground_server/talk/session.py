@@ -1,0 +1,159 @@
+"""One client's session: each message in gets exactly one reply."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import msgspec
+from msgspec.structs import replace
+
+from plyground_server.live.audience import Peer
+from plyground_server.live.room import Sender
+from plyground_server.match.model import Match, Person
+from plyground_server.match.view import player_of, state_of
+from plyground_server.protocol import (
+    Action,
+    Command,
+    FollowLobby,
+    Hello,
+    Join,
+    Ok,
+    Ping,
+    Question,
+    Refused,
+    Reply,
+    TakeName,
+    Unwatch,
+    Watch,
+    Welcome,
+)
+from plyground_server.services import Services
+from plyground_server.store.matches import Origin
+from plyground_server.talk import actions, identity, questions
+from plyground_server.talk.decoding import decode, error_for
+
+log = logging.getLogger("plyground.session")
+
+
+class Session:
+    def __init__(self, services: Services, peer: Peer) -> None:
+        self._services = services
+        self._peer = peer
+        self._token = ""
+        self.person: Person | None = None
+
+    async def receive(self, message: bytes) -> None:
+        with self._answering_failure(message):
+            command = decode(message)
+            if isinstance(command, Hello):
+                await self._greet(command)
+            elif self.person is None:
+                raise Refused("bad_message", "Say hello first.")
+            elif isinstance(command, Question):
+                # Its reply comes later, so that this connection's moves need not wait for it.
+                answer = await questions.ask(self._services, self.person, command)
+                answer.add_done_callback(partial(self._send_answer, message, command))
+            else:
+                await self._obey(self.person, command)
+
+    def close(self, *, on_purpose: bool) -> None:
+        if self.person:
+            self._services.lobby.unfollow(self._peer)
+            self._services.attendance.leave(self.person, self._peer, on_purpose=on_purpose)
+            self._services.lobby.touch()
+
+    async def _greet(self, hello: Hello) -> None:
+        if self.person:
+            raise Refused("bad_message", "This connection has said hello already.")
+        self.person, self._token = await identity.identify(self._services, hello)
+        self._services.attendance.arrive(self.person, self._peer)
+        self._services.lobby.touch()
+        live = [room.match for room in self._services.hall.rooms_of(self.person)]
+        self._reply(hello, Welcome(player_of(self.person), self._token, tuple(match.id for match in live)))
+        for match in live:
+            self._send(state_of(match, self._services.clock.now_ms()))
+        for match in live:
+            self._mention_absence(match)
+
+    async def _obey(
+        self, person: Person, command: Action | TakeName | Watch | Unwatch | FollowLobby | Ping
+    ) -> None:
+        services = self._services
+        match command:
+            case Ping():
+                self._reply(command, Ok())
+            case TakeName():
+                await self._take_name(person, command)
+            case Watch():
+                self._show(command, await self._watch(command.match))
+            case Unwatch():
+                services.audience.unwatch(command.match, self._peer)
+                self._reply(command, Ok())
+            case FollowLobby():
+                (services.lobby.follow if command.follow else services.lobby.unfollow)(self._peer)
+                self._reply(command, services.lobby.now())
+            case _:
+                origin = None if command.id is None else Origin(person.id, command.id)
+                self._show(
+                    command, await actions.act_once(services, person, command, Sender(self._peer, origin))
+                )
+
+    async def _take_name(self, guest: Person, command: TakeName) -> None:
+        self.person = await identity.take_name(self._services, guest, command.name)
+        self._reply(command, Welcome(player_of(self.person), self._token))
+        for peer in self._services.audience.connections_of(self.person):
+            if peer is not self._peer:
+                peer.dismiss()
+        self._services.tasks.spawn(self._services.hall.rename(self.person))
+
+    async def _watch(self, match_id: str) -> Match:
+        audience, hall, most = (
+            self._services.audience,
+            self._services.hall,
+            self._services.settings.max_watched_matches,
+        )
+        match = (await hall.room(match_id)).match
+        watched = audience.watched_by(self._peer)
+        if len(watched) >= most and match_id not in watched:
+            finished = next((each for each in watched if not hall.is_live(each)), None)
+            if finished is None:
+                raise Refused("too_many_matches", f"A connection can watch {most} matches at once.")
+            audience.unwatch(finished, self._peer)
+        audience.watch(match_id, self._peer)
+        return match
+
+    def _show(self, command: Command, match: Match) -> None:
+        self._reply(command, state_of(match, self._services.clock.now_ms()))
+        if isinstance(command, Watch | Join):
+            self._mention_absence(match)
+
+    def _mention_absence(self, match: Match) -> None:
+        if absence := self._services.attendance.absence(match):
+            self._send(absence)
+
+    def _send_answer(
+        self, message: bytes, question: Question, answer: asyncio.Future[questions.Answer]
+    ) -> None:
+        if not answer.cancelled():
+            with self._answering_failure(message):
+                self._reply(question, answer.result())
+
+    def _reply(self, command: Command, reply: Reply) -> None:
+        self._send(replace(reply, id=command.id))
+
+    def _send(self, reply: Reply) -> None:
+        self._peer.send(msgspec.json.encode(reply))
+
+    @contextmanager
+    def _answering_failure(self, message: bytes) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            self._send(error_for(message, refusal))
+        except Exception:
+            log.exception("A command failed.")
+            self._send(
+                error_for(message, Refused("internal_error", "The server failed, and has logged why."))
+            )

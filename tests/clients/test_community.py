@@ -1,0 +1,108 @@
+"""Offers, pairing and identity, through the library and the terminal."""
+
+import asyncio
+from contextlib import suppress
+
+from plyground_clients import TimeControl, connect
+from tests.processes import plyground_async
+from tests.wire import eventually, pair, play
+
+
+async def test_seek_draw_and_rematch(server):
+    async with connect(server.url, name="ann") as ann, connect(server.url, name="bob") as bob:
+        mine, theirs = await asyncio.gather(
+            *(each.seek("tic-tac-toe", clock=TimeControl(60, 1)) for each in (ann, bob))
+        )
+        assert (mine.id, mine.state.clock.remaining_ms) == (theirs.id, (60_000, 60_000))
+        await mine.draw()
+        await theirs.draw()
+        again, _ = await asyncio.gather(mine.rematch(), theirs.rematch())
+        assert (again.seat, again.state.status) == (theirs.seat, "playing")
+        assert (
+            [each.id for each in ann.matches]
+            == [each.match for each in (await ann.lobby()).live]
+            == [again.id]
+        )
+        assert (await ann.profile("bob")).standings[0].draws == 1
+        assert len((await ann.leaderboard("tic-tac-toe")).people) == 2
+
+
+async def test_a_cancelled_seek_is_withdrawn(server):
+    async with connect(server.url) as client:
+        seeking = asyncio.create_task(client.seek("tic-tac-toe"))
+        await eventually(lambda: client.matches)
+        seeking.cancel()
+        with suppress(asyncio.CancelledError):
+            await seeking
+        assert client.matches == []
+
+
+async def test_challenges_absence_and_a_declined_rematch(server, ann):
+    async with connect(server.url, name="bob") as bob:
+        await ann.ask("create", game="tic-tac-toe", challenge="bob")
+        match = await bob.join((await anext(bob.challenges())).id)
+        await match.abort()
+        asking = asyncio.create_task(match.rematch())
+        await ann.until(offers={"rematch": match.seat})
+        await ann.ask("rematch", match=match.id, accept=False)
+        assert await asking is None
+
+        match = await bob.join((await ann.ask("create", game="tic-tac-toe"))["match"])
+        assert match.claim_in_s is None
+        await ann.socket.close()
+        assert 0 < await eventually(lambda: match.claim_in_s) <= 10
+
+
+async def test_a_guest_keeps_the_seat_through_taking_a_name(server, ann):
+    async with connect(server.url) as guest:
+        match = await guest.join((await ann.ask("create", game="tic-tac-toe", seat=2))["match"])
+        await guest.take_name("cy")
+        await eventually(lambda: match.state.players[0].name == "cy")
+        assert (guest.player.name, match.my_turn) == ("cy", True)
+
+
+async def test_an_identity_travels_between_devices(server, tmp_path, monkeypatch):
+    remote = ("--server", server.url)
+    assert "You are now cy." in (await plyground_async("name", "cy", *remote)).stdout
+    secret_link = (await plyground_async("token", *remote, "--name", "cy")).stdout
+    monkeypatch.setenv("PLYGROUND_HOME", str(tmp_path / "another device"))
+    assert (await plyground_async("login", *remote, stdin="wrong\n")).returncode == 2
+    assert "you now play as cy" in (await plyground_async("login", stdin=secret_link)).stdout
+    assert (await plyground_async("token", *remote)).stdout == secret_link
+
+
+async def test_the_terminal_plays_with_a_clock_and_takes_back(start_server):
+    server = await start_server(workers=1)
+    options = ("--vs", "perfect", "--seat", 1, "--clock", "3+2", "--server", server.url)
+    out = (
+        await plyground_async("play", "tic-tac-toe", *options, stdin="5\ndraw\ntakeback\nhelp\nabort\n")
+    ).stdout
+    for expected in (
+        "1500?, 3+2",
+        "X 3:00   O 3:00",
+        "The bot plays on.",
+        "Taken back to ply 0.",
+        "called off",
+    ):
+        assert expected in out
+
+
+async def test_the_lobby_leaders_and_a_rematch_by_link(server, ann, visit):
+    async with connect(server.url, name="bob") as client:
+        bob = await visit(server, token=client.token)
+    state = await play(await pair(ann, bob), ann, bob, "1212121")
+    challenge = await ann.ask("create", game="tic-tac-toe", challenge="bob")
+    assert (
+        challenge["match"] in (await plyground_async("lobby", "--server", server.url, "--name", "bob")).stdout
+    )
+    leaders = (await plyground_async("leaderboard", "connect-four")).stdout.splitlines()
+    assert leaders[1].split() == ["1", "ann", "1662?", "1", "0", "0"]
+    assert "1338?" in (await plyground_async("player", "bob", "--server", server.url)).stdout
+    await ann.ask("rematch", match=state["match"])
+    out = (
+        await plyground_async(
+            "rematch", f"{server.url}/match/{state['match']}", "--name", "bob", stdin="resign\n"
+        )
+    ).stdout
+    assert "bob (X) 1338? vs ann (O) 1662?" in out
+    assert "Ratings: bob" in out
