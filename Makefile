@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test check format
+.PHONY: run install test check check-web format
 
 run: install
 	@exec $(BIN)/plyground serve $(ARGS)
@@ -19,6 +19,12 @@ check: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+check-web: node_modules/.package-lock.json
+	npm run --silent check
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
 
 format: install
 	@$(PYTHON) scripts/install.py dev

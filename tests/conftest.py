@@ -89,13 +89,20 @@ async def bob(server, visit):
 
 
 @pytest.fixture(scope="session")
-def program():
-    """Finds a program that a test needs. Under CI, a missing one is a failure."""
+def needed():
+    """Skips a test that lacks something, saying how to get it. Under CI that is a failure."""
 
+    def needed(present, hint):
+        if not present:
+            (pytest.fail if os.environ.get("PLYGROUND_TESTS_NEED_ALL") else pytest.skip)(hint)
+
+    return needed
+
+
+@pytest.fixture(scope="session")
+def program(needed):
     def find(name, package):
-        if path := shutil.which(name):
-            return path
-        give_up = pytest.fail if os.environ.get("PLYGROUND_TESTS_NEED_ALL") else pytest.skip
-        return give_up(f"This needs {name}. On Debian or Ubuntu: sudo apt install {package}")
+        needed(shutil.which(name), f"This needs {name}. On Debian or Ubuntu: sudo apt install {package}")
+        return shutil.which(name)
 
     return find

@@ -12,6 +12,7 @@ class Relay:
         # "up" or "down": the next bytes in that direction are lost, and the link with them.
         self.cut_at_next = None
         self.cuts = 0
+        self._silent = []
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
@@ -26,6 +27,10 @@ class Relay:
         self.cuts += 1
         while self._writers:
             self._writers.pop().transport.abort()
+
+    def go_silent(self):
+        """Leave the present links open, but pass nothing more along them."""
+        self._silent = list(self._writers)
 
     async def _accept(self, reader, writer):
         if self.refusing:
@@ -42,5 +47,6 @@ class Relay:
                     self.cut_at_next = None
                     self.cut()
                     return
-                writer.write(data)
+                if writer not in self._silent:
+                    writer.write(data)
         writer.close()

@@ -18,13 +18,18 @@ OPEN = -1
 CAREFUL = TABLE_BITS + 1
 # At the ply limit: the evaluation that is worth one unit of log-odds, and the log-odds that a whole
 # empty board is worth, for the mistakes that the opponent has yet to make.
-EVALUATION_SCALE = 120.0
-ROOM_TO_ERR = 2.0
+EVALUATION_SCALE = 60.0
+ROOM_TO_ERR = 5.0
+# There too: a threat that cannot be stopped. The bot will not miss its own, and a person may.
+NEARLY_WON, NEARLY_LOST = WON - 1000, WON // 12
 
 
 @inline
 def hope(board: Board, bots_turn: int) -> int:
-    """Guess the bot's expected result at the ply limit."""
+    """Guess the bot's expected result at the ply limit. Without its eye for threats, no trap there would pay."""
+    if board.winning() or not board.safe():
+        to_move_wins = board.winning() != 0
+        return NEARLY_WON if to_move_wins == (bots_turn != 0) else NEARLY_LOST
     evaluation = board.evaluate() if bots_turn else -board.evaluate()
     log_odds = evaluation / EVALUATION_SCALE + ROOM_TO_ERR * (1 - plies(board) / board.capacity())
     return int(WON / (1 + math.exp(-log_odds)))

@@ -37,8 +37,8 @@ def code_of(key: int) -> int:
 @inline
 def bucket(code: int, discs: int) -> int:
     if discs >= MANY_DISCS:
-        return TABLE + 2 * (code >> CODE_BITS - SMALL_BITS)
-    return TABLE + (2 << SMALL_BITS) + 2 * (code >> CODE_BITS - LARGE_BITS)
+        return TABLE + (2 << LARGE_BITS) + 2 * (code >> CODE_BITS - SMALL_BITS)
+    return TABLE + 2 * (code >> CODE_BITS - LARGE_BITS)
 
 
 @inline

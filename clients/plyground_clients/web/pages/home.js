@@ -42,7 +42,7 @@ async function enter(command) {
 function create(against) {
   const chosen = {
     clock: timeControl(recall("clock")),
-    seat: Number(recall("seat")) || undefined,
+    seat: { first: 1, second: 2 }[recall("seat")],
     rated: recall("rated") !== "no",
   };
   return enter({ type: "create", game: game(), ...chosen, ...against });
@@ -121,7 +121,7 @@ function settings() {
     "section",
     { class: "row settings", "aria-label": "For bots, friends and challenges" },
     setting("Clock", "clock", { "": "None", ...clocks }),
-    setting("You move", "seat", { random: "At random", 1: "First", 2: "Second" }),
+    setting("You move", "seat", { random: "At random", first: "First", second: "Second" }),
     setting("Rated", "rated", { yes: "Yes", no: "No" }),
   );
 }

@@ -28,7 +28,7 @@ export class Board {
     this.onMove = onMove;
     const { rows, columns } = GAMES[game];
     const size = { x: -RIM, y: -RIM, width: columns * CELL + 2 * RIM, height: rows * CELL + 2 * RIM };
-    const back = svg("rect", { ...size, rx: 24, class: "back" });
+    const back = svg("rect", { ...size, rx: RIM, class: "back" });
     const picture = svg("svg", { viewBox: Object.values(size).join(" "), "aria-hidden": "true" });
     picture.append(back, this.#ghost, this.#pieces, frame(game), this.#lines);
     this.element = h("div", { class: `board ${game}` }, picture, onMove && this.#controls());
@@ -47,7 +47,9 @@ export class Board {
     this.#buttons.forEach((button, index) => {
       const label = labels[index + 1];
       button.ariaDisabled = String(!legal.includes(index + 1));
-      button.ariaLabel = [describe(this.game, cells, index + 1), label?.words].filter(Boolean).join(". ");
+      button.ariaLabel = [describe(this.game, cells, index + 1), label && `${label.text}, ${label.words}`]
+        .filter(Boolean)
+        .join(". ");
       fill(button, label && h("span", { class: `value ${label.style}`, title: label.words }, label.text));
     });
     this.#preview(this.#previewed);

@@ -27,7 +27,7 @@ export function seatLabel(state, seat, linked = true) {
     { class: "seat" },
     token(state.game, seat),
     player ? playerName(player, linked) : h("bdi", { class: "name quiet" }, state.challenged ?? "Empty seat"),
-    rating && h("span", { class: "quiet" }, ratingText(rating, rating.value)),
+    rating && h("span", { class: "quiet rating" }, ratingText(rating, rating.value)),
     change !== undefined &&
       h("span", { class: change < 0 ? "loss" : "win" }, `${change < 0 ? "−" : "+"}${Math.abs(change)}`),
   );

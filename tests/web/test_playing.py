@@ -1,0 +1,154 @@
+import re
+
+from playwright.async_api import expect
+
+from tests.relay import Relay
+from tests.web.pages import match_of, move, pieces, press, shows
+from tests.wire import pair, play
+
+
+async def test_two_browsers_play_a_match_and_a_rematch_over_plain_http(server, browse):
+    ann = await browse(server.url.replace("127.0.0.1", "games.test"))
+    await ann.get_by_label("You move").select_option("First")
+    await ann.get_by_label("Clock").select_option("10+5")
+    await press(ann, "Invite a friend")
+    await expect(ann.get_by_role("img", name="QR code")).to_be_visible()
+    await press(ann, "Copy")
+    await shows(ann, "Copied")
+    invitation = await ann.get_by_label("The link for your friend").input_value()
+    assert (invitation, await ann.evaluate("isSecureContext")) == (ann.url, False)
+
+    bob = await browse(invitation, viewport={"width": 320, "height": 568}, has_touch=True)
+    await press(bob, "Join the match")
+    await expect(ann).to_have_title(re.compile("^Your turn"))
+    watcher = await browse(invitation)
+    for ply, column in enumerate("1212121"):
+        await move((ann, bob)[ply % 2], column)
+    await shows(ann, "You win")
+    await shows(bob, "\N{MINUS SIGN}162")
+    await expect(watcher.locator(".winning:not(.edge)")).to_have_count(1)
+    await expect(watcher.locator(".piece.last")).to_have_count(1)
+
+    await press(bob, "Rematch")
+    await shows(ann, "wants a rematch")
+    await press(ann, "Accept")
+    await expect(bob).to_have_title(re.compile("^Your turn"))
+    await shows(watcher, "Go to the rematch")
+    assert ann.url != invitation
+    await ann.go_back()
+    await shows(ann, "You win")
+
+
+async def test_a_bot_match_is_one_click_away_and_plays_by_keyboard(server, browse):
+    page = await browse(server.url)
+    await expect(page.get_by_label("You move")).to_have_value("random")
+    await page.get_by_role("button", name="Perfect").press("Enter")
+    await shows(page, "Your turn")
+    await page.keyboard.press("Tab")
+    while "Column" not in await page.evaluate("document.activeElement.ariaLabel ?? ''"):
+        await page.keyboard.press("Tab")
+    await page.keyboard.press("ArrowLeft")
+    await expect(page.locator(".ghost .piece")).to_have_count(1)
+    await page.keyboard.press("Enter")
+    await expect(page.locator("#announcer")).to_contain_text(re.compile(r"plays column 3\..*Your turn"))
+    await page.keyboard.press("7")
+    await expect(page.locator("#announcer")).to_contain_text(re.compile(r"plays column 7\..*Your turn"))
+    await press(page, "Take back")
+    await shows(page, "unrated")
+    await press(page, "Resign")
+    await press(page, "Really resign?")
+    await shows(page, "wins by resignation")
+
+
+async def test_a_double_click_drops_one_disc_which_falls_unless_motion_is_reduced(server, browse, ann):
+    for motion, falls in [("no-preference", True), ("reduce", False)]:
+        state = await ann.ask("create", game="connect-four", seat=2)
+        page = await browse(f"{server.url}/match/{state['match']}", reduced_motion=motion)
+        await press(page, "Join the match")
+        await shows(page, "Your turn")
+        animations = await page.get_by_role("button", name="Column 4").evaluate(
+            "button => { button.click(); button.click(); return document.getAnimations().length }"
+        )
+        await ann.until(match=state["match"], moves=[4])
+        await pieces(page, 1)
+        assert (bool(animations), await page.locator(".toast").count()) == (falls, 0)
+
+
+async def test_a_reload_a_second_tab_and_a_killed_server_lose_nothing(server_process, visit, browse):
+    bob = await visit(server_process)
+    state = await bob.ask("create", game="connect-four", seat=2, clock={"initial_s": 600})
+    page = await browse(f"{server_process.url}/match/{state['match']}")
+    await press(page, "Join the match")
+    await move(page, 4)
+    await bob.move(await bob.until(moves=[4]), 4)
+    await page.reload()
+    await pieces(page, 2)
+    tab = await page.context.new_page()
+    await tab.goto(page.url)
+    await pieces(tab, 2)
+    await tab.close()
+
+    server_process.kill()
+    await expect(page.locator("#connection")).to_have_text("Reconnecting…")
+    await move(page, 5)
+    await server_process.restart()
+    await expect(page.locator("#connection")).to_be_empty()
+    await shows(page, "Your opponent has left. You can claim the win in")
+    bob = await visit(server_process, token=bob.token)
+    await bob.move(await bob.until(moves=[4, 4, 5]), 5)
+    await pieces(page, 4)
+    await expect(page.get_by_text("has left").and_(page.locator("main *"))).to_have_count(0)
+
+
+async def test_a_phone_that_wakes_with_a_dead_socket_catches_up_within_its_own_two_seconds(
+    server, browse, ann, bob
+):
+    state = await pair(ann, bob)
+    async with Relay(server.url) as relay:
+        page = await browse("about:blank")
+        await page.clock.install()
+        await page.goto(f"{relay.url}/match/{state['match']}")
+        await shows(page, "watching")
+        await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 1"))
+        relay.go_silent()
+        await play(state, ann, bob, "445")
+        await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        await page.clock.run_for(1000)
+        await pieces(page, 3)
+
+
+async def test_pairing_challenges_and_the_lobby(server, browse, ann, bob):
+    page = await browse(server.url + "/account")
+    await page.get_by_label("Name", exact=True).fill("<b>cy</b> \U0001f680")
+    await press(page, "Take it")
+    await expect(page.locator("h1")).to_have_text("<b>cy</b> \U0001f680")
+    await ann.ask("create", game="tic-tac-toe", challenge="<b>cy</b> \U0001f680")
+    await expect(page.locator(".toast")).to_contain_text("ann challenges you")
+    await press(page, "Decline")
+    await ann.until(status="aborted")
+
+    await page.get_by_role("link", name="Plyground").click()
+    await pair(ann, bob)
+    await bob.ask("create", game="tic-tac-toe", public=True)
+    await expect(page.locator(".match-card")).to_have_count(1)
+    await expect(page.locator(".invitation")).to_contain_text("bob")
+
+    await press(page, "Blitz")
+    await shows(page, "Looking for an opponent")
+    paired = await ann.ask("seek", game="connect-four", clock={"initial_s": 180, "increment_s": 2})
+    assert paired["match"] == match_of(page)["match"]
+    await shows(page, "to make the first move")
+
+
+async def test_a_secret_link_carries_an_identity_and_loopback_says_how_to_share(server, browse):
+    laptop = await browse(server.url + "/account")
+    await press(laptop, "Show my secret link")
+    await shows(laptop, "--host 0.0.0.0")
+    phone = await browse(await laptop.get_by_label("Your secret link").input_value())
+    await press(phone, "Yes, that is me")
+    await expect(phone.locator("h1")).to_have_text(await laptop.locator("h1").inner_text())
+    assert "token" not in phone.url
+    await phone.get_by_label("Secret link or token").fill("a guess")
+    await press(phone, "Sign in")
+    await expect(phone.locator("#toasts")).to_contain_text("does not accept")
+    await expect(phone.locator("#me")).to_have_attribute("data-connection", "online")

@@ -1,0 +1,74 @@
+from playwright.async_api import expect
+
+from tests.web.pages import move, pieces, press, shows, sign_in
+from tests.wire import pair, play
+
+
+async def test_a_replay_explains_branches_and_plays_on(server, browse, ann, bob):
+    state = await play(await pair(ann, bob), ann, bob, "4455667")
+    page = await browse(server.url + "/history")
+    await sign_in(page, server, bob, "history")
+    await page.locator(".match-card").click()
+    await expect(page.locator(".value")).to_have_text(["L20", "L21", "=", "W21", "=", "L21", "L20"])
+    await expect(page.locator(".graph .mistake").first).to_have_text("??")
+    await page.keyboard.press("End")
+    await pieces(page, 7)
+    await page.get_by_label("Ply", exact=True).fill("4")
+    await shows(page, "Yellow plays column 5, which loses in 2 moves.")
+    await press(page, "Show the refutation")
+    await expect(page.locator(".winning:not(.edge)")).to_have_count(1)
+    await press(page, "Back to the match")
+    await press(page, "Back")
+    await move(page, 3)
+    await shows(page, "Yellow plays column 3, which")
+    await press(page, "Play on")
+    await shows(page, "unrated")
+    await pieces(page, 4)
+
+    await page.go_back()
+    assert state["match"] in page.url
+    await page.get_by_role("button", name="Play", exact=True).click()
+    await pieces(page, 2)
+    await press(page, "Retry my mistakes")
+    await shows(page, "Find a better move")
+    await expect(page.locator(".value, .graph, .moves")).to_have_count(0)
+    await move(page, 1)
+    await shows(page, "Not that one")
+    await expect(page.locator(".value")).to_have_count(7)
+    await press(page, "Try again")
+    await move(page, 3)
+    await shows(page, "Well found")
+
+
+async def test_history_filters_and_pages_are_links(server, browse, ann, bob):
+    for game in ["tic-tac-toe"] + ["connect-four"] * 12:
+        await ann.ask("resign", match=(await pair(ann, bob, game))["match"])
+    page = await browse(server.url + "/history")
+    await expect(page.locator(".match-card")).to_have_count(12)
+    await page.get_by_role("link", name="Older").click()
+    await expect(page.locator(".match-card")).to_contain_text(["Tic-tac-toe"])
+    await page.get_by_label("Player", exact=True).fill("ann")
+    await page.get_by_label("Result").select_option("win")
+    await press(page, "Filter")
+    await shows(page, "No finished match fits")
+    await page.go_back()
+    await expect(page.locator(".match-card")).to_have_count(1)
+    await page.get_by_role("link", name="Leaders").click()
+    await page.get_by_role("link", name="bob").click()
+    await shows(page, "12 won, 0 drawn, 0 lost")
+    await page.goto(server.url + "/match/nothing")
+    await shows(page, "There is no match")
+
+
+async def test_learn_steps_minimax_beside_alpha_beta(server, browse):
+    page = await browse(server.url + "/learn")
+    await expect(page.locator(".figure")).to_have_text(["13 nodes", "11 nodes"])
+    await press(page, "To the start")
+    await expect(page.locator(".tree .seen")).to_have_count(2)
+    await page.get_by_label("Step").fill("6")
+    await shows(page, "The rest is pruned: 2 ≤ α=3")
+    await page.get_by_label("Nested lists").fill("[[1,")
+    await press(page, "Search")
+    await shows(page, "Cannot read the tree")
+    await page.goto(server.url + "/learn?game=tic-tac-toe&moves=5&ply=9")
+    await expect(page.locator(".figure")).to_have_text(["5,185 nodes", "378 nodes"])
