@@ -6,7 +6,8 @@ Values are the bot's expected result in whole numbers: 0 a loss, WON a win, and 
 import math
 
 from plyground_ai.compiled.alphabeta import TABLE_BITS, alphabeta, slot_of
-from plyground_ai.compiled.board import UNIT, Board, lowest, plies
+from plyground_ai.compiled.board import UNIT, Board, lowest
+from plyground_ai.compiled.human.outlook import outlook
 from plyground_ai.compiled.human.predict import CERTAIN, PERFECT_SHARE, chances_at, predict
 from plyground_ai.compiled.jit import inline, kernel
 from plyground_ai.compiled.machine import popcount, reals, words
@@ -16,11 +17,7 @@ WON = 1 << 30
 OPEN = -1
 # Set if the bot will not play a move that it can see losing, while it has another.
 CAREFUL = TABLE_BITS + 1
-# At the ply limit: the evaluation that is worth one unit of log-odds, and the log-odds that a whole
-# empty board is worth, for the mistakes that the opponent has yet to make.
-EVALUATION_SCALE = 60.0
-ROOM_TO_ERR = 5.0
-# There too: a threat that cannot be stopped. The bot will not miss its own, and a person may.
+# At the ply limit, a threat that cannot be stopped. The bot will not miss its own, and a person may.
 NEARLY_WON, NEARLY_LOST = WON - 1000, WON // 12
 
 
@@ -30,9 +27,7 @@ def hope(board: Board, bots_turn: int) -> int:
     if board.winning() or not board.safe():
         to_move_wins = board.winning() != 0
         return NEARLY_WON if to_move_wins == (bots_turn != 0) else NEARLY_LOST
-    evaluation = board.evaluate() if bots_turn else -board.evaluate()
-    log_odds = evaluation / EVALUATION_SCALE + ROOM_TO_ERR * (1 - plies(board) / board.capacity())
-    return int(WON / (1 + math.exp(-log_odds)))
+    return int(WON / (1 + math.exp(-outlook(board, bots_turn))))
 
 
 @inline
