@@ -2,8 +2,9 @@ import re
 
 from playwright.async_api import expect
 
+from plyground_server.store import admin
 from tests.relay import Relay
-from tests.web.pages import match_of, move, pieces, press, shows
+from tests.web.pages import match_of, move, pieces, press, shows, sign_in
 from tests.wire import pair, play
 
 
@@ -152,3 +153,39 @@ async def test_a_secret_link_carries_an_identity_and_loopback_says_how_to_share(
     await press(phone, "Sign in")
     await expect(phone.locator("#toasts")).to_contain_text("does not accept")
     await expect(phone.locator("#me")).to_have_attribute("data-connection", "online")
+
+
+async def test_offers_keep_the_focus_safe_and_a_rematch_finds_a_player_elsewhere(server, browse, ann, bob):
+    state = await play(await pair(ann, bob), ann, bob, "44")
+    page = await browse(server.url)
+    await sign_in(page, server, ann, f"match/{state['match']}")
+    await page.get_by_role("button", name="Offer a draw").press("Enter")
+    await shows(page, "You have offered a draw")
+    await page.keyboard.press("Enter")
+    assert "offers" not in await bob.ask("draw", match=state["match"], accept=False)
+    await expect(page.locator("#toasts")).to_contain_text("The draw is off.")
+
+    await bob.ask("resign", match=state["match"])
+    await press(page, "Rematch")
+    await page.get_by_role("link", name="Replay and analyse").click()
+    await bob.until(offers={"rematch": 1})
+    await bob.ask("rematch", match=state["match"])
+    await expect(page.locator("#toasts")).to_contain_text("Your rematch has begun.")
+
+
+async def test_the_page_follows_what_the_operator_does(server, browse, ann, bob):
+    state = await pair(ann, bob)
+    page = await browse(server.url)
+    await sign_in(page, server, ann, f"match/{state['match']}")
+    await shows(page, "Your turn")
+    token = admin.reissue(server.services.settings.db, "ann")
+    await shows(page, "watching")
+
+    await page.goto(f"{server.url}/account#token={token}")
+    await press(page, "Yes, that is me")
+    await expect(page.locator("h1")).to_have_text("ann")
+    admin.set_banned(server.services.settings.db, "ann", True)
+    await expect(page.locator("#connection")).to_contain_text("banned")
+    await page.get_by_label("Secret link or token").fill(bob.token)
+    await press(page, "Sign in")
+    await expect(page.locator("h1")).to_have_text("bob")

@@ -102,7 +102,8 @@ async def proxy(server, program, tmp_path):
         f"{each}_temp_path {tmp_path};" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
     (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {tmp_path}/nginx.pid; events {{}} http {{ access_log off; {folders} "
+        f"daemon off; master_process off; pid {tmp_path}/nginx.pid; events {{}} "
+        f"http {{ access_log off; {folders} "
         f"server {{ listen 127.0.0.1:{port} ssl; ssl_certificate {certificate}; ssl_certificate_key {key}; "
         f"{location.replace('http://127.0.0.1:8765', server.url)} }} }}"
     )
@@ -126,6 +127,7 @@ async def test_behind_a_proxy_everything_keeps_its_prefix_scheme_and_port(proxy,
     await move(bob, 4)
     await shows(ann, "Your turn")
     addresses = await bob.evaluate(
-        "[...document.links].map(a => a.href).concat(performance.getEntriesByType('resource').map(r => r.name))"
+        "[...document.links].map(a => a.href)"
+        ".concat(performance.getEntriesByType('resource').map(r => r.name))"
     )
     assert [each for each in addresses if not each.startswith(proxy)] == []

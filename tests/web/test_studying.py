@@ -34,10 +34,11 @@ async def test_a_replay_explains_branches_and_plays_on(server, browse, ann, bob)
     await expect(page.locator(".value, .graph, .moves")).to_have_count(0)
     await move(page, 1)
     await shows(page, "Not that one")
-    await expect(page.locator(".value")).to_have_count(7)
+    await expect(page.locator(".value")).to_have_count(1)
     await press(page, "Try again")
     await move(page, 3)
     await shows(page, "Well found")
+    await expect(page.locator(".value")).to_have_count(7)
 
 
 async def test_history_filters_and_pages_are_links(server, browse, ann, bob):

@@ -10,10 +10,11 @@ from plyground_server.protocol import Leaderboard, Lobby, Profile, Standing, Sta
 
 def lobby_lines(lobby: Lobby, own: Sequence[State]) -> Iterator[str]:
     yield f"Players online: {lobby.online}"
+    own_ids = {state.match for state in own}
     sections = {
         "Yours, and challenges to you (join them)": own,
-        "Open invitations (join them)": lobby.invitations,
-        "Live matches (watch them)": lobby.live,
+        "Open invitations (join them)": [state for state in lobby.invitations if state.match not in own_ids],
+        "Live matches (watch them)": [state for state in lobby.live if state.match not in own_ids],
     }
     for title, states in sections.items():
         if states:

@@ -51,7 +51,7 @@ def status_text(state: State) -> str:
     if state.turn:
         return f"In play: {name_of(state, state.turn)} to move."
     if state.result is None:
-        return "The match was called off."
+        return "The challenge was declined or withdrawn." if state.challenged else "The match was called off."
     winner, reason = state.result.winner, harmless(state.result.reason)
     if winner is None:
         return "A draw: the board is full." if reason == "full" else f"A draw ({reason})."

@@ -6,6 +6,7 @@ import { button, byId, fill, h, setTitle } from "./core/dom.js";
 import { attempt, toast } from "./core/notices.js";
 import { applyTheme } from "./core/theme.js";
 import { terms } from "./core/words.js";
+import { offerText } from "./parts/match-controls.js";
 import { accountPage } from "./pages/account.js";
 import { historyPage } from "./pages/history.js";
 import { homePage } from "./pages/home.js";
@@ -73,14 +74,14 @@ function showConnection() {
   byId("connection").textContent = connection.trouble;
 }
 
-/** Each challenge is a toast for as long as it stands. @type {Map<string, HTMLElement>} */
+/** Each challenge, or offer of a rematch, is a toast for as long as it stands. @type {Map<string, HTMLElement>} */
 const challenges = new Map();
 
 /** @param {State} state @param {State | undefined} before */
 function mentionElsewhere(state, before) {
   challenges.get(state.match)?.remove();
   challenges.delete(state.match);
-  if (route().id === state.match) return;
+  if (route().page === "match" && route().id === state.match) return;
   const { match } = state;
   if (state.status === "waiting" && state.challenged === connection.player?.name) {
     const accept = attempt(() =>
@@ -95,17 +96,24 @@ function mentionElsewhere(state, before) {
     before.challenged !== connection.player?.name &&
     state.status === "playing"
   ) {
-    toast(
-      ["Your match has begun.", h("a", { class: "button primary", href: link(`match/${match}`) }, "Play")],
-      20_000,
-    );
+    invite("Your match has begun.", "Play", match);
+  } else if (state.next && state.players.every(Boolean) && connection.seatIn(state)) {
+    invite("Your rematch has begun.", "Play", state.next);
+  } else if (state.offers?.rematch && state.offers.rematch !== connection.seatIn(state)) {
+    challenges.set(match, invite(offerText(state, "rematch", state.offers.rematch), "Answer", match));
   }
+}
+
+/** @param {string} text @param {string} label @param {string} match */
+function invite(text, label, match) {
+  return toast([text, h("a", { class: "button primary", href: link(`match/${match}`) }, label)], 30_000);
 }
 
 applyTheme();
 connection.on("status", showConnection, forever);
 connection.on("own", ({ state, before }) => mentionElsewhere(state, before), forever);
 connection.on("notice", (message) => toast([message], 15_000), forever);
+connection.on("identity", () => showPage(false), forever);
 connection.start();
 onNavigation(() => showPage(true));
 showPage(false);

@@ -16,6 +16,8 @@ class Connection {
   player = null;
   token = "";
   online = false;
+  /** The server has turned this visitor away, so there is no point in waiting. */
+  barred = false;
   /** Why we are not online, in words. */
   trouble = "";
   /** The visitor's live matches, and challenges to them. @type {Map<string, State>} */
@@ -44,7 +46,7 @@ class Connection {
   }
 
   /**
-   * Listen for a message's type, or for "status", "own", "notice", or "sync": time to ask again
+   * Listen for a message's type, or for "status", "own", "notice", "identity", or "sync": time to ask again
    * for whatever one follows.
    * @param {string} type @param {(detail: any) => void} listener @param {AbortSignal} signal
    */
@@ -60,9 +62,15 @@ class Connection {
     const text = JSON.stringify({ ...command, id });
     return new Promise((resolve, reject) => {
       if (text.length > MAX_MESSAGE_CHARACTERS) throw new Error("That is too long to send.");
+      if (this.barred) throw new Error(this.trouble);
       this.#unanswered.set(id, { text, resolve, reject });
       if (this.online) this.#socket?.send(text);
     });
+  }
+
+  /** Send a command whose reply, or refusal, needs no handling of its own. @param {object} command */
+  tell(command) {
+    this.request(command).catch(() => {});
   }
 
   /** Resolve once the server has said who we are. */
@@ -117,6 +125,7 @@ class Connection {
 
   #wake() {
     this.#pauseMs = FIRST_PAUSE_MS;
+    if (this.barred) return;
     if (!this.online) return this.#open();
     this.#standDown();
     this.#ping(WAKING_MS);
@@ -152,7 +161,8 @@ class Connection {
   /** @param {{player: Player, token: string, matches?: string[]}} welcome */
   #welcomed({ player, token, matches = [] }) {
     const reconnected = !this.online;
-    Object.assign(this, { player, token, online: true });
+    const someoneElse = this.barred || (this.token !== "" && this.token !== token);
+    Object.assign(this, { player, token, online: true, barred: false });
     this.#rememberToken(token);
     this.#trial?.settle(true);
     this.#trial = null;
@@ -162,7 +172,7 @@ class Connection {
     for (const [id, state] of this.own)
       if (!matches.includes(id)) this.#keepOwn({ ...state, version: Infinity, status: "aborted" });
     for (const { text } of this.#unanswered.values()) this.#socket?.send(text);
-    this.#emit("sync");
+    this.#emit(someoneElse ? "identity" : "sync");
   }
 
   /** Keep the token, and any that it replaces: a lost token is a lost name. @param {string} token */
@@ -184,7 +194,11 @@ class Connection {
       this.#socket?.send(JSON.stringify({ type: "hello", protocol: 1 }));
     } else {
       this.#abandon();
+      Object.assign(this, { barred: true, player: null });
       this.#report(message);
+      for (const { reject } of this.#unanswered.values()) reject(new Error(message));
+      this.#unanswered.clear();
+      this.#emit("identity");
     }
   }
 

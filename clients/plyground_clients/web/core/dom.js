@@ -31,8 +31,11 @@ export function fill(element, ...children) {
   if (focused && focused !== element && document.activeElement !== focused) {
     const name = (/** @type {Element} */ each) => each.getAttribute("data-key") ?? each.textContent;
     const controls = [...element.querySelectorAll("a, button, input, select")];
-    const heir = controls.find((each) => name(each) === name(focused)) ?? controls[0];
-    if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+    // Never another control: a second press of Enter must not do something else.
+    const heir = controls.find((each) => name(each) === name(focused)) ?? element;
+    if (!(heir instanceof HTMLElement)) return;
+    if (heir === element) heir.tabIndex = -1;
+    heir.focus({ preventScroll: true });
   }
 }
 

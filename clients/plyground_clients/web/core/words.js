@@ -15,8 +15,11 @@ export function nameAt(state, seat) {
 }
 
 /** @param {Player} player */
-export const shownName = (player) =>
-  player.name === player.bot && /^[a-z]+$/.test(player.name) ? capital(player.name) : player.name;
+export function shownName({ name, bot }) {
+  if (name !== bot) return name;
+  const ply = name.match(/\bply=(\d+)/)?.[1];
+  return `${capital(name.split(":")[0])}${ply ? ` ply ${ply}` : ""}${name.includes("gamble=") ? ", gambling" : ""}`;
+}
 
 /** @param {TimeControl | undefined} clock */
 export const clockName = (clock) =>
@@ -24,7 +27,7 @@ export const clockName = (clock) =>
 
 /** @param {State} state */
 export const terms = (state) =>
-  `${GAMES[state.game].title} · ${clockName(state.clock)} · ${state.rated ? "rated" : "unrated"}`;
+  `${GAMES[state.game].title} · ${clockName(state.clock)}${state.status === "aborted" ? "" : state.rated ? " · rated" : " · unrated"}`;
 
 /** @param {{provisional?: boolean}} rating @param {number} value */
 export const ratingText = ({ provisional }, value) => `${value}${provisional ? "?" : ""}`;

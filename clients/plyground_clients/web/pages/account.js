@@ -12,8 +12,10 @@ export async function accountPage() {
   setTitle("Account");
   const offered = new URLSearchParams(location.hash.slice(1)).get("token");
   history.replaceState(null, "", link("account")); // A secret must not stay in the address bar.
-  await connection.ready();
-  const { name, guest } = /** @type {Player} */ (connection.player);
+  await connection.ready().catch(() => {});
+  if (!connection.player)
+    return h("div", { class: "narrow stack loose" }, h("h1", {}, "Account"), signInCard());
+  const { name, guest } = connection.player;
   return h(
     "div",
     { class: "narrow stack loose" },

@@ -161,10 +161,10 @@ function lobby(signal) {
     );
     online.textContent = `${now.online} online`;
   };
-  const follow = () => connection.request({ type: "lobby" });
+  const follow = () => connection.tell({ type: "lobby" });
   connection.on("lobby", show, signal);
   connection.on("sync", follow, signal);
-  signal.addEventListener("abort", () => connection.request({ type: "lobby", follow: false }));
+  signal.addEventListener("abort", () => connection.tell({ type: "lobby", follow: false }));
   if (connection.online && !signal.aborted) follow();
   return h(
     "div",

@@ -69,7 +69,7 @@ function positionInputs(game, given, race) {
   const depths = Object.fromEntries(
     Array.from({ length: example.deepest }, (_, index) => [index + 1, String(index + 1)]),
   );
-  const ply = select(depths, given.get("ply") ?? String(example.ply), () => set(moves));
+  const ply = select(depths, depths[given.get("ply") ?? ""] ?? String(example.ply), () => set(moves));
   const board = new Board(game, (move) => set([...moves, move]));
   const set = (/** @type {number[]} */ next) => {
     moves = next;
@@ -133,6 +133,7 @@ class Race {
   async #ask(question) {
     this.stepper.stop();
     this.#trees.ariaBusy = "true";
+    if (!this.#views.length) this.#message.textContent = "Searching…";
     try {
       const [plain, pruning] = await Promise.all(
         ["minimax", "alphabeta"].map((algorithm) =>

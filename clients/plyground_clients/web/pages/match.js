@@ -5,7 +5,7 @@ import { connection } from "../core/connection.js";
 import { every, fill, h, onKey, setTitle } from "../core/dom.js";
 import { announce, sound, toast } from "../core/notices.js";
 import { recall, remember } from "../core/storage.js";
-import { clockText, moveText, nameAt, statusText, terms } from "../core/words.js";
+import { capital, clockText, moveText, nameAt, statusText, terms } from "../core/words.js";
 import { Board } from "../parts/board.js";
 import { commandButton, controlsFor, offerText } from "../parts/match-controls.js";
 import { moveList, showMoves } from "../parts/moves.js";
@@ -19,9 +19,9 @@ const SEATS = [1, 2];
 
 /** @param {Visit} visit */
 export async function matchPage({ id, signal }) {
-  const watch = () => connection.request({ type: "watch", match: id });
-  signal.addEventListener("abort", () => connection.request({ type: "unwatch", match: id }));
-  const view = new MatchView(await watch());
+  const watch = { type: "watch", match: id };
+  signal.addEventListener("abort", () => connection.tell({ type: "unwatch", match: id }));
+  const view = new MatchView(await connection.request(watch));
   connection.on("state", (state) => state.match === id && view.update(state), signal);
   connection.on(
     "presence",
@@ -30,7 +30,7 @@ export async function matchPage({ id, signal }) {
   );
   const resync = () => {
     view.updatePresence([null, null]); // The server will say so again if someone is still away.
-    watch();
+    connection.tell(watch);
   };
   connection.on("sync", resync, signal);
   onKey((key) => view.board.press(key), signal);
@@ -38,7 +38,7 @@ export async function matchPage({ id, signal }) {
   // Nobody should be paired with someone who has wandered off to another page.
   signal.addEventListener(
     "abort",
-    () => view.state.seeking && view.seat && connection.request({ type: "abort", match: id }).catch(() => {}),
+    () => view.state.seeking && view.seat && connection.tell({ type: "abort", match: id }),
   );
   return view.element;
 }
@@ -121,9 +121,12 @@ class MatchView {
     const claimableAt = this.seat && status === "playing" ? this.#claimableAt[2 - this.seat] : null;
     const claimInMs = claimableAt === null ? null : claimableAt - performance.now();
     const claimable = claimInMs !== null && claimInMs <= 0;
+    const remedy =
+      this.state.moves.length - (this.state.set_plies ?? 0) < 2 ? "call it off" : "claim the win";
     if (claimable !== this.#claim.hasChildNodes())
-      fill(this.#claim, claimable && commandButton(this.state, "Claim the win", "claim", "primary"));
+      fill(this.#claim, claimable && commandButton(this.state, capital(remedy), "claim", "primary"));
     this.#countdown.textContent = countdownText(
+      remedy,
       claimInMs,
       clock?.first_move_ms ? clock.first_move_ms - elapsedMs : null,
     );
@@ -180,6 +183,10 @@ class MatchView {
     for (const [kind, offerer] of /** @type {[OfferKind, Seat][]} */ (Object.entries(state.offers ?? {}))) {
       if (offerer !== seat && !before.offers?.[kind]) said.push(offerText(state, kind, offerer));
     }
+    const nothingElse = !gained && state.status === before.status && !state.next;
+    for (const kind of nothingElse ? Object.keys(before.offers ?? {}) : []) {
+      if (!(kind in (state.offers ?? {}))) toast([`The ${kind} is off.`]);
+    }
     if (said.some(Boolean)) announce(said.filter(Boolean).join(" "));
     if (state.status !== before.status)
       sound(state.status === "playing" ? "start" : seat && state.result?.winner === seat ? "win" : "end");
@@ -187,11 +194,11 @@ class MatchView {
   }
 }
 
-/** @param {number | null} claimInMs @param {number | null} firstMoveMs */
-function countdownText(claimInMs, firstMoveMs) {
+/** @param {string} remedy @param {number | null} claimInMs @param {number | null} firstMoveMs */
+function countdownText(remedy, claimInMs, firstMoveMs) {
   const seconds = (/** @type {number} */ ms) => Math.max(0, Math.ceil(ms / 1000));
   if (claimInMs !== null)
-    return `Your opponent has left.${claimInMs > 0 ? ` You can claim the win in ${seconds(claimInMs)} s.` : ""}`;
+    return `Your opponent has left.${claimInMs > 0 ? ` You can ${remedy} in ${seconds(claimInMs)} s.` : ""}`;
   return firstMoveMs === null ? "" : `${seconds(firstMoveMs)} s to make the first move.`;
 }
 

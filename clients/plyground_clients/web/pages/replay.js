@@ -122,7 +122,9 @@ class ReplayView {
     const here = this.#at(moves.length);
     return [
       before ? verdict(game, before, moves[moves.length - 1]) : moveText(game, moves),
-      this.#onMainLine && notes[moves.length - 1]?.gamble && "It was a gamble.",
+      this.#onMainLine &&
+        notes[moves.length - 1]?.gamble &&
+        "The bot gambled: it chose as a hopeful person would, not by its search.",
       here?.tricky &&
         `Tricky: people go wrong here about ${Math.round(100 * (here.error_chance ?? 0))}% of the time.`,
       here && !moves.length && "W3 wins in 3 moves, L3 loses in 3, = draws. Play any move to try it.",

@@ -69,8 +69,12 @@ function offer(state, seat, kind, label, style = "") {
     "div",
     { class: "offer" },
     h("span", {}, text),
-    offerer !== seat && commandButton(state, "Accept", kind, "primary"),
-    refuse,
+    h(
+      "div",
+      { class: "row tight" },
+      offerer !== seat && commandButton(state, "Accept", kind, "primary"),
+      refuse,
+    ),
   );
 }
 

@@ -19,18 +19,20 @@ export class Retry {
   }
 
   /** @param {number} move */
-  answer(move) {
+  answer(move, giveUp = false) {
     const mistake = this.mistakes[this.#index];
     const good = isGood(mistake, move);
-    this.board.show([...this.#before, move], { labels: valueLabels(mistake) });
+    // After a wrong move only its own value shows, so that there is still something to find.
+    const labels = valueLabels(mistake);
+    this.board.show([...this.#before, move], { labels: good || giveUp ? labels : { [move]: labels[move] } });
     const more = this.#index + 1 < this.mistakes.length;
-    const again = !good && button("Try again", () => this.#ask(this.#index), "primary");
-    const next = more && button("Next mistake", () => this.#ask(this.#index + 1), good ? "primary" : "");
-    this.#say(
-      `${good ? "Well found." : "Not that one."} ${verdict(this.state.game, mistake, move)}`,
-      again,
-      next,
-    );
+    const next =
+      more && button("Next mistake", () => this.#ask(this.#index + 1), good || giveUp ? "primary" : "");
+    if (good || giveUp)
+      return this.#say(`${good ? "Well found. " : ""}${verdict(this.state.game, mistake, move)}`, next);
+    const again = button("Try again", () => this.#ask(this.#index), "primary");
+    const show = button("Show me", () => this.answer(move, true));
+    return this.#say(`Not that one: it ${mistake.words[move]}.`, again, show, next);
   }
 
   get #before() {
