@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from plyground_ai.choice import Choice
 from plyground_ai.human.model import Model
-from plyground_ai.spec import BotSpec, parse_bot
+from plyground_ai.spec import BadBot, BotSpec, parse_bot
 from plyground_games import BadInput, Position, format_moves
 
 # Rises whenever a seeded bot may answer differently, and is stored with each match.
@@ -22,6 +22,8 @@ def choose(
     spec = (parse_bot(bot) if isinstance(bot, str) else bot).for_game(position.game)
     if position.outcome:
         raise BadInput("The match is already over, so there is no move to make.")
+    if spec.is_outside:
+        raise BadBot(f"A {spec.kind} bot runs in a process of its own, so `choose` cannot ask it.")
     moves, dice = list(position.legal), _dice(spec, position)
     dice.shuffle(moves)
     if spec.kind == "random":

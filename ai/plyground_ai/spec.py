@@ -2,8 +2,10 @@
 
 import json
 import re
+import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import Any, Literal, get_args
 
 from plyground_ai.human.traits import TRAITS
@@ -28,10 +30,14 @@ class BotSpec:
     """A kind of bot and its options. An option that was not given is None."""
 
     kind: str
+    command: str | None = None
     eval: str | None = None
+    file: str | None = None
+    function: str | None = None
     gamble: float | None = None
     level: Literal["casual", "regular"] | None = None
     model: str | None = None
+    moves: str | None = None
     name: str | None = None
     opponent: Opponent | None = None
     ply: int | None = None
@@ -48,7 +54,29 @@ class BotSpec:
 
     @property
     def label(self) -> str:
-        return self.name or str(self)
+        if self.is_outside:
+            words = [self.file] if self.file else self.command_words
+            return self.name or " ".join(PurePath(word).name for word in words)[:MAX_LABEL_CHARACTERS]
+        return self.name or self.public
+
+    @property
+    def public(self) -> str:
+        """The spelling that others may see: a file is there by its name alone, and a command not at all."""
+        file, evaluation, model = (
+            path and PurePath(path).name for path in (self.file, self.eval, self.model)
+        )
+        return str(replace(self, command=None, file=file, eval=evaluation, model=model))
+
+    @property
+    def is_outside(self) -> bool:
+        return self.kind in _OUTSIDE
+
+    @property
+    def command_words(self) -> list[str]:
+        return _words(self.command or "")
+
+    def with_command(self, words: list[str]) -> "BotSpec":
+        return replace(self, command=shlex.join(words))
 
     @property
     def exploits(self) -> bool:
@@ -77,6 +105,13 @@ class _Option:
     local_only: bool = False
 
 
+def _words(command: str) -> list[str]:
+    """Split a command as a shell would, though none runs it. A backslash is kept, for Windows' paths."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+    return list(lexer)
+
+
 def _one_of(*words: str) -> _Option:
     return _Option(f"{', '.join(words[:-1])} or {words[-1]}", str, words.__contains__)
 
@@ -85,7 +120,13 @@ _PATH = _Option("the path of a file", str, lambda path: path and path.isprintabl
 _FRACTION = _Option("a number from 0 to 1", float, lambda fraction: 0 <= fraction <= 1)
 _TRUTH = {"true": True, "false": False}
 _OPTIONS = {
+    "command": _Option(
+        "a program and its arguments", str, lambda text: bool(_words(text)) and text.isprintable(), True
+    ),
     "eval": _PATH,
+    "file": _PATH,
+    "function": _Option("the name of a function", str, str.isidentifier),
+    "moves": _one_of("letters", "digits0", "digits1", "squares"),
     "gamble": _FRACTION,
     "level": _one_of("casual", "regular"),
     "model": _PATH,
@@ -106,6 +147,8 @@ _OPTIONS = {
 _EVERY_KIND = ("name", "seed")
 _GAMBLING = ("gamble", "model", "opponent", "risk")
 _SEARCH = ("eval", "ply", "textbook", "time", *_GAMBLING)
+# Each with its options, of which the first is required.
+_OUTSIDE = {"python": ("file", "function"), "kaggle": ("file", "function"), "ugi": ("command", "moves")}
 KINDS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(LEVELS, ("model",)),
     "perfect": ("ply", "time", *_GAMBLING),
@@ -113,6 +156,7 @@ KINDS: dict[str, tuple[str, ...]] = {
     "minimax": _SEARCH,
     "human": ("level", "model"),
     "random": (),
+    **_OUTSIDE,
 }
 
 
@@ -123,6 +167,8 @@ def parse_bot(text: str, *, local: bool = True) -> BotSpec:
     kind, _, listed = text.strip().partition(":")
     if kind not in KINDS:
         raise BadBot(f"There is no bot {quoted(kind)}. The bots are {', '.join(KINDS)}.")
+    if kind in _OUTSIDE and not local:
+        raise BadBot(f"A {kind} bot runs a file, so a server does not take it.")
     keys = sorted((*KINDS[kind], *_EVERY_KIND))
     options: dict[str, Any] = {}
     for key, value in _split(listed):
@@ -137,6 +183,8 @@ def parse_bot(text: str, *, local: bool = True) -> BotSpec:
 
 
 def _coherent(spec: BotSpec) -> BotSpec:
+    if spec.is_outside and getattr(spec, _OUTSIDE[spec.kind][0]) is None:
+        raise BadBot(f"A {spec.kind} bot needs the option {_OUTSIDE[spec.kind][0]}.")
     if spec.exploits and (spec.textbook or spec.eval):
         raise BadBot(
             "The option opponent runs in the compiled search, so it goes with neither textbook nor eval."

@@ -36,7 +36,8 @@ async def test_a_draw_needs_both_and_voids_no_move(ann, bob):
 async def test_moving_declines_a_draw_and_a_declined_one_waits_for_a_move(ann, bob):
     state = await play(await pair(ann, bob), ann, bob, "44")
     await draw(bob, state)
-    assert "offers" not in (state := await ann.move(state, 4))
+    state = await ann.move(state, 4)
+    assert "offers" not in state
     await draw(ann, state)
     assert "offers" not in await draw(bob, state, accept=False)
     assert (await draw(ann, state))["code"] == "declined"
@@ -62,7 +63,8 @@ async def test_a_takeback_needs_a_move_lapses_with_the_next_and_restores_the_clo
     state = await play(await pair(ann, bob, clock={"initial_s": 60}), ann, bob, "4")
     assert (await takeback(bob, state))["code"] == "too_early"
     await takeback(ann, state)
-    assert "offers" not in (state := await bob.move(state, 4))
+    state = await bob.move(state, 4)
+    assert "offers" not in state
     await clock.advance(20)
     await ann.move(state, 3)
     await takeback(ann, state)

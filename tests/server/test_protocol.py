@@ -234,7 +234,7 @@ async def test_a_watcher_who_stops_reading_is_cut_off_and_play_goes_on(start_ser
         ('{"type": "join", "match": "\\u0000"}', "no_such_match"),
         ('{"type": "create", "game": "chess"}', "bad_game"),
         ('{"type": "create", "game": "tic-tac-toe", "opponent": "hal"}', "bad_bot"),
-        ('{"type": "create", "game": "tic-tac-toe", "opponent": "python:file=/etc/passwd"}', "bad_bot"),
+        ('{"type": "create", "game": "tic-tac-toe", "opponent": "python:file=bot.py"}', "bad_bot"),
         ('{"type": "join", "match": "' + "x" * 100_000 + '"}', "too_large"),
     ],
     ids=lambda value: ascii(value)[:50],

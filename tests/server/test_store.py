@@ -185,7 +185,8 @@ async def test_a_database_of_the_first_revision_opens_whole(db, start_server, vi
         players.add(connection, "ann", "her token", guest=False, now_ms=0)
     sql(
         db,
-        "INSERT INTO matches VALUES (1, 'old', 'tic-tac-toe', 'server', 'waiting', 0, 1, 1, NULL, NULL, NULL, '', "
+        "INSERT INTO matches VALUES (1, 'old', 'tic-tac-toe', 'server', 'waiting', 0, 1, "
+        "1, NULL, NULL, NULL, '', "
         """NULL, NULL, 0, 0, '{"position_version": 1, "turn_started_ms": 0, "notes": []}')""",
     )
     server = await start_server()

@@ -10,7 +10,19 @@ from typing import Annotated
 
 import typer
 
-from plyground_clients.cli import admin, analyze, community, engine, fit, history, identity, play, serve, tree
+from plyground_clients.cli import (
+    admin,
+    analyze,
+    community,
+    engine,
+    fit,
+    history,
+    identity,
+    ladder,
+    play,
+    serve,
+    tree,
+)
 from plyground_clients.cli.output import BAD_INPUT, FAILED, complain
 from plyground_games import BadInput
 from plyground_server.protocol import Refused
@@ -33,6 +45,7 @@ _COMMANDS = (
     ),
     *(history.history, history.replay, analyze.analyze),
     *(engine.move, engine.solve, tree.tree, fit.fit),
+    *(ladder.ladder, ladder.check),
 )
 for command in _COMMANDS:
     app.command()(command)

@@ -17,6 +17,9 @@ class Archive(Protocol):
 
     def match(self, match_id: str) -> State: ...
 
+    def remarks(self, match_id: str) -> dict[int, tuple[float | None, str]]:
+        """Return, by ply, a bot's own score and what it printed."""
+
     def leaderboard(self, game: str) -> Leaderboard: ...
 
     def profile(self, name: str) -> Profile: ...

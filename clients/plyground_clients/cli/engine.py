@@ -1,16 +1,20 @@
 """The commands that ask the engine directly, with no server."""
 
+import sys
 import time
+from contextlib import closing
 from typing import Annotated
 
 from typer import Option
 
 from plyground_ai import Choice, choose
-from plyground_ai.spec import parse_bot
+from plyground_ai.outside.terms import Allowance, Forfeit
+from plyground_ai.spec import BotSpec, parse_bot
 from plyground_clients.cli.batch import for_each_position
 from plyground_clients.cli.options import Bot, GameName, Json, Moves
 from plyground_clients.cli.output import print_json
-from plyground_games import Position, format_moves, game_named
+from plyground_games import BadInput, Position, format_moves, game_named
+from plyground_games.errors import harmless
 
 
 def move(game: GameName, moves: Moves, bot: Bot = "alphabeta", json: Json = False) -> None:
@@ -18,7 +22,7 @@ def move(game: GameName, moves: Moves, bot: Bot = "alphabeta", json: Json = Fals
     spec = parse_bot(bot)
 
     def answer(position: Position) -> None:
-        choice = choose(spec, position)
+        choice = _ask_outside(spec, position) if spec.is_outside else choose(spec, position)
         if json:
             print_json(_fields(position, choice))
         else:
@@ -54,6 +58,21 @@ def solve(
             print(format_moves(position.moves), score)
 
     for_each_position(rules, moves, answer)
+
+
+def _ask_outside(spec: BotSpec, position: Position) -> Choice:
+    from plyground_ai.outside.contestant import Contestant
+
+    if position.outcome:
+        raise BadInput("The match is already over, so there is no move to make.")
+    try:
+        with closing(Contestant(spec, Allowance())) as bot:
+            bot.begin()
+            answer = bot.move(position)
+    except Forfeit as forfeit:
+        raise BadInput(f"{spec.label} forfeits: {forfeit}. `plyground check` shows more.") from None
+    sys.stderr.writelines(f"{harmless(line)}\n" for line in answer.printed.splitlines())
+    return Choice(answer.move, answer.score, seconds=answer.seconds)
 
 
 def _fields(position: Position, choice: Choice) -> dict[str, object]:

@@ -48,11 +48,12 @@ def replay(
 
     with open_archive(db, server) as archive:
         state = find(archive, match)
+        remarks = archive.remarks(state.match)
     if ply is not None and ply > len(state.moves):
         raise BadInput(f"This match ends at ply {len(state.moves)}, so there is no ply {ply}.")
     if json:
         print_json(state)
     elif sys.stdin.isatty() and sys.stdout.isatty():
-        step_through(state, ply or 0)
+        step_through(state, remarks, ply or 0)
     else:
-        print_plies(state, range(len(state.moves) + 1) if ply is None else range(ply, ply + 1))
+        print_plies(state, remarks, range(len(state.moves) + 1) if ply is None else range(ply, ply + 1))

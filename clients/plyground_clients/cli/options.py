@@ -21,7 +21,7 @@ RemoteServer = Annotated[
     str | None, Option("--server", metavar="URL", help="Read from this server instead of the local database.")
 ]
 Name = Annotated[
-    str | None, Option("--name", metavar="NAME", help="Play under this name. [default: a guest]")
+    str | None, Option("--name", metavar="NAME", help="Who you are on the server. [default: a guest]")
 ]
 Bot = Annotated[str, Option("--bot", metavar="BOT", help="A bot, such as alphabeta:ply=8.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]

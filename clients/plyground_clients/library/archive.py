@@ -29,6 +29,9 @@ class RemoteArchive:
     def match(self, match_id: str) -> State:
         return self._get(f"/api/matches/{quote(match_id, safe='')}", State)
 
+    def remarks(self, match_id: str) -> dict[int, tuple[float | None, str]]:
+        return {}  # They may hold paths and secrets, so no server sends them.
+
     def leaderboard(self, game: str) -> Leaderboard:
         return self._get(f"/api/leaderboard?{urlencode({'game': game})}", Leaderboard)
 

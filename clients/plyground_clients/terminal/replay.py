@@ -9,8 +9,10 @@ from rich.text import Text
 
 from plyground_clients.terminal.board import board_text
 from plyground_clients.terminal.text import console, heading, move_text, status_text
+from plyground_games.errors import harmless
 from plyground_server.protocol import State
 
+Remarks = dict[int, tuple[float | None, str]]
 _FAR = 1000
 # Each key as POSIX terminals send it, in both of their modes, and as Windows does.
 _STEPS = {
@@ -26,19 +28,19 @@ _STEPS = {
 _HELP = "Right or n: next   Left or p: back   Home, End   q: quit"
 
 
-def print_plies(state: State, plies: range) -> None:
+def print_plies(state: State, remarks: Remarks, plies: range) -> None:
     out = console()
     out.print(heading(state))
     for ply in plies:
         out.print()
-        out.print(_frame(state, ply))
+        out.print(_frame(state, remarks, ply))
 
 
-def step_through(state: State, ply: int) -> None:
+def step_through(state: State, remarks: Remarks, ply: int) -> None:
     with Live(console=console(), auto_refresh=False) as live:
         while True:
             footer = Text(f"\nPly {ply} of {len(state.moves)}   {_HELP}", "dim")
-            live.update(Group(heading(state), Text(), _frame(state, ply), footer), refresh=True)
+            live.update(Group(heading(state), Text(), _frame(state, remarks, ply), footer), refresh=True)
             try:
                 typed = typer.getchar()
             except EOFError:
@@ -49,14 +51,21 @@ def step_through(state: State, ply: int) -> None:
                 ply = min(max(ply + _STEPS.get(key, 0), 0), len(state.moves))
 
 
-def _frame(state: State, ply: int) -> Text:
+def _frame(state: State, remarks: Remarks, ply: int) -> Text:
     lines = [
         move_text(state, ply) if ply else Text("The start"),
         board_text(state.position.game.position(state.moves[:ply])),
     ]
+    lines += _said(remarks, ply)
     if ply == len(state.moves):
-        lines.append(Text(status_text(state), "bold"))
+        lines += [*_said(remarks, ply + 1), Text(status_text(state), "bold")]
     return Text("\n").join(lines)
+
+
+def _said(remarks: Remarks, ply: int) -> list[Text]:
+    score, printed = remarks.get(ply, (None, ""))
+    lines = [] if score is None else [f"its own score: {score:g}"]
+    return [Text(f"  > {harmless(line)}", "dim") for line in lines + printed.expandtabs().splitlines()]
 
 
 def _keys(typed: str) -> list[str]:

@@ -5,8 +5,11 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
+
+import psutil
 
 from plyground_ai.bots import warm_up
 
@@ -44,6 +47,8 @@ class Worker:
 
     def kill(self) -> None:
         """End the process. A `call` that another thread is blocked in then raises WorkerLost."""
+        if self._process.is_alive():
+            _kill_descendants(self._process.pid)
         self._process.kill()
         self._process.join()
 
@@ -56,7 +61,7 @@ def _serve(pipe: "Connection[Any, Any]") -> None:
         while True:
             pipe.send(_attempt(pipe.recv()))
     except (EOFError, OSError):
-        return
+        _kill_descendants(os.getpid())
 
 
 def _attempt(function: Callable[[], object]) -> object:
@@ -71,4 +76,13 @@ def _exit_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()
+    _kill_descendants(os.getpid())
     os._exit(0)
+
+
+def _kill_descendants(pid: int | None) -> None:
+    """A worker of a ladder runs other people's bots, and they must end with it."""
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()

@@ -11,7 +11,7 @@ from plyground_games.records import Record
 from plyground_server.match.model import Person
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Leaderboard, MatchPage, Profile, State
-from plyground_server.store import matches, ratings
+from plyground_server.store import ladders, matches, ratings
 from plyground_server.store.database import Database
 from plyground_server.store.filters import Filter
 
@@ -27,6 +27,10 @@ class LocalArchive:
     def match(self, match_id: str) -> State:
         with self._reading() as connection:
             return state_of(matches.required(connection, match_id), _now_ms())
+
+    def remarks(self, match_id: str) -> dict[int, tuple[float | None, str]]:
+        with self._reading() as connection:
+            return {each.ply: (each.score, each.text) for each in ladders.remarks_on(connection, match_id)}
 
     def leaderboard(self, game: str) -> Leaderboard:
         with self._reading() as connection:

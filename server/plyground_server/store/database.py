@@ -24,21 +24,23 @@ class UnusableDatabase(BadInput):
 class Database:
     """An open database at today's revision, with one engine that writes and one that reads."""
 
-    def __init__(self, location: str, *, serving: bool = False) -> None:
+    def __init__(self, location: str, *, serving: bool = False, creating: bool = False) -> None:
         """Open a path or a SQLAlchemy URL. A server creates it if need be, and keeps other servers out."""
+        creating |= serving
         self.path = _path_of(location)
         self._server_lock = FileLock(f"{self.path}.lock", thread_local=False)
-        self._write_lock = FileLock(f"{self.path}.write.lock", timeout=BUSY_TIMEOUT_S)
+        self._write_lock = FileLock(f"{self.path}.write.lock", timeout=BUSY_TIMEOUT_S, poll_interval=0.002)
         self.writer = _engine(self.path, begin="BEGIN IMMEDIATE")
         self.reader = _engine(self.path, begin="BEGIN")
         with self.explaining_failure():
             revision = _revision_of(self.path) if self.path.exists() else None
-            if serving:
+            if creating:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-                self._server_lock.acquire(blocking=False)
             elif revision is None:
                 raise UnusableDatabase(self.path, "no match has been stored there yet")
-            if serving or revision != plyground_migrations.revisions()[-1]:
+            if serving:
+                self._server_lock.acquire(blocking=False)
+            if creating or revision != plyground_migrations.revisions()[-1]:
                 with self._write_lock:
                     _migrate(self.path)
 

@@ -68,8 +68,7 @@ def append(
         append(connection, opened(last.next, created, [joined], match.updated_ms), [created, joined], None)
     first_version = match.version - len(happened) + 1
     if first_version == 1:
-        fixed = {"id": match.id, "game": match.position.game.name, "source": "server"}
-        connection.execute(matches.insert(), _row(match) | fixed | {"created_ms": match.created_ms})
+        connection.execute(matches.insert(), _new_row(match, "server"))
     else:
         connection.execute(_UPDATE, _row(match) | {"match_id": match.id})
     log = [
@@ -82,6 +81,11 @@ def append(
             commands.insert(), {"player": origin.player, "id": _json(origin.id), "match": match.id}
         )
     return match
+
+
+def add_finished(connection: sa.Connection, finished: Sequence[Match], source: str) -> None:
+    """Store matches that were played elsewhere. They have no events."""
+    connection.execute(matches.insert(), [_new_row(match, source) for match in finished])
 
 
 def with_id(connection: sa.Connection, match_id: str) -> Match | None:
@@ -123,6 +127,15 @@ def page(connection: sa.Connection, wanted: Filter, limit: int, before: int | No
     rows = connection.execute(query.order_by(matches.c.serial.desc()).limit(limit + 1)).all()
     states = tuple(state_of(_match(row), now_ms) for row in rows[:limit])
     return MatchPage(states, next=rows[limit - 1].serial if len(rows) > limit else None)
+
+
+def _new_row(match: Match, source: str) -> dict[str, Any]:
+    return _row(match) | {
+        "id": match.id,
+        "game": match.position.game.name,
+        "source": source,
+        "created_ms": match.created_ms,
+    }
 
 
 def _row(match: Match) -> dict[str, Any]:

@@ -99,3 +99,49 @@ heartbeats = sa.Table(
     sa.Column("node", sa.Text, primary_key=True),
     sa.Column("at_ms", sa.BigInteger, nullable=False),
 )
+
+# `conditions` is JSON: what must stay the same for results to belong together.
+ladders = sa.Table(
+    "ladders",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("conditions", sa.Text, nullable=False),
+    sa.Column("created_ms", sa.BigInteger, nullable=False),
+)
+
+entrants = sa.Table(
+    "entrants",
+    metadata,
+    sa.Column("ladder", sa.Text, sa.ForeignKey("ladders.name"), primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("spec", sa.Text, nullable=False),
+    sa.Column("fingerprint", sa.Text, nullable=False),
+)
+
+# A ladder's matches. Its key makes the database refuse a second match in one slot.
+slots = sa.Table(
+    "slots",
+    metadata,
+    sa.Column("ladder", sa.Text, sa.ForeignKey("ladders.name"), primary_key=True),
+    sa.Column("first", sa.Text, primary_key=True),
+    sa.Column("second", sa.Text, primary_key=True),
+    sa.Column("opening", sa.Integer, primary_key=True),
+    sa.Column("match", sa.Text, sa.ForeignKey("matches.id"), nullable=False),
+    sa.Column("half_points", sa.SmallInteger, nullable=False),
+    sa.Column("seconds1", sa.Double, nullable=False),
+    sa.Column("seconds2", sa.Double, nullable=False),
+    sa.Column("moves1", sa.Integer, nullable=False),
+    sa.Column("moves2", sa.Integer, nullable=False),
+    sa.Column("capped", sa.Integer, nullable=False),
+    sa.Column("forfeit", sa.Text),
+    sa.Index("slots_by_match", "match"),
+    sqlite_with_rowid=False,
+)
+
+# What bots said during a ladder's match, as JSON. No route serves it.
+remarks = sa.Table(
+    "remarks",
+    metadata,
+    sa.Column("match", sa.Text, sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),
+)

@@ -23,7 +23,7 @@ NEARLY_WON, NEARLY_LOST = WON - 1000, WON // 12
 
 @inline
 def hope(board: Board, bots_turn: int) -> int:
-    """Guess the bot's expected result at the ply limit. Without its eye for threats, no trap there would pay."""
+    """Guess the bot's expected result at the ply limit."""
     if board.winning() or not board.safe():
         to_move_wins = board.winning() != 0
         return NEARLY_WON if to_move_wins == (bots_turn != 0) else NEARLY_LOST

@@ -1,0 +1,43 @@
+"""How often a ladder's 95% intervals hold the true rating, in simulated round robins."""
+
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+from scipy.special import expit
+
+from plyground_server.ladder.statistics import ELO, Pairs, fit_ratings
+
+SPREAD_ELO, FIRST_MOVE_ELO, DRAWS = 150, 40, 0.2
+
+
+def coverage(bots: int, pairs: int, opening_sd_elo: float, ladders: int) -> float:
+    """All pairings share the openings, and each favours a seat. The truth is what endless play fits."""
+    dice, covered = np.random.default_rng(0), []
+    every_opening = FIRST_MOVE_ELO + opening_sd_elo * np.random.default_rng(1).normal(size=4000)
+    for _ in range(ladders):
+        strengths, openings = dice.normal(0, SPREAD_ELO, bots), dice.choice(every_opening, pairs)
+        played, endless = [], []
+        for a, b in combinations(range(bots), 2):
+            gap = strengths[a] - strengths[b]
+            expected = expit((gap + np.outer(openings, (1, -1))) / ELO)
+            draws = DRAWS * 4 * expected * (1 - expected)
+            luck = dice.random(expected.shape)
+            points = ((luck < expected - draws / 2) * 1.0 + (luck < expected + draws / 2)) / 2
+            played += [Pairs(a, b, *way, times) for way, times in Counter(map(tuple, points)).items()]
+            endless.append(
+                Pairs(a, b, *expit((gap + np.outer(every_opening, (1, -1))) / ELO).mean(axis=0), 10**4)
+            )
+        fitted, truth = fit_ratings(bots, played), fit_ratings(bots, endless)
+        covered += list(np.abs(np.subtract(fitted.elos, truth.elos)) <= fitted.errors)
+    return float(np.mean(covered))
+
+
+if __name__ == "__main__":
+    for bots, pairs in [(2, 10), (2, 200), (8, 10), (20, 2), (20, 20)]:
+        shares = (coverage(bots, pairs, sd, ladders=2000 // bots) for sd in (0, 300))
+        print(
+            f"{bots} bots, {pairs} pairs: {{:.1%}} on even openings, {{:.1%}} on lopsided ones".format(
+                *shares
+            )
+        )

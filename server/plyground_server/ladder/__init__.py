@@ -1,0 +1,1 @@
+"""Ladders: rated competitions between bots."""

@@ -1,0 +1,119 @@
+"""From pairs of matches to ratings with error bars, and to the verdict of a sequential test.
+
+The two matches of an opening are not independent: a lopsided opening gives one win to each side. So
+the unit of evidence is the pair, whose points run from 0 to 2 in halves.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq, minimize
+from scipy.special import expit
+
+Floats = NDArray[np.float64]
+ELO = 400 / math.log(10)
+Z_95 = NormalDist().inv_cdf(0.975)
+# Wide enough to leave real gaps alone, and there so that winning every match is a finite rating.
+PRIOR_SD_ELO = 800.0
+FIRST_MOVE_PRIOR_SD_ELO = 200.0
+
+
+class Pairs(NamedTuple):
+    """This many pairs between bots `a` and `b`, in which `a` got these points from seat 1 and seat 2."""
+
+    a: int
+    b: int
+    as_first: float
+    as_second: float
+    times: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ratings:
+    """Each bot's Elo and half of its 95% interval, against the anchor or else the field's mean."""
+
+    elos: list[float]
+    errors: list[float]
+    first_move: float
+
+
+def fit_ratings(bots: int, results: Iterable[Pairs], anchor: int | None = None) -> Ratings:
+    """Fit all ratings at once (Bradley-Terry, a draw being half a win), with a term for moving first."""
+    table = np.array(list(results), dtype=float).reshape(-1, 5)
+    a, b, scores, counts = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2:4], table[:, 4]
+    precision = (ELO / np.append(np.full(bots, PRIOR_SD_ELO), FIRST_MOVE_PRIOR_SD_ELO)) ** 2
+    seats = np.array([1.0, -1.0])
+
+    def log_odds(theta: Floats) -> Floats:
+        odds: Floats = (theta[a] - theta[b])[:, None] + theta[-1] * seats
+        return odds
+
+    def loss(theta: Floats) -> tuple[float, Floats]:
+        odds = log_odds(theta)
+        misses = counts[:, None] * (expit(odds) - scores)
+        slope = np.bincount(a, misses.sum(1), bots) - np.bincount(b, misses.sum(1), bots)
+        value = counts @ (np.logaddexp(0, odds) - scores * odds).sum(1) + precision @ theta**2 / 2
+        return value, np.append(slope, np.sum(misses @ seats)) + precision * theta
+
+    theta = minimize(loss, np.zeros(bots + 1), jac=True, method="BFGS", options={"gtol": 1e-7}).x
+    covariance = _sandwich(a, b, counts, scores, expit(log_odds(theta)), precision)[:bots, :bots]
+    contrast = np.eye(bots) - (1 / bots if anchor is None else np.eye(bots)[anchor])
+    errors = Z_95 * ELO * np.sqrt(np.maximum(0, np.diag(contrast @ covariance @ contrast.T)))
+    return Ratings((ELO * contrast @ theta[:bots]).tolist(), errors.tolist(), float(ELO * theta[-1]))
+
+
+def _sandwich(
+    a: NDArray[np.int_],
+    b: NDArray[np.int_],
+    counts: Floats,
+    scores: Floats,
+    expected: Floats,
+    precision: Floats,
+) -> Floats:
+    """Return the covariance from how the pairs really varied, not from how independent matches would.
+
+    A few pairs say little about their own spread, so each bot is lent three that vary as matches do.
+    """
+    size = len(precision)
+
+    def spread(first: Floats, second: Floats, cross: Floats) -> Floats:
+        """Sum the outer products of the design, given each row's moments for its two seats."""
+        both, apart, lean = first + second + 2 * cross, first + second - 2 * cross, first - second
+        total = np.zeros((size, size))
+        for rows, columns, weights in [(a, a, both), (b, b, both), (a, b, -both), (b, a, -both)]:
+            np.add.at(total, (rows, columns), weights)
+        total[-1] = total[:, -1] = np.bincount(a, lean, size) - np.bincount(b, lean, size)
+        total[-1, -1] = apart.sum()
+        return total
+
+    variance, miss = counts[:, None] * expected * (1 - expected), scores - expected
+    nothing = np.zeros(len(counts))
+    pairs_of = np.bincount(a, counts, size) + np.bincount(b, counts, size)
+    lent = variance * (3 / np.minimum(pairs_of[a], pairs_of[b]))[:, None]
+    seen = counts[:, None] * miss**2 + lent
+    bread = np.linalg.inv(spread(variance[:, 0], variance[:, 1], nothing) + np.diag(precision))
+    meat = spread(seen[:, 0], seen[:, 1], counts * miss[:, 0] * miss[:, 1]) + np.diag(precision)
+    covariance: Floats = bread @ meat @ bread
+    return covariance
+
+
+def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:
+    """Return the generalised log-likelihood ratio for pair counts, from two losses up to two wins."""
+    weights = np.maximum(np.array(counts, dtype=float), 1e-3)  # So that either hypothesis stays possible.
+    outcomes = np.linspace(0, 1, len(weights))
+
+    def best_log_likelihood(elo: float) -> float:
+        """The likeliest distribution with this mean tilts the observed one by 1 / (1 + tilt * gap)."""
+        gaps = outcomes - expit(elo / ELO)
+        edge = 1 - 1e-13
+        tilt = brentq(
+            lambda tilt: weights @ (gaps / (1 + tilt * gaps)), -edge / gaps[-1], -edge / gaps[0], xtol=1e-15
+        )
+        return float(-weights @ np.log1p(tilt * gaps))
+
+    return best_log_likelihood(elo1) - best_log_likelihood(elo0)

@@ -1,0 +1,179 @@
+"""Ladders: their conditions, their entrants, and a row for each match that counts."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+import sqlalchemy as sa
+
+from plyground_server.match.model import Match
+from plyground_server.store import matches
+from plyground_server.store.schema import entrants, ladders, remarks, slots
+from plyground_server.store.schema import matches as matches_table
+
+
+class Remark(NamedTuple):
+    """A bot's own score for a ply, and what it printed. It may hold paths, so no route serves it."""
+
+    ply: int
+    score: float | None
+    text: str
+
+
+class Entry(NamedTuple):
+    first: str
+    second: str
+    opening: int
+    match: Match
+    seconds: tuple[float, float]
+    moves: tuple[int, int]
+    capped: int
+    forfeit: str | None
+    remarks: Sequence[Remark]
+
+
+class Tally(NamedTuple):
+    """The matches of one seating with one result: `half_points` are the first seat's."""
+
+    first: str
+    second: str
+    half_points: int
+    matches: int
+    seconds1: float
+    seconds2: float
+    moves1: int
+    moves2: int
+    capped: int
+
+
+class Scope(NamedTuple):
+    """The part of a ladder that counts: these bots, on the openings below this number."""
+
+    ladder: str
+    names: Sequence[str]
+    openings: int
+
+    def of(self, table: Any = slots) -> tuple[sa.ColumnElement[bool], ...]:
+        seated = table.c.first.in_(self.names), table.c.second.in_(self.names)
+        return table.c.ladder == self.ladder, table.c.opening < self.openings, *seated
+
+
+def conditions_of(connection: sa.Connection, name: str) -> dict[str, object] | None:
+    stored = connection.execute(sa.select(ladders.c.conditions).where(ladders.c.name == name)).scalar()
+    return None if stored is None else msgspec.json.decode(stored, type=dict[str, object])
+
+
+def create(connection: sa.Connection, name: str, conditions: dict[str, object], now_ms: int) -> None:
+    row = {"name": name, "conditions": msgspec.json.encode(conditions).decode(), "created_ms": now_ms}
+    connection.execute(ladders.insert(), row)
+
+
+def fingerprints(connection: sa.Connection, ladder: str) -> dict[str, str]:
+    query = sa.select(entrants.c.name, entrants.c.fingerprint).where(entrants.c.ladder == ladder)
+    return dict(connection.execute(query).all())
+
+
+def enter(connection: sa.Connection, ladder: str, name: str, spec: str, fingerprint: str) -> None:
+    """Enter a bot anew. Any matches under its name stop counting, but stay in the history."""
+    connection.execute(
+        slots.delete().where(slots.c.ladder == ladder, (slots.c.first == name) | (slots.c.second == name))
+    )
+    connection.execute(entrants.delete().where(entrants.c.ladder == ladder, entrants.c.name == name))
+    connection.execute(
+        entrants.insert(), {"ladder": ladder, "name": name, "spec": spec, "fingerprint": fingerprint}
+    )
+
+
+def add(connection: sa.Connection, ladder: str, entries: Sequence[Entry]) -> None:
+    """Store finished matches. The key of `slots` refuses one that was played before."""
+    matches.add_finished(connection, [entry.match for entry in entries], source="ladder")
+    connection.execute(slots.insert(), [_slot_row(ladder, entry) for entry in entries])
+    said = [
+        {"match": each.match.id, "body": msgspec.json.encode(each.remarks).decode()}
+        for each in entries
+        if each.remarks
+    ]
+    if said:
+        connection.execute(remarks.insert(), said)
+
+
+def played(connection: sa.Connection, ladder: str, first: str, second: str) -> dict[int, int]:
+    """Return the first seat's half points for each opening that this seating has played."""
+    seating = slots.c.ladder == ladder, slots.c.first == first, slots.c.second == second
+    return dict(connection.execute(sa.select(slots.c.opening, slots.c.half_points).where(*seating)).all())
+
+
+def tallies(connection: sa.Connection, scope: Scope) -> list[Tally]:
+    key = slots.c.first, slots.c.second, slots.c.half_points
+    sums = (sa.func.sum(slots.c[name]) for name in Tally._fields[4:])
+    query = sa.select(*key, sa.func.count(), *sums).where(*scope.of()).group_by(*key).order_by(*key)
+    return [Tally(*row) for row in connection.execute(query)]
+
+
+def pair_counts(connection: sa.Connection, scope: Scope) -> Iterable[tuple[str, str, int, int, int]]:
+    """Yield two bots, the first seat's half points in each seating, and how many whole pairs went so."""
+    back = slots.alias("back")
+    returned = sa.and_(
+        back.c.ladder == slots.c.ladder,
+        back.c.first == slots.c.second,
+        back.c.second == slots.c.first,
+        back.c.opening == slots.c.opening,
+    )
+    key = slots.c.first, slots.c.second, slots.c.half_points, back.c.half_points
+    query = (
+        sa.select(*key, sa.func.count())
+        .join(back, returned)
+        .where(*scope.of(), slots.c.first < slots.c.second)
+    )
+    return connection.execute(query.group_by(*key).order_by(*key))
+
+
+def distinct_matches(connection: sa.Connection, scope: Scope) -> int:
+    query = sa.select(sa.func.count(matches_table.c.moves.distinct())).select_from(slots.join(matches_table))
+    return connection.execute(query.where(*scope.of())).scalar_one()
+
+
+def forfeits(connection: sa.Connection, scope: Scope) -> Iterable[tuple[str, str, int, str, str]]:
+    """Yield each bot and kind of fault, how often it happened, and the reason and id of one such match."""
+    loser = sa.case((slots.c.half_points == 0, slots.c.first), else_=slots.c.second).label("loser")
+    groups = sa.select(
+        loser,
+        matches_table.c.reason,
+        sa.func.count().label("times"),
+        sa.func.min(slots.c.match).label("example"),
+    )
+    found = (
+        groups.join(matches_table)
+        .where(*scope.of(), slots.c.forfeit.is_not(None))
+        .group_by(loser, matches_table.c.reason)
+        .subquery()
+    )
+    query = sa.select(found.c.loser, found.c.reason, found.c.times, slots.c.forfeit, slots.c.match)
+    return connection.execute(query.join(slots, slots.c.match == found.c.example).order_by(found.c.loser))
+
+
+def remarks_on(connection: sa.Connection, match_id: str) -> list[Remark]:
+    body = connection.execute(sa.select(remarks.c.body).where(remarks.c.match == match_id)).scalar()
+    return msgspec.json.decode(body, type=list[Remark]) if body else []
+
+
+def _slot_row(ladder: str, entry: Entry) -> dict[str, object]:
+    return {
+        "ladder": ladder,
+        "first": entry.first,
+        "second": entry.second,
+        "opening": entry.opening,
+        "match": entry.match.id,
+        "half_points": half_points(entry.match),
+        "seconds1": entry.seconds[0],
+        "seconds2": entry.seconds[1],
+        "moves1": entry.moves[0],
+        "moves2": entry.moves[1],
+        "capped": entry.capped,
+        "forfeit": entry.forfeit,
+    }
+
+
+def half_points(match: Match) -> int:
+    """Return 2 if the first seat won, 1 for a draw, and 0 if it lost."""
+    return {1: 2, None: 1, 2: 0}[match.result.winner if match.result else None]

@@ -1,0 +1,152 @@
+"""Other people's bots, in real processes."""
+
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+from plyground_ai.outside.contestant import Contestant
+from plyground_ai.outside.terms import Allowance, Forfeit
+from plyground_ai.spec import BadBot, BotSpec, parse_bot
+from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
+from tests.processes import has_ended
+
+QUICK = Allowance(move_s=20, bank_s=0, memory_mib=150, output_bytes=100_000)
+FULL_CENTRE = CONNECT_FOUR.position([4] * 6)
+ENGINE = """
+import sys
+for line in sys.stdin:
+    word = line.split()[0]
+    if word == "position":
+        print(line.strip(), file=sys.stderr)
+    replies = {"ugi": "id name X\\nugiok", "isready": "readyok"}
+    replies["go"] = "info score cp -12\\nbestmove " + sys.argv[1]
+    print(replies.get(word, "something unknown"), flush=True)
+"""
+
+
+@pytest.fixture
+def bot(tmp_path):
+    made = []
+
+    def make(source, kind="python", allowance=QUICK, **options):
+        (tmp_path / "bot.py").write_text(source)
+        made.append(Contestant(BotSpec(kind, file=str(tmp_path / "bot.py"), **options), allowance))
+        made[-1].begin(1)
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.close()
+
+
+def test_a_python_bot_gets_our_position_and_its_budget_and_may_print_and_score(bot):
+    source = "def choose(position, seconds):\n    print('hello', seconds)\n    return position.legal[-1], 0.5"
+    answer = bot(source).move(FULL_CENTRE)
+    assert (answer.move, answer.score, answer.printed) == (7, 0.5, "hello 20\n")
+
+
+def test_a_kaggle_agent_gets_kaggles_arguments(bot, tmp_path):
+    (tmp_path / "neighbour.py").write_text("COLUMN = 2")
+    agent = bot(
+        "import numpy, neighbour\n"
+        "def agent(obs, config):\n"
+        "    print(obs.board[38], obs['mark'], obs.step, obs.remainingOverageTime, sorted(config.items()))\n"
+        "    return numpy.int64(neighbour.COLUMN)\n"
+        "class Afterthought: pass\n",
+        "kaggle",
+    )
+    answer = agent.move(CONNECT_FOUR.position([4]))
+    assert answer.move == 3
+    assert (
+        answer.printed
+        == "1 2 1 0.0 [('actTimeout', 20), ('columns', 7), ('inarow', 4), ('rows', 6), ('timeout', 20)]\n"
+    )
+
+
+def test_the_function_is_the_named_one_or_else_the_last(bot):
+    source = "def one(obs): return 0\ndef two(): return 8"
+    assert bot(source, "kaggle").move(TIC_TAC_TOE.position()).move == 9
+    assert bot(source, "kaggle", function="one").move(TIC_TAC_TOE.position()).move == 1
+
+
+def test_globals_last_for_one_match(bot):
+    counter = bot("calls = []\ndef choose(p):\n    calls.append(1)\n    return len(calls)")
+    assert [counter.move(FULL_CENTRE).move for _ in range(2)] == [1, 2]
+    counter.begin()
+    assert counter.move(FULL_CENTRE).move == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "fault", "reason"),
+    [
+        ("return 4", "illegal_move", "Column 4 is full"),
+        ("return 'left'", "illegal_move", "answered 'left'"),
+        ("return True", "illegal_move", "answered True"),
+        ("pass", "illegal_move", "answered None"),
+        ("return 1 / 0", "crash", "ZeroDivisionError"),
+        ("input()", "crash", "EOFError"),
+        ("raise SystemExit", "crash", "SystemExit"),
+        ("import os; os._exit(3)", "crash", "exit code 3"),
+        ("while True: print('x' * 1000)", "output", "100,000 bytes"),
+        ("import time; hoard = b'x' * 300_000_000; time.sleep(60)", "memory", "150 MiB"),
+    ],
+)
+def test_a_fault_is_a_forfeit_with_its_reason(bot, body, fault, reason):
+    with pytest.raises(Forfeit, match=reason) as forfeit:
+        bot(f"def choose(position):\n    {body}").move(FULL_CENTRE)
+    assert forfeit.value.fault == fault
+    assert "host.py" not in forfeit.value.printed
+
+
+def test_a_late_answer_loses_once_and_takes_its_children_with_it(bot):
+    late = bot(
+        "import subprocess, sys, time\n"
+        "helper = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])\n"
+        "def choose(p):\n"
+        "    time.sleep(2 * len(p.moves))\n"
+        "    return 1 + len(p.moves)",
+        allowance=Allowance(move_s=1),
+    )
+    family = psutil.Process(late._outside.child._process.pid).children()
+    with pytest.raises(Forfeit, match="in time"):
+        late.move(CONNECT_FOUR.position([4]))
+    late.begin()
+    assert late.move(CONNECT_FOUR.position()).move == 1
+    assert [has_ended(each) for each in family] == [True]
+
+
+def test_a_kaggle_agent_draws_on_its_bank(bot):
+    slow = bot(
+        "import time\ndef agent(obs):\n    print(obs.remainingOverageTime)\n    time.sleep(0.5)\n"
+        "    return 0",
+        "kaggle",
+        Allowance(0.01, 60),
+    )
+    before, after = (float(slow.move(FULL_CENTRE).printed) for _ in range(2))
+    assert before - after >= 0.49
+
+
+@pytest.mark.parametrize(
+    ("spelling", "played", "answer"),
+    [("letters", "d d", "d"), ("digits0", "3 3", "3"), ("digits1", "4 4", "4"), ("squares", "d1 d2", "D3")],
+)
+def test_a_ugi_engine_in_each_spelling(tmp_path, spelling, played, answer):
+    (tmp_path / "an engine.py").write_text(ENGINE)
+    spec = BotSpec("ugi", moves=spelling).with_command(
+        [sys.executable, str(tmp_path / "an engine.py"), answer]
+    )
+    with closing(Contestant(spec, QUICK)) as engine:
+        engine.begin()
+        reply = engine.move(CONNECT_FOUR.position([4, 4]))
+        assert (reply.move, reply.score, reply.printed) == (4, -12, f"position startpos moves {played}\n")
+        with pytest.raises(Forfeit, match=f"moves={spelling} allows"):
+            engine.move(FULL_CENTRE)
+
+
+def test_a_spec_publishes_no_path_and_needs_its_file():
+    assert parse_bot("kaggle:file=/home/ann/mine.py,seed=1").public == "kaggle:file=mine.py,seed=1"
+    assert parse_bot("ugi:command=/opt/engine --key secret").public == "ugi"
+    with pytest.raises(BadBot, match="needs the option file"):
+        parse_bot("python")
