@@ -72,6 +72,11 @@ class BotSpec:
         return self.kind in _OUTSIDE
 
     @property
+    def is_local(self) -> bool:
+        """Whether it needs this machine's files, so that no server can run it."""
+        return any(option.local_only and getattr(self, key) for key, option in _OPTIONS.items())
+
+    @property
     def command_words(self) -> list[str]:
         return _words(self.command or "")
 

@@ -10,6 +10,8 @@ from functools import partial
 
 from websockets.asyncio.server import Server, serve
 
+from plyground_server.ladder.plan import plan_from, read_toml
+from plyground_server.ladder.standing import StandingLadder, call_off_leftovers
 from plyground_server.live.clock import Clock
 from plyground_server.net import address
 from plyground_server.net.http import Http
@@ -60,6 +62,15 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         upkeep = Upkeep(services)
         await upkeep.once()
         services.tasks.spawn(upkeep.run())
+
+        await call_off_leftovers(services)
+        if settings.ladder_file:
+            plan = plan_from(
+                {"name": settings.ladder_file.stem, "bots": []} | read_toml(settings.ladder_file)
+            )
+            ladder = stack.enter_context(closing(StandingLadder(services, plan, settings.ladder_file.parent)))
+            await ladder.prepare()
+            stack.callback(services.tasks.spawn(ladder.run()).cancel)
 
         shared_urls = address.shared_urls(host, port)
         stack.push_async_callback(_stop, await _serve(services, listener, Http(services, shared_urls)))

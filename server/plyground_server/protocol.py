@@ -11,6 +11,7 @@ DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8765
 MAX_MESSAGE_BYTES = 16 * 1024
 MAX_ID_CHARACTERS = 100
 MAX_PAGE_SIZE = 200
+REMOTE = "remote"
 
 CommandId = (
     Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)] | Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
@@ -51,6 +52,7 @@ class Hello(Message, frozen=True, tag="hello"):
     protocol: int
     name: str | None = None
     token: str | None = None
+    bot: bool = False
 
 
 class TakeName(Message, frozen=True, tag="name"):
@@ -164,7 +166,10 @@ Command = Hello | TakeName | Watch | Unwatch | FollowLobby | Ping | Action | Que
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
-    """A person, or a built-in bot with its spec and the version of the engine that ran it."""
+    """A person, or a built-in bot with its spec and the version of the engine that ran it.
+
+    A bot that connects from elsewhere has `bot` set to REMOTE, and no `engine`.
+    """
 
     name: str
     guest: bool = False
@@ -240,6 +245,7 @@ class State(Message, frozen=True, tag="state"):
     seeking: bool = False
     set_plies: int = 0
     next: str | None = None
+    ladder: str | None = None
 
     @property
     def finished(self) -> bool:

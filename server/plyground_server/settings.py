@@ -31,6 +31,7 @@ class Settings:
     allowed_origins: tuple[str, ...] = ()
     # The page belongs to the clients, so whoever starts the server says where it is.
     web_folder: Path | None = None
+    ladder_file: Path | None = None
     max_challenges: int = 20
     max_open_matches: int = 500
     max_watched_matches: int = 500

@@ -1,6 +1,7 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from hashlib import sha256
 
 import msgspec
 import pytest
@@ -182,7 +183,7 @@ async def test_a_database_of_the_first_revision_opens_whole(db, start_server, vi
     db.parent.mkdir()
     with sa.create_engine(f"sqlite:///{db}", poolclass=sa.NullPool).begin() as connection:
         plyground_migrations.upgrade(connection, "0001")
-        players.add(connection, "ann", "her token", guest=False, now_ms=0)
+    sql(db, f"INSERT INTO players VALUES (1, 'ann', 'ann', '{sha256(b'her token').hexdigest()}', 0, 0)")
     sql(
         db,
         "INSERT INTO matches VALUES (1, 'old', 'tic-tac-toe', 'server', 'waiting', 0, 1, "

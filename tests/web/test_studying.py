@@ -1,5 +1,6 @@
 from playwright.async_api import expect
 
+from tests.processes import plyground_async
 from tests.web.pages import move, pieces, press, shows, sign_in
 from tests.wire import pair, play
 
@@ -73,3 +74,18 @@ async def test_learn_steps_minimax_beside_alpha_beta(server, browse):
     await shows(page, "Cannot read the tree")
     await page.goto(server.url + "/learn?game=tic-tac-toe&moves=5&ply=9")
     await expect(page.locator(".figure")).to_have_text(["5,185 nodes", "378 nodes"])
+
+
+async def test_a_ladders_page_is_live_and_its_cells_lead_to_replays(server, browse):
+    ladder = ("ladder", "tic-tac-toe", "random:name=<i>one", "random", "--name", "club", "--workers", 1)
+    await plyground_async(*ladder, "--pairs", 1)
+    page = await browse(server.url + "/leaderboard")
+    await page.get_by_role("link", name="club").click()
+    await shows(page, "2 matches")
+    await plyground_async(*ladder, "--pairs", 3)
+    await shows(page, "6 matches")
+    await shows(page, "<i>one")
+    await page.locator(".crosstable a").first.click()
+    await expect(page.locator(".match-card")).to_have_count(6)
+    await page.locator(".match-card").first.click()
+    await expect(page.locator(".graph")).to_be_visible()

@@ -26,6 +26,10 @@ class Contestant:
         """Whether an outside bot has been seen to import our own bots and solver."""
         return self._outside is not None and self._outside.uses_engine
 
+    @property
+    def is_ready(self) -> bool:
+        return not self._spec.is_outside or (self._outside is not None and self._outside.child.alive)
+
     def begin(self, seed: int | None = None) -> None:
         """Start a match, with this seed unless the bot has its own. Raises Forfeit."""
         self._seeded = self._spec if self._spec.seed is not None else replace(self._spec, seed=seed)

@@ -13,6 +13,7 @@ import typer
 from plyground_clients.cli import (
     admin,
     analyze,
+    bot,
     community,
     engine,
     fit,
@@ -45,7 +46,7 @@ _COMMANDS = (
     ),
     *(history.history, history.replay, analyze.analyze),
     *(engine.move, engine.solve, tree.tree, fit.fit),
-    *(ladder.ladder, ladder.check),
+    *(ladder.ladder, ladder.check, bot.bot),
 )
 for command in _COMMANDS:
     app.command()(command)

@@ -46,6 +46,7 @@ def ladder(
     bank: Bank = None,
     memory: Memory = None,
     workers: Workers = _CORES,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
     anchor: Annotated[
         str | None, Option(metavar="NAME", help="The bot that is 0 Elo. [default: the mean]")
     ] = None,
@@ -92,7 +93,9 @@ def ladder(
     }
     plan = plan_from(fields | {key: value for key, value in given.items() if value is not None})
     base = Path(what).parent if from_file else Path()
-    run_ladder(plan, base, database_location(db), workers, replace or [], Outputs(json, csv, plot))
+    run_ladder(
+        plan, base, database_location(db), scheduler or workers, replace or [], Outputs(json, csv, plot)
+    )
 
 
 def check(

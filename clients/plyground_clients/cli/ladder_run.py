@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from concurrent.futures import Executor
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -14,6 +15,7 @@ from plyground_clients.cli.output import print_json, write_file
 from plyground_clients.terminal.history import aligned
 from plyground_games.errors import harmless
 from plyground_server.ladder import admission, forms
+from plyground_server.ladder.cluster import cluster_at
 from plyground_server.ladder.crew import Crew
 from plyground_server.ladder.entrants import entrants_from
 from plyground_server.ladder.plan import Plan
@@ -32,23 +34,31 @@ class Outputs:
 
 
 def run_ladder(
-    plan: Plan, base: Path, db: str, workers: int, replaced: Sequence[str], outputs: Outputs
+    plan: Plan, base: Path, db: str, where: int | str, replaced: Sequence[str], outputs: Outputs
 ) -> None:
+    """`where` is a number of local workers, or the address of a Dask scheduler."""
     entrants, left_out = entrants_from(plan.bots, base), dict[str, str]()
 
     def leave_out(name: str, reason: str) -> None:
         left_out[name] = reason
         _notice(f"{name} is left out: {reason}")
 
-    with Crew(workers) as crew:
+    with cluster_at(where) if isinstance(where, str) else _local(where) as (crew, workers):
         entrants = admission.able(plan, entrants, crew, leave_out)
         with closing(Database(db, creating=True)) as database, database.explaining_failure():
-            admission.register(database, plan, entrants, replaced)
+            with database.writing() as connection:
+                admission.register(connection, plan, entrants, replaced)
             run = Run(plan, entrants, database, crew)
             _play(run, workers)
             with database.reader.connect() as connection:
                 report = report_on(connection, run.scope, plan.anchor)
     _present(report, run, left_out, outputs)
+
+
+@contextmanager
+def _local(workers: int) -> Iterator[tuple[Executor, int]]:
+    with Crew(workers) as crew:
+        yield crew, workers
 
 
 def _play(run: Run, workers: int) -> None:
@@ -114,9 +124,7 @@ def _lines(report: Report, run: Run) -> Iterator[str]:
     for each in report.forfeits:
         yield f"{each.name} forfeited {each.times} ({each.fault}), as in `replay {each.match}`: {each.reason}"
     yield (
-        run.sprt.verdict
-        if run.sprt
-        else "`plyground history` lists the matches, and `plyground replay` shows one."
+        run.sprt.verdict if run.sprt else f"A server on this database shows it at /ladder?name={report.name}"
     )
 
 

@@ -1,10 +1,14 @@
 """`plyground play`, `join`, `watch` and `rematch`."""
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from plyground_ai.outside.terms import Allowance
+from plyground_ai.spec import parse_bot
+from plyground_clients.cli.bot import require_loading, seated
 from plyground_clients.cli.options import GameName, MatchId, Name, Server
 from plyground_clients.library.address import DEFAULT_SERVER, match_link
 from plyground_clients.library.client import Client
@@ -47,6 +51,11 @@ def play(
     if anyone and (seat or unrated or moves):
         raise BadInput("With --anyone the match is rated, from the start, and the seats are drawn.")
 
+    spec = parse_bot(vs) if vs is not None else None
+    local = spec if spec and spec.is_local else None
+    if local:
+        require_loading(local, game_named(game), Allowance())
+
     async def begin(client: Client) -> Match:
         if anyone:
             print("Looking for an opponent. Ctrl-C stops that.")
@@ -54,16 +63,16 @@ def play(
         chosen = SEATS[seat - 1] if seat else None
         return await client.create(
             game,
-            opponent=vs,
+            opponent=None if local else vs,
             challenge=challenge,
             seat=chosen,
             public=public,
             clock=control,
-            rated=not unrated,
+            rated=not unrated and not local,
             moves=moves,
         )
 
-    _visit(server, name).run(begin)
+    _visit(server, name).run(begin, partial(seated, local, server) if local else None)
 
 
 def join(match: MatchId, server: Server = DEFAULT_SERVER, name: Name = None) -> None:

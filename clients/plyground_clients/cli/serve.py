@@ -53,6 +53,9 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, Option(metavar="ORIGIN", help="Another site whose pages may connect, or * for all.")
     ] = None,
+    ladder: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep the ladder that this TOML file describes.")
+    ] = None,
 ) -> None:
     """Run the server."""
     settings = Settings(
@@ -69,6 +72,7 @@ def serve(
             each if each == "*" else _url("--allow-origin", each) for each in allow_origin or []
         ),
         web_folder=WEB_FOLDER,
+        ladder_file=ladder,
     )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     run = asyncio.run

@@ -94,15 +94,17 @@ class Client:
 
     async def challenges(self) -> AsyncIterator[Match]:
         """Yield each challenge to you, once. `join` accepts it, and its `abort` declines it."""
+        async for match in self._arrivals():
+            if match.state.challenged == self.player.name:
+                yield match
+
+    async def _arrivals(self) -> AsyncIterator[Match]:
+        """Yield each live match once: those that there are, and then each new one."""
         seen: WeakSet[Match] = WeakSet()
         while not self._failure:
             self._news.clear()
             for match in list(self._live.values()):
-                if (
-                    match.state.challenged == self.player.name
-                    and not match.state.finished
-                    and match not in seen
-                ):
+                if not match.state.finished and match not in seen:
                     seen.add(match)
                     yield match
             await self._news.wait()
@@ -212,20 +214,22 @@ async def connect(
     name: str | None = None,
     token: str | None = None,
     remember: bool | None = None,
+    bot: bool = False,
     on_connection: Callable[[bool], None] = lambda up: None,
 ) -> AsyncIterator[Client]:
     """Connect as `name`, as the owner of `token`, or with neither as a new guest.
 
     With `remember`, which is the default for a name, the token is kept in the user's data folder
     and used again next time. A server that cannot be reached at first raises ConnectionError.
+    With `bot`, a new player is marked as one for good.
     Later drops are mended, and reported to `on_connection` with False and then True.
     """
     address = parse_address(server)
     remember = token is None and (name is not None if remember is None else remember)
     saved = TokenFile(address.http, name) if remember else None
-    hellos = [Hello(PROTOCOL, token=known) for known in (saved.known() if saved else ())]
+    hellos = [Hello(PROTOCOL, token=known, bot=bot) for known in (saved.known() if saved else ())]
     client = Client(address, on_connection)
-    async with client._connected([*hellos, Hello(PROTOCOL, name, token)]):
+    async with client._connected([*hellos, Hello(PROTOCOL, name, token, bot)]):
         if saved:
             saved.remember(client.token)
             client._remember = lambda name: TokenFile(address.http, name).remember(client.token)

@@ -43,7 +43,7 @@ class Match:
         """Your seat, or None if you only watch."""
         # Once found it is kept, because a name can change in the middle of a match.
         for seat, player in zip(SEATS, self.state.players, strict=True):
-            if self._seat is None and player and player.bot is None and player.name == self._me().name:
+            if self._seat is None and player and player.engine is None and player.name == self._me().name:
                 self._seat = seat
         return self._seat
 

@@ -6,7 +6,7 @@ from rich.text import Text
 from plyground_games import Seat
 from plyground_games.errors import harmless
 from plyground_games.rules import SEATS, other
-from plyground_server.protocol import ClockState, State
+from plyground_server.protocol import REMOTE, ClockState, State
 
 MARKS = {1: "X", 2: "O"}
 COLOURS = {1: "bold bright_red", 2: "bold bright_yellow"}
@@ -19,7 +19,7 @@ def console() -> Console:
 
 def name_of(state: State, seat: Seat) -> str:
     player = state.players[seat - 1]
-    return harmless(player.name) if player else "(empty seat)"
+    return harmless(player.name) + (" [bot]" if player.bot == REMOTE else "") if player else "(empty seat)"
 
 
 def player_text(state: State, seat: Seat) -> Text:

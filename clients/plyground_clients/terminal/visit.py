@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 
 from plyground_clients.library.address import DEFAULT_SERVER
@@ -12,6 +13,10 @@ from plyground_clients.library.client import Client, connect
 from plyground_clients.library.match import Match
 from plyground_clients.terminal.play import Table
 from plyground_server.protocol import Refused
+
+Find = Callable[[Client], Awaitable[Match]]
+# Given a match's id, fills its other seat from this machine for the length of a block.
+Company = Callable[[str], AbstractAsyncContextManager[None]]
 
 
 @dataclass
@@ -21,15 +26,15 @@ class Visit:
     playing: bool = True
     table: Table | None = None
 
-    def run(self, find: Callable[[Client], Awaitable[Match]]) -> None:
+    def run(self, find: Find, company: Company | None = None) -> None:
         try:
-            asyncio.run(self._stay(find))
+            asyncio.run(self._stay(find, company))
         except Refused as refusal:
             if refusal.code == "name_taken":
                 raise Refused(refusal.code, f"{refusal} This computer holds no token for it.") from None
             raise
 
-    async def _stay(self, find: Callable[[Client], Awaitable[Match]]) -> None:
+    async def _stay(self, find: Find, company: Company | None) -> None:
         async with connect(
             self.server, name=self.name, remember=True, on_connection=self._on_connection
         ) as client:
@@ -37,9 +42,12 @@ class Visit:
             self.table = Table(match)
             if not self.playing:
                 return await self.table.watch()
-            self._introduce(self.table, client, match)
             try:
-                await self.table.play()
+                async with company(match.id) if company else nullcontext():
+                    if company:
+                        await client.join(match.id)  # To have seen it sit down.
+                    self._introduce(self.table, client, match)
+                    await self.table.play()
             finally:
                 self._say_goodbye(self.table, client, match)
 

@@ -11,6 +11,7 @@ import { accountPage } from "./pages/account.js";
 import { historyPage } from "./pages/history.js";
 import { homePage } from "./pages/home.js";
 import { leaderboardPage, playerPage } from "./pages/ratings.js";
+import { ladderPage } from "./pages/ladder.js";
 import { learnPage } from "./pages/learn.js";
 import { matchPage } from "./pages/match.js";
 import { replayPage } from "./pages/replay.js";
@@ -24,6 +25,7 @@ const PAGES = {
   leaderboard: leaderboardPage,
   player: playerPage,
   learn: learnPage,
+  ladder: ladderPage,
   account: accountPage,
 };
 const forever = new AbortController().signal;

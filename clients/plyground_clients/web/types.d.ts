@@ -8,6 +8,7 @@ interface Player {
   name: string;
   guest?: boolean;
   bot?: string;
+  engine?: number;
 }
 interface Rating {
   value: number;
@@ -119,3 +120,20 @@ interface Visit {
   signal: AbortSignal;
 }
 type Child = Node | string | false | null | undefined;
+interface Place {
+  name: string;
+  elo: number;
+  error: number;
+  wins: number;
+  draws: number;
+  losses: number;
+  forfeits: number;
+  ms_per_move: number;
+}
+interface Ladder {
+  name: string;
+  matches: number;
+  distinct_matches: number;
+  standings: Place[];
+  crosstable: Record<string, Record<string, number[]>>;
+}

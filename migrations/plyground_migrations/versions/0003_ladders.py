@@ -1,4 +1,4 @@
-"""Ladders, their entrants and their matches."""
+"""Ladders, their entrants and their matches, and players that are bots."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,8 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.add_column("players", sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()))
+
     op.create_table(
         "ladders",
         sa.Column("name", sa.Text, primary_key=True),

@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 
+import sqlalchemy as sa
+
 from plyground_games import BadInput, game_named
 from plyground_server.ladder.bout import fault_on_loading
 from plyground_server.ladder.entrants import Entrant
 from plyground_server.ladder.plan import Plan
 from plyground_server.store import ladders
-from plyground_server.store.database import Database
 
 
 def able(
@@ -35,7 +36,9 @@ def able(
     return left
 
 
-def register(database: Database, plan: Plan, entrants: Sequence[Entrant], replaced: Sequence[str]) -> None:
+def register(
+    connection: sa.Connection, plan: Plan, entrants: Sequence[Entrant], replaced: Sequence[str]
+) -> None:
     """Create the ladder or check it against the stored one, and enter the bots that are new or replaced."""
     fingerprints = {entrant.name: entrant.fingerprint for entrant in entrants}
     if unknown := set(replaced) - fingerprints.keys():
@@ -43,24 +46,23 @@ def register(database: Database, plan: Plan, entrants: Sequence[Entrant], replac
     conditions = plan.conditions
     if plan.format == "swiss":  # Each round's pairings follow from all before it.
         conditions |= {"pairs": plan.pairs_wanted, "bots": sorted(fingerprints)}
-    with database.writing() as connection:
-        _require_same(plan.title, ladders.conditions_of(connection, plan.title) or conditions, conditions)
-        if ladders.conditions_of(connection, plan.title) is None:
-            ladders.create(connection, plan.title, conditions, time.time_ns() // 10**6)
-        known = ladders.fingerprints(connection, plan.title)
-        changed = [name for name in fingerprints if known.get(name, fingerprints[name]) != fingerprints[name]]
-        if unasked := [name for name in changed if name not in replaced]:
-            raise BadInput(
-                f"Since {plan.title} began, a file or setting has changed for {', '.join(unasked)}. "
-                "--replace NAME plays a bot's matches again."
+    _require_same(plan.title, ladders.conditions_of(connection, plan.title) or conditions, conditions)
+    if ladders.conditions_of(connection, plan.title) is None:
+        ladders.create(connection, plan.title, conditions, time.time_ns() // 10**6)
+    known = ladders.fingerprints(connection, plan.title)
+    changed = [name for name in fingerprints if known.get(name, fingerprints[name]) != fingerprints[name]]
+    if unasked := [name for name in changed if name not in replaced]:
+        raise BadInput(
+            f"Since {plan.title} began, a file or setting has changed for {', '.join(unasked)}. "
+            "--replace NAME plays a bot's matches again."
+        )
+    # So the same command can be repeated after Ctrl-C, without starting a replaced bot over.
+    anew = set(fingerprints) if plan.format == "swiss" and changed else set(changed)
+    for entrant in entrants:
+        if entrant.name in anew or entrant.name not in known:
+            ladders.enter(
+                connection, plan.title, entrant.name, entrant.spec.public, fingerprints[entrant.name]
             )
-        # So the same command can be repeated after Ctrl-C, without starting a replaced bot over.
-        anew = set(fingerprints) if plan.format == "swiss" and changed else set(changed)
-        for entrant in entrants:
-            if entrant.name in anew or entrant.name not in known:
-                ladders.enter(
-                    connection, plan.title, entrant.name, entrant.spec.public, fingerprints[entrant.name]
-                )
 
 
 def _require_same(title: str, stored: dict[str, object], asked: dict[str, object]) -> None:

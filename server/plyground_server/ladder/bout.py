@@ -1,8 +1,11 @@
 """One match of a ladder, refereed in a worker."""
 
 import hashlib
+import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
+
+import psutil
 
 from plyground_ai.outside.contestant import Contestant
 from plyground_ai.outside.terms import Allowance, Answer, Forfeit
@@ -14,7 +17,16 @@ from plyground_server.protocol import Result
 
 # However many bots a ladder has, a worker keeps the processes of this many.
 KEPT_PROCESSES = 4
-_kept: OrderedDict[tuple[Entrant, Allowance], Contestant] = OrderedDict()
+
+
+class _Kept(threading.local):
+    """A Dask worker plays on several threads, and no two may share a bot's process."""
+
+    def __init__(self) -> None:
+        self.contestants: OrderedDict[tuple[Entrant, Allowance], Contestant] = OrderedDict()
+
+
+_kept = _Kept()
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +40,7 @@ class Slot:
 
 @dataclass(frozen=True, slots=True)
 class Bout:
+    ladder: str
     game: Game
     slot: Slot
     entrants: tuple[Entrant, Entrant]
@@ -54,7 +67,7 @@ class Played:
 
 def play(bout: Bout) -> Played:
     position, answers = bout.game.position(bout.opening), list[Answer]()
-    bots = {seat: _contestant(bout, seat) for seat in SEATS}
+    bots = {seat: _contestant(bout.entrants[seat - 1], bout.allowance) for seat in SEATS}
     at_fault: Seat = 1
     try:
         for at_fault in SEATS:
@@ -84,14 +97,26 @@ def fault_on_loading(spec: BotSpec, game: Game, allowance: Allowance) -> str | N
     return None
 
 
-def _contestant(bout: Bout, seat: Seat) -> Contestant:
-    entrant = bout.entrants[seat - 1]
+def answer(entrant: Entrant, allowance: Allowance, position: Position, begins_match: bool) -> Answer:
+    """Return one move of a match that is refereed elsewhere, or raise Forfeit."""
+    contestant = _contestant(entrant, allowance)
+    if begins_match or not contestant.is_ready:
+        contestant.begin()
+    return contestant.move(position)
+
+
+def step_back() -> None:
+    """Let this worker, and the bots that it starts, have only the processor time that nobody else wants."""
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+
+
+def _contestant(entrant: Entrant, allowance: Allowance) -> Contestant:
     if not entrant.spec.is_outside:
-        return Contestant(entrant.spec, bout.allowance)
-    key = entrant, bout.allowance
-    if key not in _kept:
-        _kept[key] = Contestant(entrant.spec, bout.allowance)
-    _kept.move_to_end(key)
-    while len(_kept) > KEPT_PROCESSES:
-        _kept.popitem(last=False)[1].close()
-    return _kept[key]
+        return Contestant(entrant.spec, allowance)
+    kept, key = _kept.contestants, (entrant, allowance)
+    if key not in kept:
+        kept[key] = Contestant(entrant.spec, allowance)
+    kept.move_to_end(key)
+    while len(kept) > KEPT_PROCESSES:
+        kept.popitem(last=False)[1].close()
+    return kept[key]

@@ -137,5 +137,11 @@ class Run:
     def _bout(self, slot: Slot) -> Bout:
         entrants = self.entrants[slot.first], self.entrants[slot.second]
         return Bout(
-            self.game, slot, entrants, self._openings[slot.opening], self.plan.seed, self.plan.allowance
+            self.plan.title,
+            self.game,
+            slot,
+            entrants,
+            self._openings[slot.opening],
+            self.plan.seed,
+            self.plan.allowance,
         )

@@ -44,6 +44,8 @@ class Ratings:
 
 def fit_ratings(bots: int, results: Iterable[Pairs], anchor: int | None = None) -> Ratings:
     """Fit all ratings at once (Bradley-Terry, a draw being half a win), with a term for moving first."""
+    if not bots:
+        return Ratings([], [], 0.0)
     table = np.array(list(results), dtype=float).reshape(-1, 5)
     a, b, scores, counts = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2:4], table[:, 4]
     precision = (ELO / np.append(np.full(bots, PRIOR_SD_ELO), FIRST_MOVE_PRIOR_SD_ELO)) ** 2

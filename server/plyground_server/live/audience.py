@@ -51,12 +51,17 @@ class Groups(Generic[K, V]):
 class Audience:
     def __init__(self) -> None:
         self._connections: Groups[int, Peer] = Groups()
+        self._bots: dict[int, Person] = {}
         self._watchers: Groups[str, Peer] = Groups()
         self._watched: Groups[Peer, str] = Groups()
 
     @property
     def online(self) -> int:
         return len(self._connections)
+
+    @property
+    def connected_bots(self) -> list[Person]:
+        return list(self._bots.values())
 
     def is_online(self, person: Person) -> bool:
         return person.id in self._connections
@@ -66,9 +71,13 @@ class Audience:
 
     def arrive(self, person: Person, peer: Peer) -> None:
         self._connections.add(person.id, peer)
+        if person.bot:
+            self._bots[person.id] = person
 
     def leave(self, person: Person, peer: Peer) -> None:
         self._connections.discard(person.id, peer)
+        if not self.is_online(person):
+            self._bots.pop(person.id, None)
         for match_id in self._watched[peer]:
             self.unwatch(match_id, peer)
 

@@ -33,6 +33,8 @@ class BotTurns:
     def review(self, room: Room) -> None:
         """Call after each change: drops a question that is out of date, and asks the new one."""
         match, bot = room.match, room.match.bot_to_move
+        if match.terms.ladder:
+            return  # The standing ladder moves its own bots, outside the pool.
         if match.id in self._thinking:
             asked, task = self._thinking[match.id]
             if bot and asked == match.position_version:

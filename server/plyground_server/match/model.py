@@ -17,6 +17,7 @@ class Person(Struct, frozen=True, tag="person"):
     id: int
     name: str
     guest: bool
+    bot: bool = False
 
 
 class Bot(Struct, frozen=True, tag="bot"):
@@ -44,6 +45,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     challenged: Person | None = None
     seeking: bool = False
     moves: tuple[int, ...] = ()
+    ladder: str | None = None
 
 
 class Match(Struct, frozen=True):

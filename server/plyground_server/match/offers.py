@@ -23,6 +23,7 @@ def draw(match: Match, seat: Seat) -> Change | None:
 def takeback(match: Match, seat: Seat) -> Change | None:
     """Go back to before the asker's last move. A bot agrees at once, also to undoing its first move."""
     _require_playing(match)
+    _require_friendly(match)
     if _asked(match, "takeback", other(seat)):
         return TookBack(_plies_back(match, other(seat)))
     if match.version >= MAX_VERSION:
@@ -36,6 +37,7 @@ def takeback(match: Match, seat: Seat) -> Change | None:
 
 def rematch(match: Match, seat: Seat, new_id: str) -> Change | None:
     require_finished(match)
+    _require_friendly(match)
     if None in match.players:
         raise Refused("too_early", "Nobody joined this match, so there is nobody to play again.")
     if match.next:
@@ -73,3 +75,8 @@ def _require_playing(match: Match) -> None:
     require_unfinished(match)
     if match.status == "waiting":
         raise Refused("too_early", "Wait for an opponent to join.")
+
+
+def _require_friendly(match: Match) -> None:
+    if match.terms.ladder:
+        raise Refused("declined", "A ladder's match has no takeback and no rematch.")

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from plyground_server.match import clocks
 from plyground_server.match.model import Bot, Match, Occupant
-from plyground_server.protocol import ClockState, Note, Player, State
+from plyground_server.protocol import REMOTE, ClockState, Note, Player, State
 
 
 def state_of(match: Match, now_ms: int) -> State:
@@ -32,13 +32,14 @@ def state_of(match: Match, now_ms: int) -> State:
         seeking=match.terms.seeking and match.status == "waiting",
         set_plies=len(match.terms.moves),
         next=match.next,
+        ladder=match.terms.ladder,
     )
 
 
 def player_of(occupant: Occupant) -> Player:
     if isinstance(occupant, Bot):
         return Player(occupant.name, bot=occupant.spec, engine=occupant.engine)
-    return Player(occupant.name, guest=occupant.guest)
+    return Player(occupant.name, guest=occupant.guest, bot=REMOTE if occupant.bot else None)
 
 
 def _clock_of(match: Match, now_ms: int) -> ClockState | None:

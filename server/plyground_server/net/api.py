@@ -1,17 +1,19 @@
 """The read-only JSON routes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, TypeVar
 from urllib.parse import unquote
 
 import msgspec
+import sqlalchemy as sa
 from msgspec import Meta, Struct
 
 from plyground_ai.levels import LEVELS
 from plyground_server.match.view import state_of
 from plyground_server.protocol import MAX_PAGE_SIZE, Refused
 from plyground_server.services import Services
-from plyground_server.store import matches, ratings
+from plyground_server.store import ladders, matches, ratings
 from plyground_server.store.filters import Filter
 from plyground_server.talk.inputs import position_of
 
@@ -27,7 +29,7 @@ class _OfGame(Struct):
     game: str = "connect-four"
 
 
-class _OfPlayer(Struct):
+class _Named(Struct):
     name: str
 
 
@@ -48,9 +50,23 @@ async def answer(services: Services, path: str, query: Mapping[str, str], shared
             return await store.read(
                 ratings.leaderboard, position_of(_read(query, _OfGame).game).game.name, now_ms
             )
+        case ["api", "ladders"]:
+            return {"ladders": await store.read(ladders.names, MAX_PAGE_SIZE)}
+        case ["api", "ladder"]:
+            return await store.read(_ladder, _read(query, _Named).name)
         case ["api", "player"]:
-            return await store.read(ratings.profile, _read(query, _OfPlayer).name, now_ms)
+            return await store.read(ratings.profile, _read(query, _Named).name, now_ms)
     raise Refused("not_found", "There is nothing at this address.")
+
+
+def _ladder(connection: sa.Connection, name: str) -> object:
+    from plyground_server.ladder.report import (
+        report_on,  # Here, so that a server without ladders needs no SciPy.
+    )
+
+    report = report_on(connection, ladders.whole(connection, name), anchor=None)
+    # A reason quotes the bot's own error, which may hold a path.
+    return replace(report, forfeits=[replace(each, reason="") for each in report.forfeits])
 
 
 def _read(query: Mapping[str, str], kind: type[T]) -> T:

@@ -45,7 +45,8 @@ class LocalArchive:
         with self._reading() as connection:
             for match in matches.played(connection, game.name):
                 accounts = [
-                    str(player.id) if isinstance(player, Person) else None for player in match.players
+                    str(player.id) if isinstance(player, Person) and not player.bot else None
+                    for player in match.players
                 ]
                 yield Record(
                     match.position, tuple(accounts[ply % 2] for ply in range(len(match.position.moves)))

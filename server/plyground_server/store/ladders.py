@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import msgspec
 import sqlalchemy as sa
 
+from plyground_games.errors import quoted
 from plyground_server.match.model import Match
+from plyground_server.protocol import REMOTE, Refused
 from plyground_server.store import matches
 from plyground_server.store.schema import entrants, ladders, remarks, slots
 from plyground_server.store.schema import matches as matches_table
@@ -95,6 +97,25 @@ def add(connection: sa.Connection, ladder: str, entries: Sequence[Entry]) -> Non
     ]
     if said:
         connection.execute(remarks.insert(), said)
+
+
+def count_in(connection: sa.Connection, ladder: str, entry: Entry) -> None:
+    """Count a match that is stored already, entering a connected bot with its first one."""
+    for name in {entry.first, entry.second} - fingerprints(connection, ladder).keys():
+        enter(connection, ladder, name, REMOTE, REMOTE)
+    connection.execute(slots.insert(), _slot_row(ladder, entry))
+
+
+def names(connection: sa.Connection, most: int) -> list[str]:
+    return list(
+        connection.scalars(sa.select(ladders.c.name).order_by(ladders.c.created_ms.desc()).limit(most))
+    )
+
+
+def whole(connection: sa.Connection, ladder: str) -> Scope:
+    if conditions_of(connection, ladder) is None:
+        raise Refused("not_found", f"There is no ladder {quoted(ladder)}.")
+    return Scope(ladder, list(fingerprints(connection, ladder)), openings=2**31 - 1)
 
 
 def played(connection: sa.Connection, ladder: str, first: str, second: str) -> dict[int, int]:

@@ -43,8 +43,10 @@ _DETAILED = [field for field in _Details.__struct_fields__ if field != "bots"]
 _FIRST, _SECOND = players.alias("first"), players.alias("second")
 _SELECT = (
     sa.select(matches)
-    .add_columns(_FIRST.c.name.label("name1"), _FIRST.c.guest.label("guest1"))
-    .add_columns(_SECOND.c.name.label("name2"), _SECOND.c.guest.label("guest2"))
+    .add_columns(_FIRST.c.name.label("name1"), _FIRST.c.guest.label("guest1"), _FIRST.c.bot.label("remote1"))
+    .add_columns(
+        _SECOND.c.name.label("name2"), _SECOND.c.guest.label("guest2"), _SECOND.c.bot.label("remote2")
+    )
     .outerjoin(_FIRST, _FIRST.c.id == matches.c.player1)
     .outerjoin(_SECOND, _SECOND.c.id == matches.c.player2)
 )
@@ -166,8 +168,8 @@ def _match(row: sa.Row[Any]) -> Match:
         id=row.id,
         position=game_named(row.game).position(map(int, row.moves)),
         players=(
-            bot1 or _person(row.player1, row.name1, row.guest1),
-            bot2 or _person(row.player2, row.name2, row.guest2),
+            bot1 or _person(row.player1, row.name1, row.guest1, row.remote1),
+            bot2 or _person(row.player2, row.name2, row.guest2, row.remote2),
         ),
         created_ms=row.created_ms,
         updated_ms=row.updated_ms,
@@ -179,8 +181,8 @@ def _match(row: sa.Row[Any]) -> Match:
     )
 
 
-def _person(player_id: int | None, name: str, guest: bool) -> Occupant | None:
-    return None if player_id is None else Person(player_id, name, guest)
+def _person(player_id: int | None, name: str, guest: bool, bot: bool) -> Occupant | None:
+    return None if player_id is None else Person(player_id, name, guest, bot)
 
 
 def _json(value: object) -> str:

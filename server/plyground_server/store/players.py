@@ -31,10 +31,14 @@ def new_token() -> str:
     return secrets.token_hex(_TOKEN_BYTES)
 
 
-def add(connection: sa.Connection, name: str, token: str, *, guest: bool, now_ms: int) -> Person:
+def add(
+    connection: sa.Connection, name: str, token: str, *, guest: bool, now_ms: int, bot: bool = False
+) -> Person:
     row = {"name": name, "name_key": name_key(name), "token_hash": _hashed(token), "guest": guest}
-    added = connection.execute(players.insert().returning(players.c.id), row | {"created_ms": now_ms})
-    return Person(added.scalar_one(), name, guest)
+    added = connection.execute(
+        players.insert().returning(players.c.id), row | {"created_ms": now_ms, "bot": bot}
+    )
+    return Person(added.scalar_one(), name, guest, bot)
 
 
 def with_token(connection: sa.Connection, token: str) -> Account | None:
@@ -51,7 +55,7 @@ def named(connection: sa.Connection, name: str) -> Account:
 
 def rename(connection: sa.Connection, player_id: int, name: str) -> Person:
     _update(connection, player_id, name=name, name_key=name_key(name), guest=False)
-    return Person(player_id, name, guest=False)
+    return named(connection, name).person
 
 
 def set_token(connection: sa.Connection, player_id: int, token: str) -> None:
@@ -81,7 +85,7 @@ def _update(connection: sa.Connection, player_id: int, **values: object) -> None
 
 
 def _account(row: sa.Row[Any]) -> Account:
-    return Account(Person(row.id, row.name, row.guest), row.banned, row.created_ms, row.edit)
+    return Account(Person(row.id, row.name, row.guest, row.bot), row.banned, row.created_ms, row.edit)
 
 
 def _hashed(token: str) -> str:

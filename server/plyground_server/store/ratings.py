@@ -10,7 +10,7 @@ from plyground_games.rules import SEATS, other
 from plyground_server.glicko import PROVISIONAL_DEVIATION, Glicko
 from plyground_server.match.model import Match, Occupant, Person
 from plyground_server.match.view import player_of
-from plyground_server.protocol import Leaderboard, Player, Profile, Rating, Standing
+from plyground_server.protocol import REMOTE, Leaderboard, Player, Profile, Rating, Standing
 from plyground_server.store import players
 from plyground_server.store.schema import players as players_table
 from plyground_server.store.schema import ratings
@@ -55,14 +55,17 @@ def leaderboard(connection: sa.Connection, game: str, now_ms: int) -> Leaderboar
     """Return the best named players and the best bots. Provisional ratings come after the others."""
     order = (ratings.c.deviation > PROVISIONAL_DEVIATION, ratings.c.rating.desc())
     best = ratings.select().where(ratings.c.game == game).order_by(*order).limit(LEADERS)
-    people = best.add_columns(players_table.c.name).join(players_table)
+    people = best.add_columns(players_table.c.name, players_table.c.bot).join(players_table)
     people = people.where(~players_table.c.guest, ~players_table.c.banned)
     bots = [
         (row.subject.removeprefix(_BOT), row)
         for row in connection.execute(best.where(ratings.c.player.is_(None)))
     ]
     return Leaderboard(
-        tuple(_standing(Player(row.name), row, now_ms) for row in connection.execute(people)),
+        tuple(
+            _standing(Player(row.name, bot=REMOTE if row.bot else None), row, now_ms)
+            for row in connection.execute(people)
+        ),
         tuple(_standing(Player(spec, bot=spec), row, now_ms) for spec, row in bots),
     )
 

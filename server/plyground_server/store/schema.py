@@ -20,6 +20,7 @@ players = sa.Table(
     sa.Column("guest", sa.Boolean, nullable=False),
     sa.Column("created_ms", sa.BigInteger, nullable=False),
     sa.Column("banned", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()),
     # Rises, across all players, with each change by the operator. A running server polls it.
     sa.Column("edit", sa.BigInteger, nullable=False, server_default="0"),
     sa.Index("players_by_edit", "edit"),

@@ -17,12 +17,14 @@ async def identify(services: Services, hello: Hello) -> tuple[Person, str]:
         raise Refused("bad_protocol", f"This server speaks protocol {PROTOCOL}.")
     if hello.token is None:
         token = players.new_token()
-        return await _register(services, hello.name, token), token
+        return await _register(services, hello.name, token, hello.bot), token
     account = await services.store.read(players.with_token, hello.token)
     if account is None:
         raise Refused("bad_token", "This server does not know that token.")
     if account.banned:
         raise Refused("banned", f"The operator of this server has banned {account.person.name}.")
+    if hello.bot and not account.person.bot:
+        raise Refused("name_taken", f"{account.person.name} is a person. A bot needs a name of its own.")
     return account.person, hello.token
 
 
@@ -37,13 +39,13 @@ async def take_name(services: Services, person: Person, wanted: str) -> Person:
         raise name_taken(name) from None
 
 
-async def _register(services: Services, wanted: str | None, token: str) -> Person:
+async def _register(services: Services, wanted: str | None, token: str, bot: bool) -> Person:
     guest = wanted is None
     while True:
         name = GUEST_PREFIX + random_id(_GUEST_SUFFIX_LENGTH) if wanted is None else checked_name(wanted)
         try:
             return await services.store.write(
-                players.add, name, token, guest=guest, now_ms=services.clock.now_ms()
+                players.add, name, token, guest=guest, bot=bot, now_ms=services.clock.now_ms()
             )
         except Conflict:
             if not guest:

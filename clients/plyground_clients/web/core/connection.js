@@ -89,7 +89,7 @@ class Connection {
   /** @param {State} state @returns {Seat | null} */
   seatIn(state) {
     const index = state.players.findIndex(
-      (player) => player && !player.bot && player.name === this.player?.name,
+      (player) => player && !player.engine && player.name === this.player?.name,
     );
     return index < 0 ? null : /** @type {Seat} */ (index + 1);
   }

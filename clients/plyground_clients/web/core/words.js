@@ -3,7 +3,15 @@
 import { GAMES, turnAfter } from "./rules.js";
 
 /** @type {Record<string, string>} */
-const ENDINGS = { resign: " by resignation", time: " on time", abandoned: ": the opponent left" };
+const ENDINGS = {
+  crash: " by forfeit",
+  illegal_move: " by forfeit",
+  memory: " by forfeit",
+  output: " by forfeit",
+  resign: " by resignation",
+  time: " on time",
+  abandoned: ": the opponent left",
+};
 
 /** @param {string} word */
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);

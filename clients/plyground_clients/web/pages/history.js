@@ -13,7 +13,10 @@ export async function historyPage({ query }) {
   setTitle("History");
   await connection.ready();
   const filters = Object.fromEntries(
-    ["player", "game", "result", "against"].map((key) => [key, query.get(key) ?? ""]),
+    ["player", "game", "result", "against", "ladder", "entrant", "rival"].map((key) => [
+      key,
+      query.get(key) ?? "",
+    ]),
   );
   const list = await matchList(filters, query.get("before") ?? "").catch((error) =>
     h("p", { class: "hint" }, error.message),
@@ -27,7 +30,9 @@ export async function historyPage({ query }) {
     "div",
     { class: "wide stack loose" },
     h("div", { class: "heading" }, h("h1", {}, "History"), mine),
-    filterForm(filters),
+    filters.ladder
+      ? h("a", { href: link("ladder", { name: filters.ladder }) }, `From the ladder ${filters.ladder}`)
+      : filterForm(filters),
     list,
   );
 }

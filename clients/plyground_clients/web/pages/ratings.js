@@ -16,6 +16,11 @@ export async function leaderboardPage({ query }) {
   const game = gameOr(query.get("game") ?? recall("game"));
   /** @type {{people: Standing[], bots: Standing[]}} */
   const { people, bots } = await api("leaderboard", { game });
+  /** @type {string[]} */
+  const ladders = (await api("ladders")).ladders;
+  const ladderLinks = ladders.map((name) =>
+    h("a", { class: "button", href: link("ladder", { name }) }, name),
+  );
   const games = segments("Game", GAME_TITLES, game, (value) => go(link("leaderboard", { game: value })));
   return h(
     "div",
@@ -32,6 +37,8 @@ export async function leaderboardPage({ query }) {
       { class: "quiet" },
       "Ratings are Glicko-2. A question mark means too few matches to be sure; those come last.",
     ),
+    ladders.length > 0 && h("h2", {}, "Bot ladders"),
+    h("div", { class: "row" }, ...ladderLinks),
   );
 }
 

@@ -37,7 +37,7 @@ function waiting(state, seat) {
 /** @param {State} state @param {Seat} seat @returns {Child[]} */
 function playing(state, seat) {
   const played = state.moves.length - (state.set_plies ?? 0);
-  const bot = state.players.some((player) => player?.bot);
+  const bot = state.players.some((player) => player?.engine);
   const hasMoved = played > (turnAfter(state.moves.length) === seat ? 1 : 0);
   return [
     ((bot ? played > 0 : hasMoved) || state.offers?.takeback) && offer(state, seat, "takeback", "Take back"),

@@ -10,11 +10,14 @@ import { Board, token } from "./board.js";
 /** A name, marked if it is a bot's: anyone may call themselves "Expert". @param {Player} player @param {boolean} [linked] */
 export function playerName(player, linked = true) {
   const name = h("bdi", { class: "name" }, shownName(player));
-  if (player.bot)
-    return h("span", { class: "who", title: player.bot }, name, h("span", { class: "tag" }, "bot"));
-  return linked
-    ? h("a", { class: "who", href: link("player", { name: player.name }) }, name)
-    : h("span", { class: "who" }, name);
+  const tag = player.bot && h("span", { class: "tag" }, "bot");
+  const hasPage = linked && (!player.bot || player.bot === "remote");
+  return h(
+    hasPage ? "a" : "span",
+    { class: "who", title: player.bot, href: hasPage && link("player", { name: player.name }) },
+    name,
+    tag,
+  );
 }
 
 /** A seat's piece, name and rating. @param {State} state @param {Seat} seat @param {boolean} [linked] */

@@ -1,0 +1,134 @@
+"""Bots that connect to a server, the standing ladder, and a ladder on Dask."""
+
+import asyncio
+import re
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from plyground_clients import Refused, connect
+from plyground_clients.cli import run
+from tests.clients.test_ladder import LEFTMOST, STARTER, slots
+from tests.processes import PLYGROUND, plyground_async
+from tests.wire import eventually, get
+
+
+@pytest.fixture
+def spawn():
+    with ExitStack() as stack:
+
+        def spawn(*command, **options):
+            process = stack.enter_context(subprocess.Popen(list(map(str, command)), text=True, **options))
+            stack.callback(process.kill)
+            return process
+
+        yield spawn
+
+
+@pytest.fixture
+def remote_bot(spawn):
+    async def start(server, spec, name):
+        process = spawn(
+            *PLYGROUND, "bot", spec, "--server", server.url, "--name", name, stdout=subprocess.PIPE
+        )
+        assert "accepts challenges" in await asyncio.to_thread(process.stdout.readline)
+        return process
+
+    return start
+
+
+async def test_a_connected_bot_accepts_challenges_and_gets_its_matches_back(
+    server_process, visit, remote_bot
+):
+    bot = await remote_bot(server_process, f"python:file={STARTER}", "rex")
+    ann = await visit(server_process, name="ann")
+    await ann.ask("create", game="connect-four", challenge="rex", seat=2)
+    state = await ann.until(turn=2)
+    assert state["players"][0] == {"name": "rex", "bot": "remote"}
+
+    await server_process.restart()
+    ann = await visit(server_process, token=ann.token)
+    await ann.move(state, 1)
+    state = await ann.until(turn=2)
+    bot.kill()
+    await ann.move(state, 2)
+    await remote_bot(server_process, f"python:file={STARTER}", "rex")
+    assert len((await ann.until(turn=2))["moves"]) == 5
+
+
+async def test_a_bot_cannot_play_as_a_person(server, ann):
+    with pytest.raises(Refused, match="is a person"):
+        async with connect(server.url, token=ann.token, bot=True):
+            pass
+
+
+async def test_play_runs_a_file_on_this_machine(server, tmp_path):
+    (tmp_path / "left.py").write_text(LEFTMOST)
+    options = ("--vs", f"kaggle:file={tmp_path / 'left.py'}", "--seat", 2, "--server", server.url)
+    result = await plyground_async("play", "tic-tac-toe", *options, stdin="4\n5\n")
+    assert "[bot] wins with a line" in result.stdout
+    assert "Your friend" not in result.stdout
+
+
+async def test_a_standing_ladder_plays_its_own_bots_and_those_that_connect(
+    start_server, remote_bot, tmp_path, db
+):
+    (tmp_path / "left.py").write_text(LEFTMOST)
+    (tmp_path / "club.toml").write_text('game = "tic-tac-toe"\npairs = 2\nbots = ["random", "left.py"]')
+    server = await start_server(ladder_file=tmp_path / "club.toml")
+    await remote_bot(server, "perfect", "rex")
+    await eventually(lambda: len(slots(db)) == 12)
+    _, ladder = await get(server.url + "/api/ladder?name=club")
+    (rex,) = (each for each in ladder["standings"] if each["name"] == "rex")
+    assert (rex["wins"] + rex["draws"], rex["losses"], ladder["matches"]) == (8, 0, 12)
+    _, page = await get(server.url + "/api/matches?ladder=club&entrant=rex&rival=left.py")
+    assert [state["ladder"] for state in page["matches"]] == ["club"] * 4
+    assert str(tmp_path) not in str(page)
+
+    before = slots(db)
+    await start_server(ladder_file=tmp_path / "club.toml")
+    assert slots(db) == before
+
+
+async def test_a_dask_cluster_plays_the_same_matches_although_a_worker_is_killed(spawn, tmp_path, db, server):
+    (tmp_path / "slow.py").write_text(f"import time\ntime.sleep(0.02)\n{LEFTMOST}")
+    arguments = ["ladder", "tic-tac-toe", "random", str(tmp_path / "slow.py"), "--pairs", "24"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
+    local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    file = tmp_path / "scheduler.json"
+    spawn(
+        sys.executable,
+        "-m",
+        "distributed.cli.dask_scheduler",
+        *local,
+        "--port",
+        0,
+        "--scheduler-file",
+        file,
+        **quiet,
+    )
+    address = (await eventually(lambda: file.exists() and re.search(r"tcp://[\d.:]+", file.read_text())))[0]
+    worker = (
+        sys.executable,
+        "-m",
+        "distributed.cli.dask_worker",
+        address,
+        *local,
+        "--no-nanny",
+        "--nthreads",
+        2,
+    )
+    doomed = spawn(*worker, **quiet)
+
+    ladder = spawn(*PLYGROUND, *arguments, "--scheduler", address, stdout=subprocess.DEVNULL)
+    await eventually(lambda: slots(db))
+    doomed.kill()
+    assert len(slots(db)) < 48
+    spawn(*worker, **quiet)
+    assert await asyncio.to_thread(ladder.wait) == 0
+    assert (
+        await asyncio.to_thread(run, [*arguments, "--workers", "1", "--db", str(tmp_path / "local.db")]) == 0
+    )
+    assert slots(db) == slots(tmp_path / "local.db")
