@@ -11,13 +11,18 @@ from plyground_server.ladder.statistics import ELO, Pairs, fit_ratings
 SPREAD_ELO, FIRST_MOVE_ELO, DRAWS = 150, 40, 0.2
 
 
-def coverage(bots: int, pairs: int, opening_sd_elo: float, ladders: int) -> float:
-    """All pairings share the openings, and each favours a seat. The truth is what endless play fits."""
+def coverage(
+    bots: int, pairs: int, opening_sd_elo: float, ladders: int, *, own_openings: bool = False
+) -> float:
+    """All pairings share the openings, and each favours a seat.
+
+    The truth is what endless play would fit: on all openings, or on the ladder's own.
+    """
     dice, covered = np.random.default_rng(0), []
     every_opening = FIRST_MOVE_ELO + opening_sd_elo * np.random.default_rng(1).normal(size=4000)
     for _ in range(ladders):
         strengths, openings = dice.normal(0, SPREAD_ELO, bots), dice.choice(every_opening, pairs)
-        played, endless = [], []
+        played, endless, universe = [], [], openings if own_openings else every_opening
         for a, b in combinations(range(bots), 2):
             gap = strengths[a] - strengths[b]
             expected = expit((gap + np.outer(openings, (1, -1))) / ELO)
@@ -25,19 +30,15 @@ def coverage(bots: int, pairs: int, opening_sd_elo: float, ladders: int) -> floa
             luck = dice.random(expected.shape)
             points = ((luck < expected - draws / 2) * 1.0 + (luck < expected + draws / 2)) / 2
             played += [Pairs(a, b, *way, times) for way, times in Counter(map(tuple, points)).items()]
-            endless.append(
-                Pairs(a, b, *expit((gap + np.outer(every_opening, (1, -1))) / ELO).mean(axis=0), 10**4)
-            )
+            endless.append(Pairs(a, b, *expit((gap + np.outer(universe, (1, -1))) / ELO).mean(axis=0), 10**4))
         fitted, truth = fit_ratings(bots, played), fit_ratings(bots, endless)
         covered += list(np.abs(np.subtract(fitted.elos, truth.elos)) <= fitted.errors)
     return float(np.mean(covered))
 
 
 if __name__ == "__main__":
+    print("openings that favour a seat by 0, 100 and 300 Elo; then 300, with the truth on those alone")
     for bots, pairs in [(2, 10), (2, 200), (8, 10), (20, 2), (20, 20)]:
-        shares = (coverage(bots, pairs, sd, ladders=2000 // bots) for sd in (0, 300))
-        print(
-            f"{bots} bots, {pairs} pairs: {{:.1%}} on even openings, {{:.1%}} on lopsided ones".format(
-                *shares
-            )
-        )
+        cases = [(0, False), (100, False), (300, False), (300, True)]
+        shares = (coverage(bots, pairs, sd, 2000 // bots, own_openings=own) for sd, own in cases)
+        print(f"{bots} bots, {pairs} pairs:", *(f"{share:.1%}" for share in shares))

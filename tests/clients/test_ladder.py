@@ -1,11 +1,12 @@
 """`plyground ladder` and `check`, with real workers and a real database."""
 
+import asyncio
 import json
 import shutil
 import signal
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -101,6 +102,7 @@ def test_a_folder_with_good_broken_added_and_changed_bots(ladder, tmp_path, caps
     assert "has changed for =bob.py" in ladder(*arguments)[1]
     replaced, notices = ladder(*arguments, "--replace", "=bob.py")
     assert ("8 to play" in notices, replaced["matches"], replaced["forfeits"]) == (True, 12, [])
+    assert "8 to play" in ladder(*arguments, "--replace", "cy.py")[1]
 
 
 def test_a_swiss_ladder_from_a_toml_file_as_windows_saves_it(ladder, tmp_path):
@@ -114,6 +116,26 @@ def test_a_swiss_ladder_from_a_toml_file_as_windows_saves_it(ladder, tmp_path):
     assert {sum(cell) for row in report["crosstable"].values() for cell in row.values()} == {16}
     assert [each["elo"] for each in report["standings"] if each["name"] == "r0"] == [0]
     assert "began with seed 0" in ladder("term.toml", "--seed", 5)[1]
+
+
+async def test_sixty_bots_on_two_workers_keep_processes_and_files_bounded(tmp_path):
+    for number in range(60):
+        (tmp_path / f"student{number}.py").write_text(LEFTMOST)
+    options = ["--format", "swiss", "--rounds", "1", "--pairs", "1", "--workers", "2"]
+    ladder = psutil.Popen(
+        [*PLYGROUND, "ladder", "tic-tac-toe", tmp_path, *options], stdout=subprocess.DEVNULL
+    )
+    seen, most_processes, most_files = set(), 0, 0
+    while ladder.poll() is None:
+        with suppress(psutil.Error):
+            family = ladder.children(recursive=True)
+            seen.update(family)
+            most_processes = max(most_processes, len(family))
+            most_files = max(most_files, *(each.num_fds() for each in [ladder, *family]))
+        await asyncio.sleep(0.05)
+    assert (ladder.returncode, len(seen) > 30) == (0, True)
+    assert (most_processes <= 13, most_files < 50) == (True, True)
+    await eventually(lambda: all(map(has_ended, seen)))
 
 
 def test_a_gauntlet_and_a_sequential_test(ladder):

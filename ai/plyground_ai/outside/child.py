@@ -16,6 +16,8 @@ from plyground_ai.outside.terms import Allowance, Fault, Forfeit
 
 KEPT_OUTPUT_BYTES = 4000
 _POLL_S = 0.02
+# Finding a process's children reads the whole process table, so it is done less often.
+_WEIGHING_S = 0.1
 _MAX_LINE_BYTES = 64 * 1024
 # Numerical libraries would otherwise take every core, from the bots that play beside this one.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
@@ -44,6 +46,7 @@ class Child:
             self._errors.close()
             raise Forfeit("crash", f"{command[0]} cannot be started: {error.strerror}") from None
         self._descendants: set[psutil.Process] = set()
+        self._weigh_at = time.perf_counter() + _WEIGHING_S
         self.alive = True
         threading.Thread(target=self._read, daemon=True).start()
 
@@ -57,13 +60,13 @@ class Child:
         """Return the next line, or raise Forfeit. The deadline is on the performance clock."""
         while True:
             self._check_output()
+            self._check_memory()
             left_s = deadline - time.perf_counter()
             if left_s <= 0:
                 raise self.forfeit("time", "it did not answer in time")
             try:
                 line = self._lines.get(timeout=min(_POLL_S, left_s))
             except queue.Empty:
-                self._check_memory()
                 continue
             self._check_output()
             if line is None:
@@ -109,7 +112,9 @@ class Child:
             raise self.forfeit("output", f"it printed over {limit:,} bytes in one move")
 
     def _check_memory(self) -> None:
-        used = 0
+        if time.perf_counter() < self._weigh_at:
+            return
+        used, self._weigh_at = 0, time.perf_counter() + _WEIGHING_S
         for process in [self._process, *self._family()]:
             with suppress(psutil.Error):
                 used += process.memory_info().rss

@@ -5,6 +5,7 @@ Commands import the server, the database and the engine only when they run, to k
 
 import io
 import sys
+from concurrent.futures import BrokenExecutor
 from importlib.metadata import version
 from typing import Annotated
 
@@ -85,7 +86,7 @@ def run(arguments: list[str]) -> int:
         return FAILED if refusal.code in ("unavailable", "internal_error") else BAD_INPUT
     except BadInput as error:
         complain(str(error))
-    except OSError as error:
+    except (OSError, BrokenExecutor) as error:
         complain(str(error))
         return FAILED
     return BAD_INPUT

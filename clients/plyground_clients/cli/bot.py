@@ -40,7 +40,10 @@ def bot(
             print(harmless(f"{client.player.name} is on {client.server}, and accepts challenges."))
             await _play_all(client, parsed, allowance)
 
-    asyncio.run(serve())
+    try:
+        asyncio.run(serve())
+    except ExceptionGroup as group:  # Its matches all fail for one reason, such as a ban.
+        raise group.exceptions[0] from None
 
 
 def require_loading(spec: BotSpec, game: Game, allowance: Allowance) -> None:

@@ -17,7 +17,7 @@ from plyground_games.errors import harmless
 from plyground_server.ladder import admission, forms
 from plyground_server.ladder.cluster import cluster_at
 from plyground_server.ladder.crew import Crew
-from plyground_server.ladder.entrants import entrants_from
+from plyground_server.ladder.entrants import Entrant, entrants_from
 from plyground_server.ladder.plan import Plan
 from plyground_server.ladder.report import Report, report_on
 from plyground_server.ladder.run import Run
@@ -46,9 +46,7 @@ def run_ladder(
     with cluster_at(where) if isinstance(where, str) else _local(where) as (crew, workers):
         entrants = admission.able(plan, entrants, crew, leave_out)
         with closing(Database(db, creating=True)) as database, database.explaining_failure():
-            with database.writing() as connection:
-                admission.register(connection, plan, entrants, replaced)
-            run = Run(plan, entrants, database, crew)
+            run = _resumed(plan, entrants, database, crew, replaced)
             _play(run, workers)
             with database.reader.connect() as connection:
                 report = report_on(connection, run.scope, plan.anchor)
@@ -59,6 +57,20 @@ def run_ladder(
 def _local(workers: int) -> Iterator[tuple[Executor, int]]:
     with Crew(workers) as crew:
         yield crew, workers
+
+
+def _resumed(
+    plan: Plan, entrants: Sequence[Entrant], database: Database, crew: Executor, replaced: Sequence[str]
+) -> Run:
+    """An unchanged bot is replaced only in a finished ladder, so that repeating a command resumes it."""
+    with database.writing() as connection:
+        admission.register(connection, plan, entrants, replaced)
+    run = Run(plan, entrants, database, crew)
+    if replaced and not run.remaining():
+        with database.writing() as connection:
+            admission.register(connection, plan, entrants, replaced, even_unchanged=True)
+        return Run(plan, entrants, database, crew)
+    return run
 
 
 def _play(run: Run, workers: int) -> None:
@@ -118,7 +130,7 @@ def _lines(report: Report, run: Run) -> Iterator[str]:
     yield f"{report.matches:,} matches, {report.distinct_matches:,} distinct."
     yield f"The first seat is worth {report.first_move_elo:+.0f} Elo on these openings."
     if any(not (each.draws or (each.wins and each.losses)) for each in report.standings):
-        yield "A bot that won or lost every match is only known to be at least that far from the rest."
+        yield "For a bot that won or lost every match, the size of the gap comes from the prior."
     if report.capped_moves:
         yield f"--move-time cut {report.capped_moves:,} searches short, so a seed may not repeat them."
     for each in report.forfeits:

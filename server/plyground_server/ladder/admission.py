@@ -37,7 +37,12 @@ def able(
 
 
 def register(
-    connection: sa.Connection, plan: Plan, entrants: Sequence[Entrant], replaced: Sequence[str]
+    connection: sa.Connection,
+    plan: Plan,
+    entrants: Sequence[Entrant],
+    replaced: Sequence[str],
+    *,
+    even_unchanged: bool = False,
 ) -> None:
     """Create the ladder or check it against the stored one, and enter the bots that are new or replaced."""
     fingerprints = {entrant.name: entrant.fingerprint for entrant in entrants}
@@ -56,8 +61,9 @@ def register(
             f"Since {plan.title} began, a file or setting has changed for {', '.join(unasked)}. "
             "--replace NAME plays a bot's matches again."
         )
-    # So the same command can be repeated after Ctrl-C, without starting a replaced bot over.
-    anew = set(fingerprints) if plan.format == "swiss" and changed else set(changed)
+    anew = {*changed, *(replaced if even_unchanged else ())}
+    if anew and plan.format == "swiss":
+        anew = set(fingerprints)
     for entrant in entrants:
         if entrant.name in anew or entrant.name not in known:
             ladders.enter(

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -40,12 +40,12 @@ class Crew(Executor):
                 return worker.call(job, timeout_s=None)
             with self._hiring:
                 self._workers.pop(threading.get_ident()).kill()
-        raise WorkerLost(f"{ATTEMPTS} workers died on one match")
+        raise BrokenExecutor(f"{ATTEMPTS} workers died on one match. The same command goes on from here.")
 
     def _own_worker(self) -> Worker:
         with self._hiring:
             if self._closed:
-                raise WorkerLost("the ladder was stopped")
+                raise BrokenExecutor("The ladder was stopped.")
             if threading.get_ident() not in self._workers:
                 self._workers[threading.get_ident()] = Worker()
             return self._workers[threading.get_ident()]

@@ -62,7 +62,7 @@ def live_entry(slot: Slot, match: Match) -> Entry:
     seconds = sum(note.ms for note in one) / 1000, sum(note.ms for note in two) / 1000
     reason = match.result.reason if match.result else None
     forfeit = (
-        f"it lost a live match ({reason})" if reason in ("time", "abandoned", "crash", "resign") else None
+        f"it lost a live match ({reason})" if reason != "agreed" and not match.position.outcome else None
     )
     return Entry(slot.first, slot.second, slot.opening, match, seconds, (len(one), len(two)), 0, forfeit, [])
 

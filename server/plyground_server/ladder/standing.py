@@ -136,10 +136,13 @@ class StandingLadder:
             self._benched_until_ms[idler.id] = self._services.clock.now_ms() + BENCHED_MS
 
     async def _move(self, room: Room, entrant: Entrant) -> None:
-        asked, outcome = room.match, None
-        with suppress(Forfeit):
-            fresh = asked.plies_played < 2
-            outcome = await self._work(bout.answer, entrant, self._plan.allowance, asked.position, fresh)
+        asked = room.match
+        outcome: Answer | Forfeit
+        try:
+            begins = asked.plies_played < 2
+            outcome = await self._work(bout.answer, entrant, self._plan.allowance, asked.position, begins)
+        except Forfeit as forfeit:
+            outcome = forfeit
         with suppress(Refused):
             await room.insist(partial(_answered, asked, outcome))
 
@@ -154,11 +157,11 @@ async def call_off_leftovers(services: Services) -> None:
             await room.submit(lambda match, _: None if match.finished else Aborted())
 
 
-def _answered(asked: Match, answer: Answer | None, match: Match, now_ms: int) -> Change:
+def _answered(asked: Match, answer: Answer | Forfeit, match: Match, now_ms: int) -> Change:
     seat = asked.position.turn
     referee.require_unfinished(match)
-    if answer is None:
-        return Ended(Result(other(seat), "crash"))
+    if isinstance(answer, Forfeit):
+        return Ended(Result(other(seat), answer.fault))
     # Its own limits have judged its time, so the room's clock charges it nothing.
     return referee.play(
         match, seat, asked.version, answer.move, now_ms, refund_ms=now_ms - match.turn_started_ms
