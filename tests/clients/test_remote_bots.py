@@ -70,6 +70,7 @@ async def test_play_runs_a_file_on_this_machine(server, tmp_path):
     result = await plyground_async("play", "tic-tac-toe", *options, stdin="4\n5\n")
     assert "[bot] wins with a line" in result.stdout
     assert "Your friend" not in result.stdout
+    assert "rematch" not in result.stdout
 
 
 async def test_a_standing_ladder_plays_its_own_bots_and_those_that_connect(

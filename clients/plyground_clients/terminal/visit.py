@@ -49,7 +49,7 @@ class Visit:
                     self._introduce(self.table, client, match)
                     await self.table.play()
             finally:
-                self._say_goodbye(self.table, client, match)
+                self._say_goodbye(self.table, client, match, opponent_stays=company is None)
 
     def _on_connection(self, up: bool) -> None:
         if self.table:
@@ -62,13 +62,14 @@ class Visit:
             table.say(f"  {_command('join', match, client)}")
             table.say("On this computer they must add a --name of their own.")
 
-    def _say_goodbye(self, table: Table, client: Client, match: Match) -> None:
+    def _say_goodbye(self, table: Table, client: Client, match: Match, *, opponent_stays: bool) -> None:
         as_name = [f"--name={self.name}"] if self.name else []
         if not match.state.finished:
             table.say(f"The match is saved. Resume it with:\n  {_command('join', match, client, *as_name)}")
         elif match.state.moves:
-            table.say(f"See it again, or play again:\n  {_command('replay', match, client)}")
-            table.say(f"  {_command('rematch', match, client, *as_name)}")
+            table.say(f"See it again with:\n  {_command('replay', match, client)}")
+            if opponent_stays:
+                table.say(f"Or ask for another:\n  {_command('rematch', match, client, *as_name)}")
 
 
 def _command(verb: str, match: Match, client: Client, *more: str) -> str:

@@ -126,7 +126,7 @@ class ReplayView {
         notes[moves.length - 1]?.gamble &&
         "The bot gambled: it chose as a hopeful person would, not by its search.",
       here?.tricky &&
-        `Tricky: people go wrong here about ${Math.round(100 * (here.error_chance ?? 0))}% of the time.`,
+        `Tricky: the human model goes wrong here ${Math.round(100 * (here.error_chance ?? 0))}% of the time.`,
       here && !moves.length && "W3 wins in 3 moves, L3 loses in 3, = draws. Play any move to try it.",
       this.#refusal,
     ]
