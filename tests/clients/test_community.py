@@ -46,6 +46,9 @@ async def test_challenges_absence_and_a_declined_rematch(server, ann):
         await ann.until(offers={"rematch": match.seat})
         await ann.ask("rematch", match=match.id, accept=False)
         assert await asking is None
+        assert "rematch" in (await ann.ask("rematch", match=match.id))["offers"]
+        await match.decline_rematch()
+        assert "offers" not in await ann.ask("watch", match=match.id)
 
         match = await bob.join((await ann.ask("create", game="tic-tac-toe"))["match"])
         assert match.claim_in_s is None
