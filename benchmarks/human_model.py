@@ -14,7 +14,7 @@ from plyground_ai.human.traits import TRAITS
 from plyground_ai.search.solver import solver_for
 from plyground_ai.search.tuned import TunedSearch
 from plyground_games import GAMES
-from plyground_games.records import read_records
+from plyground_games.records.movers import read_attributed
 from plyground_games.scores import sign
 
 PILOT = (
@@ -28,7 +28,7 @@ RESAMPLES, FOLDS = 2000, 5
 class Data:
     def __init__(self, game):
         self.game = game
-        records = list(read_records(game, reference_file(f"human/{game.name}.csv").read_text()))
+        records = list(read_attributed(game, reference_file(f"human/{game.name}.csv").read_text()))
         self.decisions = decisions_in(records)
         self.choices, self.levels = Choices.of(game, self.decisions), levels_of(self.decisions)
         self.matches = np.array([each.match for each in self.decisions])

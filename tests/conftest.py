@@ -5,14 +5,17 @@ from contextlib import AsyncExitStack
 import pytest
 from hypothesis import settings
 
+from plyground_clients.cli import run
 from plyground_clients.cli.serve import WEB_FOLDER
 from plyground_server.app import running
 from plyground_server.settings import Settings
-from tests.processes import ServerProcess
+from tests.processes import Ran, ServerProcess
 from tests.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+# Tests start hundreds of processes, and each would otherwise compile all of the source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +30,18 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def db(home):
     return home / "plyground.db"
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process, which is quicker than starting one. Gives the code and the output."""
+
+    def cli(*arguments):
+        capsys.readouterr()
+        code = run(list(map(str, arguments)))
+        return Ran(code, *capsys.readouterr())
+
+    return cli
 
 
 @pytest.fixture

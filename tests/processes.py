@@ -1,13 +1,26 @@
 """The `plyground` command, run for real."""
 
 import asyncio
+import json
 import subprocess
 import sys
 from contextlib import suppress
+from typing import NamedTuple
 
 import psutil
 
 PLYGROUND = [sys.executable, "-m", "plyground_clients"]
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def objects(self):
+        assert self.code == 0, self.err
+        return [json.loads(line) for line in self.out.split("\n") if line]
 
 
 def plyground(*arguments, stdin=""):

@@ -1,8 +1,10 @@
 """Connect Four. A move is a column, 1-7 from the left; the disc falls to its lowest empty cell."""
 
+from collections.abc import Sequence
+
 from plyground_games.errors import IllegalMove
 from plyground_games.lines import LineGame
-from plyground_games.rules import Position
+from plyground_games.rules import Image, Position
 
 
 class ConnectFour(LineGame):
@@ -17,8 +19,13 @@ class ConnectFour(LineGame):
         top_row = position.cells[: self.columns]
         return tuple(column for column, seat in enumerate(top_row, start=1) if not seat)
 
-    def advance(self, position: Position, move: int) -> Position:
-        empty = position.cells[move - 1 :: self.columns].count(0)
+    def target(self, cells: Sequence[int], move: int) -> int:
+        empty = cells[move - 1 :: self.columns].count(0)
         if not empty:
             raise IllegalMove(f"Column {move} is full.")
-        return self.fill(position, move, (empty - 1) * self.columns + move - 1)
+        return (empty - 1) * self.columns + move - 1
+
+    def images(self) -> tuple[Image, ...]:
+        width = self.columns
+        cells = tuple(row * width + column for row in range(self.rows) for column in reversed(range(width)))
+        return (*super().images(), Image(cells, {move: width + 1 - move for move in range(1, width + 1)}))

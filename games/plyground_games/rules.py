@@ -5,7 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
 from plyground_games.errors import IllegalMove
 
@@ -63,6 +64,13 @@ class Position:
         return self.game.advance(self, move)
 
 
+class Image(NamedTuple):
+    """A reflection or rotation that the rules cannot tell from the board: where it takes cells and moves."""
+
+    cells: tuple[int, ...]
+    moves: dict[int, int]
+
+
 class Game(ABC):
     """A set of rules for two seats that take turns on a grid.
 
@@ -98,6 +106,17 @@ class Game(ABC):
             except IllegalMove as error:
                 raise IllegalMove(f"Ply {ply} ({move}) is illegal: {error}") from None
         return position
+
+    def images(self) -> tuple[Image, ...]:
+        """Return the board's symmetries, with the board itself first."""
+        return (
+            Image(tuple(range(self.max_plies)), {move: move for move in range(1, self.highest_move + 1)}),
+        )
+
+    def cells_filled(self, moves: Iterable[int]) -> list[int]:
+        """Return the cell that each of these legal moves fills."""
+        positions = accumulate(moves, Position.play, initial=self.position())
+        return [each.last_cell for each in positions if each.last_cell is not None]
 
     def __repr__(self) -> str:
         return f"<{self.name}>"

@@ -5,19 +5,26 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from plyground_games import Analysis, Position, Seat, game_named
+from plyground_games.facts import REMOTE as REMOTE
+from plyground_games.facts import Note as Note
+from plyground_games.facts import Player as Player
+from plyground_games.facts import Rating as Rating
+from plyground_games.facts import Result as Result
+from plyground_games.facts import TimeControl as TimeControl
+from plyground_games.records.record import Record
 
 PROTOCOL = 1
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8765
 MAX_MESSAGE_BYTES = 16 * 1024
 MAX_ID_CHARACTERS = 100
 MAX_PAGE_SIZE = 200
-REMOTE = "remote"
 
 CommandId = (
     Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)] | Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 )
 MatchId = Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)]
 Status = Literal["waiting", "playing", "over", "aborted"]
+Source = Literal["server", "ladder", "import"]
 
 
 class Refused(Exception):
@@ -39,13 +46,6 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
 
 
 # From a client.
-
-
-class TimeControl(Struct, frozen=True):
-    """Each side's time for the whole match, and what it gains with each move."""
-
-    initial_s: Annotated[float, Meta(gt=0, le=3 * 3600)]
-    increment_s: Annotated[float, Meta(ge=0, le=180)] = 0
 
 
 class Hello(Message, frozen=True, tag="hello"):
@@ -156,51 +156,21 @@ class DrawQr(Message, frozen=True, tag="qr"):
     text: Annotated[str, Meta(min_length=1, max_length=300)]
 
 
+class ReadRecords(Message, frozen=True, tag="records"):
+    """The `text` of a file that `plyground import` reads. Nothing is stored."""
+
+    text: str
+    game: str | None = None
+    base: Literal[0, 1] | None = None
+
+
 InMatch = Join | Move | Resign | Abort | Claim | Draw | Takeback | Rematch
 Action = Create | Seek | InMatch
-Question = Analyze | DrawTree | DrawQr
+Question = Analyze | DrawTree | DrawQr | ReadRecords
 Command = Hello | TakeName | Watch | Unwatch | FollowLobby | Ping | Action | Question
 
 
 # From the server.
-
-
-class Player(Struct, frozen=True, omit_defaults=True):
-    """A person, or a built-in bot with its spec and the version of the engine that ran it.
-
-    A bot that connects from elsewhere has `bot` set to REMOTE, and no `engine`.
-    """
-
-    name: str
-    guest: bool = False
-    bot: str | None = None
-    engine: int | None = None
-
-
-class Result(Struct, frozen=True):
-    winner: Seat | None
-    reason: str
-
-
-class Note(Struct, frozen=True, omit_defaults=True):
-    """How a move came about: the time it took, and for a bot the deepest ply that it finished.
-
-    `clock_ms` is what the mover had left after it. `gamble` is shown only once the match is over.
-    """
-
-    ms: int
-    ply: int | None = None
-    capped: bool = False
-    gamble: bool = False
-    clock_ms: int | None = None
-
-
-class Rating(Struct, frozen=True, omit_defaults=True):
-    """A rating as the match began, and once it is over what the match changed."""
-
-    value: int
-    provisional: bool = False
-    change: int | None = None
 
 
 class ClockState(Struct, frozen=True, omit_defaults=True):
@@ -246,6 +216,7 @@ class State(Message, frozen=True, tag="state"):
     set_plies: int = 0
     next: str | None = None
     ladder: str | None = None
+    imported: bool = False
 
     @property
     def finished(self) -> bool:
@@ -254,6 +225,13 @@ class State(Message, frozen=True, tag="state"):
     @property
     def position(self) -> Position:
         return game_named(self.game).position(self.moves)
+
+    @property
+    def record(self) -> Record:
+        """The match as a file holds it."""
+        clock = TimeControl(self.clock.initial_s, self.clock.increment_s) if self.clock else None
+        same = {name: getattr(self, name) for name in Record.__struct_fields__ if name not in ("id", "clock")}
+        return Record(self.match, clock=clock, **same)
 
 
 class Presence(Message, frozen=True, tag="presence"):
@@ -283,6 +261,14 @@ class DrawnQr(Message, frozen=True, tag="qr"):
     rows: tuple[str, ...]
 
 
+class Records(Message, frozen=True, tag="records"):
+    """The first matches in a text, the first `faults` in it, and what had to be assumed to read it."""
+
+    records: tuple[Record, ...]
+    faults: tuple[str, ...]
+    assumptions: tuple[str, ...]
+
+
 class Ok(Message, frozen=True, tag="ok"):
     """The reply to a command that has nothing else to say."""
 
@@ -293,17 +279,79 @@ class Error(Message, frozen=True, tag="error"):
     match: str | None = None
 
 
-Reply = Welcome | State | Presence | Lobby | Analyzed | DrawnTree | DrawnQr | Ok | Error
+Reply = Welcome | State | Presence | Lobby | Analyzed | DrawnTree | DrawnQr | Records | Ok | Error
 
 
 # Over HTTP.
 
 
+Word = Annotated[str, Meta(max_length=1000, pattern=r"^[^\x00]*$")]
+
+
+class Filter(Struct, frozen=True, omit_defaults=True):
+    """What `/api/matches` can ask for. `result` is for the `player`, else the `bot`, else the first seat."""
+
+    game: Word | None = None
+    player: Word | None = None
+    bot: Word | None = None
+    result: Literal["win", "draw", "loss"] | None = None
+    against: Literal["person", "bot"] | None = None
+    status: Literal[Status, "finished"] | None = None
+    source: Source | None = None
+    since: Word | None = None
+    until: Word | None = None
+    opening: Word | None = None
+    ladder: Word | None = None
+    entrant: Word | None = None
+    rival: Word | None = None
+
+
+Serial = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+
+
+class Paging(Struct, frozen=True, omit_defaults=True):
+    """Newest first from `before`, or oldest first from `after`, which begins at 0."""
+
+    limit: Annotated[int, Meta(ge=1, le=MAX_PAGE_SIZE)] = 50
+    before: Serial | None = None
+    after: Serial | None = None
+
+
 class MatchPage(Struct, frozen=True):
-    """The answer of `/api/matches`. `next` is the `before` of the following page."""
+    """The answer of `/api/matches`. `next` is the `before`, or the `after`, of the following page."""
 
     matches: tuple[State, ...]
     next: int | None
+
+
+class Tally(Struct, frozen=True):
+    """How the matches in which a move was played ended, for the side that played it."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    unfinished: int = 0
+
+    @property
+    def played(self) -> int:
+        return self.wins + self.draws + self.losses + self.unfinished
+
+
+class Continuation(Struct, frozen=True):
+    """`mirrors` are the other moves that symmetry makes the same as this one. They are counted with it."""
+
+    move: int
+    mirrors: tuple[int, ...]
+    people: Tally
+    bots: Tally
+
+
+class Explored(Struct, frozen=True):
+    """The answer of `/api/explorer`: every legal move, the most played first."""
+
+    game: str
+    moves: tuple[int, ...]
+    continuations: tuple[Continuation, ...]
 
 
 class Standing(Struct, frozen=True):

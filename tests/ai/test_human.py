@@ -16,7 +16,7 @@ from plyground_ai.human.predictor import Predictor
 from plyground_ai.human.traits import TRAITS
 from plyground_ai.levels import LEVELS
 from plyground_games import GAMES, BadInput, parse_position
-from plyground_games.records import Record, read_records
+from plyground_games.records.movers import Attributed, read_attributed
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE, connect_four, random_positions
 from tests.reference import needs_reference_data
 from tests.third_game import TakeAway
@@ -38,7 +38,7 @@ def self_play(game, bot, matches):
         position = game.position()
         while not position.outcome:
             position = position.play(choose(f"{bot}seed={seed}", position).move)
-        yield Record(position, ("",) * len(position.moves))
+        yield Attributed(position, ("",) * len(position.moves))
 
 
 def test_traits_say_what_a_move_does():
@@ -103,7 +103,9 @@ def test_too_little_data_is_a_clear_message():
 @needs_reference_data
 @both_games
 def test_the_shipped_weights_are_what_fit_makes(game):
-    decisions = fitting.decisions_in(read_records(game, reference_file(f"human/{game.name}.csv").read_text()))
+    decisions = fitting.decisions_in(
+        read_attributed(game, reference_file(f"human/{game.name}.csv").read_text())
+    )
     fitted = fitting.fit_model(game, fitting.Choices.of(game, decisions), fitting.levels_of(decisions))
     assert fitted.levels.keys() == model_for(game).levels.keys()
     for level, habits in fitted.levels.items():

@@ -1,15 +1,15 @@
 import pytest
 
 from plyground_games import BadInput
-from plyground_games.records import read_records
-from plyground_games.text import decoded
+from plyground_games.records.movers import read_attributed
+from plyground_games.records.text import decoded
 from tests.boards import CONNECT_FOUR
 
 CLEAN = "match,moves,movers\n1,445,ann BOT Zoë\n2,4,ann\n"
 
 
 def read(content):
-    return [(record.end.moves, record.movers) for record in read_records(CONNECT_FOUR, decoded(content))]
+    return [(record.end.moves, record.movers) for record in read_attributed(CONNECT_FOUR, decoded(content))]
 
 
 @pytest.mark.parametrize(

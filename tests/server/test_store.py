@@ -16,6 +16,7 @@ from plyground_server.store import database as database_module
 from plyground_server.store import matches, players, schema
 from plyground_server.store.database import Database, UnusableDatabase
 from plyground_server.store.gateway import Conflict, Store, Unavailable
+from plyground_server.store.log import Entry
 from tests.wire import pair, play
 
 
@@ -136,9 +137,9 @@ async def test_the_log_adds_up_to_the_row(server, ann, bob, db):
     for at_ms, event in rest:
         match = apply(match, event, at_ms)
     stored = await server.services.store.read(matches.with_id, match.id)
-    assert match == replace(stored, ratings=None)
+    assert match == replace(stored, ratings=None, serial=0)
     with pytest.raises(Conflict):
-        await server.services.store.write(matches.append, match, [event], None)
+        await server.services.store.append(Entry(stored, [event]))
 
 
 async def test_a_move_that_cannot_be_stored_is_seen_by_nobody(impatient, ann, bob, db):
@@ -167,13 +168,13 @@ async def test_a_full_disk_refuses_moves_until_there_is_room(server, ann, bob):
 
 
 async def test_a_commit_that_only_seemed_to_fail_counts_once(server, ann, bob, monkeypatch):
-    store, write = server.services.store, server.services.store.write
+    store, write = server.services.store, server.services.store.append
 
     async def lose_the_answer(*arguments):
         await write(*arguments)
         raise Unavailable
 
-    monkeypatch.setattr(store, "write", lose_the_answer)
+    monkeypatch.setattr(store, "append", lose_the_answer)
     state = await play(await pair(ann, bob), ann, bob, "4")
     assert state["moves"] == [4]
     assert (await bob.until(moves=[4]))["version"] == state["version"]

@@ -1,5 +1,9 @@
+import json
+import re
+
 from playwright.async_api import expect
 
+from tests.games.episodes import episode
 from tests.processes import plyground_async
 from tests.web.pages import move, pieces, press, shows, sign_in
 from tests.wire import pair, play
@@ -89,3 +93,41 @@ async def test_a_ladders_page_is_live_and_its_cells_lead_to_replays(server, brow
     await expect(page.locator(".match-card")).to_have_count(6)
     await page.locator(".match-card").first.click()
     await expect(page.locator(".graph")).to_be_visible()
+
+
+async def test_pasted_moves_and_a_dropped_file_go_straight_to_the_replay(server, browse):
+    page = await browse(f"{server.url}/open")
+    await page.get_by_label("Moves or a record").fill("d1 d3")
+    await press(page, "Open")
+    await shows(page, "defies gravity")
+    await page.get_by_label("Moves or a record").fill("d d a")
+    await press(page, "Open")
+    await expect(page).to_have_url(re.compile("/replay.*moves=441"))
+    await expect(page.locator(".graph")).to_be_attached()
+
+    text = json.dumps(episode([0, 1] * 3 + [0], info={"TeamNames": ["<b>ann</b>", "bob"]}), indent=12)
+    assert len(text) > 16 * 1024
+    drop = """text => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "episode.json"));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    await page.evaluate(drop, text)
+    await expect(page.locator("h1")).to_contain_text("<b>ann</b>")
+    await page.reload()
+    await expect(page.locator("h1")).to_contain_text("wins")
+
+
+async def test_the_explorer_follows_the_board_and_my_losses_is_one_click(server, browse, ann, bob):
+    await play(await pair(ann, bob), ann, bob, "1212121")
+    await play(await pair(bob, ann), bob, ann, "7676767")
+    page = await browse(f"{server.url}/replay?game=connect-four")
+    top = page.locator(".explorer tbody tr").first
+    await expect(top).to_contain_text("1=7L")
+    await expect(top.get_by_role("img")).to_have_accessible_name("2 won, 0 drawn, 0 lost")
+    await top.get_by_role("button").click()
+    await expect(top.get_by_role("img")).to_have_accessible_name("0 won, 0 drawn, 2 lost")
+    await sign_in(page, server, ann)
+    await page.goto(f"{server.url}/history")
+    await page.get_by_role("link", name="My losses").click()
+    await expect(page.locator(".match-card")).to_have_count(1)

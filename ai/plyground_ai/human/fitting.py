@@ -14,7 +14,7 @@ from plyground_ai.human.model import FORMAT, Habits, Level, Model
 from plyground_ai.human.predictor import traits_of
 from plyground_ai.human.traits import TRAITS
 from plyground_games import BadInput, Game, Position
-from plyground_games.records import Record
+from plyground_games.records.movers import Attributed
 
 Floats = NDArray[np.float64]
 
@@ -37,7 +37,7 @@ class Decision:
     move: int
 
 
-def decisions_in(records: Iterable[Record]) -> list[Decision]:
+def decisions_in(records: Iterable[Attributed]) -> list[Decision]:
     """Return the people's moves, leaving out those that had no alternative."""
     found: list[Decision] = []
     for number, record in enumerate(records):

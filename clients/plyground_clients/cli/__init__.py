@@ -17,12 +17,14 @@ from plyground_clients.cli import (
     bot,
     community,
     engine,
+    explore,
     fit,
     history,
     identity,
     ladder,
     play,
     serve,
+    transfer,
     tree,
 )
 from plyground_clients.cli.output import BAD_INPUT, FAILED, complain
@@ -45,12 +47,12 @@ _COMMANDS = (
         identity.token,
         identity.login,
     ),
-    *(history.history, history.replay, analyze.analyze),
+    *(history.history, history.replay, analyze.analyze, explore.explore, transfer.import_, transfer.export),
     *(engine.move, engine.solve, tree.tree, fit.fit),
     *(ladder.ladder, ladder.check, bot.bot),
 )
 for command in _COMMANDS:
-    app.command()(command)
+    app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(admin.app, name="admin")
 
 

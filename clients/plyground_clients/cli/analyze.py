@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 import plyground_ai
-from plyground_clients.cli.archives import find, open_archive
+from plyground_clients.cli.archives import find, located, open_archive
 from plyground_clients.cli.batch import for_each_position, interruptible
 from plyground_clients.cli.options import Db, Json, Name, RemoteServer
 from plyground_clients.cli.output import print_json
@@ -18,7 +18,7 @@ from plyground_server.protocol import Refused, State
 def analyze(
     what: Annotated[
         str | None,
-        Argument(metavar="[MATCH|GAME]", help="A stored match's id, or a game. [default: the latest match]"),
+        Argument(metavar="[MATCH|GAME]", help="A match's link or id, or a game. [default: the latest match]"),
     ] = None,
     moves: Annotated[
         str | None, Argument(metavar="[MOVES]", help="After a game: digits such as 4453.")
@@ -44,16 +44,22 @@ def analyze(
     if what is not None and moves is not None:
         for_each_position(game_named(what), moves, explain)
     else:
-        state = _finished_match(what, db, server)
+        match_id, server = located(what, db, server)
+        state = _finished_match(match_id, db, server)
         with interruptible():
             explain(state.position, state)
 
 
 def _finished_match(match_id: str | None, db: str | None, server: str | None) -> State:
-    if match_id in GAMES or (match_id and match_id.isdigit() and len(match_id) != 12):
-        raise BadInput("Give both a game and its moves, as in: plyground analyze connect-four 4453")
-    with open_archive(db, server) as archive:
-        state = find(archive, match_id)
+    try:
+        with open_archive(db, server) as archive:
+            state = find(archive, match_id)
+    except (Refused, BadInput):
+        if match_id in GAMES or (match_id and match_id.isdigit()):
+            raise BadInput(
+                "Give both a game and its moves, as in: plyground analyze connect-four 4453"
+            ) from None
+        raise
     if not state.finished:
         raise Refused(
             "match_in_play", f"Match {state.match} is still in play. It can be analysed once it is over."

@@ -6,16 +6,23 @@ from itertools import islice
 from typing import Protocol
 
 from plyground_clients.cli.options import database_location
-from plyground_games import BadInput
-from plyground_server.protocol import Leaderboard, MatchPage, Profile, State
+from plyground_clients.library.address import match_link
+from plyground_games import BadInput, Position
+from plyground_games.records.record import Record
+from plyground_server.protocol import Explored, Filter, Leaderboard, MatchPage, Paging, Profile, State
 
 _RECENT = 50
 
 
 class Archive(Protocol):
-    def page(self, limit: int, before: int | None = None) -> MatchPage: ...
+    def page(self, wanted: Filter, paging: Paging) -> MatchPage: ...
 
-    def match(self, match_id: str) -> State: ...
+    def match(self, prefix: str) -> State: ...
+
+    def records(self, wanted: Filter) -> Iterator[Record]:
+        """Yield the matches oldest first, without ever holding many."""
+
+    def explore(self, position: Position) -> Explored: ...
 
     def remarks(self, match_id: str) -> dict[int, tuple[float | None, str]]:
         """Return, by ply, a bot's own score and what it printed."""
@@ -40,19 +47,27 @@ def open_archive(db: str | None, server: str | None) -> Iterator[Archive]:
             yield archive
 
 
-def newest_first(archive: Archive, page_size: int) -> Iterator[State]:
-    page = archive.page(page_size)
-    yield from page.matches
-    while page.next is not None:
-        page = archive.page(page_size, page.next)
+def _newest_first(archive: Archive, wanted: Filter, paging: Paging) -> Iterator[State]:
+    while True:
+        page = archive.page(wanted, paging)
         yield from page.matches
+        if page.next is None:
+            return
+        paging = Paging(paging.limit, before=page.next)
 
 
-def find(archive: Archive, match_id: str | None) -> State:
-    """Return this match, or with no id the one that was played in last."""
-    if match_id is not None:
-        return archive.match(match_id)
-    recent = list(islice((state for state in newest_first(archive, _RECENT) if state.moves), _RECENT))
+def located(match: str | None, db: str | None, server: str | None) -> tuple[str | None, str | None]:
+    """Return a match's id and its server. A pasted link names both, unless an option says where to read."""
+    match_id, linked = match_link(match, "") if match is not None else (None, "")
+    return match_id, server if db or server else linked or None
+
+
+def find(archive: Archive, prefix: str | None) -> State:
+    """Return the match whose id begins so, or with no id the one that was played in last."""
+    if prefix is not None:
+        return archive.match(prefix.strip())
+    states = _newest_first(archive, Filter(), Paging(_RECENT))
+    recent = list(islice((state for state in states if state.moves), _RECENT))
     if not recent:
         raise BadInput("No match has been played yet.")
     return max(recent, key=lambda state: state.updated_ms)

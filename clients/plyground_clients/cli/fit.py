@@ -9,8 +9,8 @@ from typer import Argument, Option
 from plyground_clients.cli.options import Db, GameName, database_location
 from plyground_clients.cli.output import write_file
 from plyground_games import BadInput, Game, game_named
-from plyground_games.records import read_records
-from plyground_games.text import decoded
+from plyground_games.records.movers import read_attributed
+from plyground_games.records.text import decoded
 
 if TYPE_CHECKING:
     from plyground_ai.human.fitting import Decision
@@ -57,7 +57,7 @@ def _from_csv(game: Game, path: Path) -> list["Decision"]:
             content = file.read(MAX_CSV_BYTES + 1)
         if len(content) > MAX_CSV_BYTES:
             raise BadInput(f"A CSV file has at most {MAX_CSV_BYTES >> 20} MiB.")
-        return decisions_in(read_records(game, decoded(content)))
+        return decisions_in(read_attributed(game, decoded(content)))
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     except BadInput as error:
@@ -68,5 +68,5 @@ def _from_database(game: Game, location: str) -> list["Decision"]:
     from plyground_ai.human.fitting import decisions_in
     from plyground_server.store.archive import LocalArchive
 
-    with closing(LocalArchive(location)) as archive, closing(archive.records(game)) as records:
+    with closing(LocalArchive(location)) as archive, closing(archive.attributed(game)) as records:
         return decisions_in(records)

@@ -2,20 +2,26 @@
 
 import shutil
 import sys
-from itertools import islice
 from typing import Annotated
 
 from typer import Argument, Option
 
-from plyground_clients.cli.archives import find, newest_first, open_archive
+from plyground_clients.cli.archives import find, located, open_archive
+from plyground_clients.cli.filters import Filters
+from plyground_clients.cli.groups import with_groups
 from plyground_clients.cli.options import Db, Json, RemoteServer
 from plyground_clients.cli.output import print_json
 from plyground_games import BadInput
-from plyground_server.protocol import MAX_PAGE_SIZE
+from plyground_server.protocol import MAX_PAGE_SIZE, Filter, Paging, State
 
 
+@with_groups
 def history(
+    filters: Filters,
     limit: Annotated[int, Option(min=1, max=100_000, help="How many matches to list.")] = 20,
+    before: Annotated[
+        int | None, Option(min=1, max=2**63 - 1, metavar="N", help="Go on where an earlier list says to.")
+    ] = None,
     db: Db = None,
     server: RemoteServer = None,
     json: Json = False,
@@ -23,20 +29,30 @@ def history(
     """List stored matches, newest first."""
     from plyground_clients.terminal.history import history_lines
 
+    listed: list[State] = []
     with open_archive(db, server) as archive:
-        states = islice(newest_first(archive, min(limit, MAX_PAGE_SIZE)), limit)
-        if json:
-            for state in states:
-                print_json(state)
-        else:
-            listed = list(states)
-            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-            print("\n".join(history_lines(listed, width)) if listed else "No match has been played yet.")
+        wanted = filters.wanted(db, server)
+        while True:
+            page = archive.page(wanted, Paging(min(limit - len(listed), MAX_PAGE_SIZE), before))
+            listed += page.matches
+            if (before := page.next) is None or len(listed) == limit:
+                break
+    if json:
+        for state in listed:
+            print_json(state)
+    elif listed:
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+        print("\n".join(history_lines(listed, width)))
+    else:
+        print("No match has been played yet." if wanted == Filter() else "No match fits.")
+    if before:
+        print(f"There are older ones: add --before {before}", file=sys.stderr)
 
 
 def replay(
     match: Annotated[
-        str | None, Argument(metavar="[MATCH]", help="The match's id. [default: the latest]")
+        str | None,
+        Argument(metavar="[MATCH]", help="Its link, its id or the start of that. [default: the latest]"),
     ] = None,
     ply: Annotated[int | None, Option(min=0, help="Start at this ply; in a pipe, print only it.")] = None,
     db: Db = None,
@@ -46,6 +62,7 @@ def replay(
     """Step through a stored match, or in a pipe print all of it."""
     from plyground_clients.terminal.replay import print_plies, step_through
 
+    match, server = located(match, db, server)
     with open_archive(db, server) as archive:
         state = find(archive, match)
         remarks = archive.remarks(state.match)

@@ -1,7 +1,11 @@
 """How commands report: results on standard output, and trouble on standard error."""
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import msgspec
 
@@ -19,7 +23,26 @@ def print_json(value: object) -> None:
 
 
 def write_file(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file beside its place, so that a failure leaves what was there."""
+    special = path.exists() and not path.is_file()
+    target = path if special else path.resolve()
+    draft = target if special else target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        path.write_bytes(content)
+        with draft.open("wb") as file:
+            yield file
+        if not special:
+            draft.replace(target)
     except OSError as error:
+        if isinstance(error, ConnectionError):
+            raise
         raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        if not special:
+            with suppress(OSError):
+                draft.unlink()

@@ -1,5 +1,6 @@
 """A server's stored matches and ratings, read over HTTP."""
 
+from collections.abc import Iterator
 from http.client import HTTPException
 from typing import TypeVar
 from urllib.error import HTTPError, URLError
@@ -10,7 +11,20 @@ import msgspec
 
 from plyground_clients.library.address import parse_address
 from plyground_clients.library.link import unreachable
-from plyground_server.protocol import Error, Leaderboard, MatchPage, Profile, Refused, State
+from plyground_games import Position, format_moves
+from plyground_games.records.record import Record
+from plyground_server.protocol import (
+    MAX_PAGE_SIZE,
+    Error,
+    Explored,
+    Filter,
+    Leaderboard,
+    MatchPage,
+    Paging,
+    Profile,
+    Refused,
+    State,
+)
 
 T = TypeVar("T")
 _TIMEOUT_S = 15
@@ -22,12 +36,23 @@ class RemoteArchive:
         self._address = parse_address(server)
         self._opener = build_opener(ProxyHandler({} if self._address.is_loopback else None))
 
-    def page(self, limit: int, before: int | None = None) -> MatchPage:
-        query = {"limit": limit} if before is None else {"limit": limit, "before": before}
+    def page(self, wanted: Filter, paging: Paging) -> MatchPage:
+        query = msgspec.to_builtins(wanted) | msgspec.to_builtins(paging)
         return self._get(f"/api/matches?{urlencode(query)}", MatchPage)
 
-    def match(self, match_id: str) -> State:
-        return self._get(f"/api/matches/{quote(match_id, safe='')}", State)
+    def match(self, prefix: str) -> State:
+        return self._get(f"/api/matches/{quote(prefix, safe='')}", State)
+
+    def records(self, wanted: Filter) -> Iterator[Record]:
+        cursor: int | None = 0
+        while cursor is not None:
+            page = self.page(wanted, Paging(MAX_PAGE_SIZE, after=cursor))
+            yield from (state.record for state in page.matches)
+            cursor = page.next
+
+    def explore(self, position: Position) -> Explored:
+        query = {"game": position.game.name, "moves": format_moves(position.moves)}
+        return self._get(f"/api/explorer?{urlencode(query)}", Explored)
 
     def remarks(self, match_id: str) -> dict[int, tuple[float | None, str]]:
         return {}  # They may hold paths and secrets, so no server sends them.

@@ -41,6 +41,8 @@ class Match:
     @property
     def seat(self) -> Seat | None:
         """Your seat, or None if you only watch."""
+        if self.state.imported:
+            return None
         # Once found it is kept, because a name can change in the middle of a match.
         for seat, player in zip(SEATS, self.state.players, strict=True):
             if self._seat is None and player and player.engine is None and player.name == self._me().name:

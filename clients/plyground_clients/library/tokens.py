@@ -17,7 +17,7 @@ _GUEST = "guest-"  # No player can have this name.
 
 class TokenFile:
     def __init__(self, server: str, name: str | None) -> None:
-        self._path = home() / "tokens.json"
+        self._path = _path()
         self._server = server
         self._name = _GUEST if name is None else name.strip().casefold()
 
@@ -26,14 +26,14 @@ class TokenFile:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with self._lock():
-                return self._read().get(self._server, {}).get(self._name, [])
+                return _read(self._path).get(self._server, {}).get(self._name, [])
         except OSError as error:
             raise BadInput(f"Cannot keep tokens in {self._path}: {error.strerror}.") from None
 
     def remember(self, token: str) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._lock():
-            everything = self._read()
+            everything = _read(self._path)
             known = everything.setdefault(self._server, {}).setdefault(self._name, [])
             if known[:1] != [token]:
                 known[:] = [token, *(other for other in known if other != token)]
@@ -42,13 +42,25 @@ class TokenFile:
     def _lock(self) -> FileLock:
         return FileLock(self._path.with_suffix(".lock"))
 
-    def _read(self) -> _Tokens:
-        if not self._path.exists():
-            return {}
-        try:
-            return msgspec.json.decode(self._path.read_text("utf-8-sig"), type=_Tokens)
-        except (msgspec.DecodeError, UnicodeError) as error:
-            raise BadInput(f"{self._path} is damaged ({error}). Repair it or move it away.") from None
+
+def kept_tokens(server: str | None) -> set[str]:
+    """Return this user's tokens under every name, for one server or for all."""
+    everything = _read(_path())
+    servers = everything.values() if server is None else [everything.get(server, {})]
+    return {token for names in servers for tokens in names.values() for token in tokens}
+
+
+def _path() -> Path:
+    return home() / "tokens.json"
+
+
+def _read(path: Path) -> _Tokens:
+    if not path.exists():
+        return {}
+    try:
+        return msgspec.json.decode(path.read_text("utf-8-sig"), type=_Tokens)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise BadInput(f"{path} is damaged ({error}). Repair it or move it away.") from None
 
 
 def _replace(path: Path, content: bytes) -> None:

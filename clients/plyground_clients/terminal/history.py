@@ -39,6 +39,8 @@ def _row(state: State) -> tuple[str, ...]:
     if state.result:
         score = {1: "1-0", 2: "0-1", None: "draw"}[state.result.winner]
         result = f"{score} ({state.result.reason})"
+    if state.imported:
+        result = f"{result if state.result else 'unfinished'}, imported"
     cells = (
         state.match,
         started,

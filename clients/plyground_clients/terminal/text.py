@@ -5,6 +5,7 @@ from rich.text import Text
 
 from plyground_games import Seat
 from plyground_games.errors import harmless
+from plyground_games.records.record import NOBODY
 from plyground_games.rules import SEATS, other
 from plyground_server.protocol import REMOTE, ClockState, State
 
@@ -19,6 +20,8 @@ def console() -> Console:
 
 def name_of(state: State, seat: Seat) -> str:
     player = state.players[seat - 1]
+    if player == NOBODY and state.imported:
+        return ("First", "Second")[seat - 1]
     return harmless(player.name) + (" [bot]" if player.bot == REMOTE else "") if player else "(empty seat)"
 
 
@@ -29,6 +32,7 @@ def player_text(state: State, seat: Seat) -> Text:
 def heading(state: State) -> Text:
     title = (state.position.game.title, "bold")
     terms = f", {clock_name(state.clock)}" if state.clock else ""
+    terms += ", imported" if state.imported else ""
     return Text.assemble(title, ": ", _rated_text(state, 1), " vs ", _rated_text(state, 2), terms)
 
 
@@ -50,6 +54,8 @@ def status_text(state: State) -> str:
         return "Waiting for an opponent."
     if state.turn:
         return f"In play: {name_of(state, state.turn)} to move."
+    if state.result is None and state.imported:
+        return "The record stops here, with no result."
     if state.result is None:
         return "The challenge was declined or withdrawn." if state.challenged else "The match was called off."
     winner, reason = state.result.winner, harmless(state.result.reason)
@@ -60,6 +66,7 @@ def status_text(state: State) -> str:
         "line": "with a line",
         "resign": f"as {loser} resigned",
         "time": "on time",
+        "unknown": "by the record",
         "abandoned": f"as {loser} left",
     }
     return f"{name_of(state, winner)} wins {how.get(reason, f'({reason})')}."

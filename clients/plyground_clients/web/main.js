@@ -7,6 +7,7 @@ import { attempt, toast } from "./core/notices.js";
 import { applyTheme } from "./core/theme.js";
 import { terms } from "./core/words.js";
 import { offerText } from "./parts/match-controls.js";
+import { acceptMatches } from "./parts/pasted.js";
 import { accountPage } from "./pages/account.js";
 import { historyPage } from "./pages/history.js";
 import { homePage } from "./pages/home.js";
@@ -14,6 +15,7 @@ import { leaderboardPage, playerPage } from "./pages/ratings.js";
 import { ladderPage } from "./pages/ladder.js";
 import { learnPage } from "./pages/learn.js";
 import { matchPage } from "./pages/match.js";
+import { openPage } from "./pages/open.js";
 import { replayPage } from "./pages/replay.js";
 
 /** @type {Record<string, (visit: Visit) => Node | Promise<Node>>} */
@@ -22,6 +24,7 @@ const PAGES = {
   match: matchPage,
   replay: replayPage,
   history: historyPage,
+  open: openPage,
   leaderboard: leaderboardPage,
   player: playerPage,
   learn: learnPage,
@@ -112,6 +115,7 @@ function invite(text, label, match) {
 }
 
 applyTheme();
+acceptMatches();
 connection.on("status", showConnection, forever);
 connection.on("own", ({ state, before }) => mentionElsewhere(state, before), forever);
 connection.on("notice", (message) => toast([message], 15_000), forever);

@@ -51,6 +51,25 @@ interface State {
   seeking?: boolean;
   set_plies?: number;
   next?: string;
+  imported?: boolean;
+}
+interface MatchRecord {
+  game: GameName;
+  players: (Player | null)[];
+  moves: number[];
+  result: State["result"];
+}
+interface Tally {
+  wins: number;
+  draws: number;
+  losses: number;
+  unfinished: number;
+}
+interface Continuation {
+  move: number;
+  mirrors: number[];
+  people: Tally;
+  bots: Tally;
 }
 
 interface Presence {

@@ -1,7 +1,9 @@
 """What a ladder is to be, from the command line or a TOML file."""
 
 import hashlib
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,7 +12,7 @@ from msgspec import Meta, Struct
 
 from plyground_ai.outside.terms import Allowance
 from plyground_games import BadInput, game_named
-from plyground_games.text import decoded
+from plyground_games.records.text import decoded
 
 Format = Literal["round-robin", "gauntlet", "swiss"]
 MAX_FILE_BYTES = 1024 * 1024
@@ -23,7 +25,7 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
 
     game: str
     bots: tuple[str, ...]
-    name: Annotated[str, Meta(pattern=r"^\w[\w .+-]{0,79}\Z")] | None = None
+    name: str | None = None
     format: Format = "round-robin"
     pairs: Annotated[int, Meta(ge=1, le=100_000)] | None = None
     rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
@@ -68,6 +70,10 @@ def plan_from(fields: dict[str, Any]) -> Plan:
     except msgspec.ValidationError as error:
         raise BadInput(f"The ladder's settings are wrong: {str(error).replace('$.', '')}.") from None
     game_named(plan.game)
+    if plan.name is not None:
+        plan = msgspec.structs.replace(plan, name=unicodedata.normalize("NFC", plan.name))
+        if not re.fullmatch(r"\w[\w .+-]{0,79}", plan.name or ""):
+            raise BadInput("A ladder's name has 1 to 80 letters, digits, spaces, and the signs . + - _")
     if plan.elo0 >= plan.elo1:
         raise BadInput("elo0 must be below elo1.")
     if plan.rounds and plan.format != "swiss":
@@ -84,12 +90,35 @@ def read_toml(path: Path) -> dict[str, Any]:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise BadInput(f"A ladder's file has at most {MAX_FILE_BYTES:,} bytes.")
-        written = tomllib.loads("\n".join(decoded(content).splitlines()))
+        written = tomllib.loads(_without_clutter(decoded(content)))
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInput(f"{path} is not TOML: {error}.") from None
     fields = {key.lower().replace("_", "-"): value for key, value in written.items()}
     if len(fields) < len(written):
         raise BadInput(f"{path} gives one setting twice, in two spellings.")
-    return fields
+    return {
+        key: value.strip().lower() if key in ("game", "format") and isinstance(value, str) else value
+        for key, value in fields.items()
+    }
+
+
+def _without_clutter(text: str) -> str:
+    """Blank out a title above the first setting, and what a chat or a word processor adds."""
+    lines = [
+        re.sub(r"^([^\"']*)", lambda start: start[1].replace("\xa0", " "), line) for line in text.split("\n")
+    ]
+    first = next((index for index, line in enumerate(lines) if "=" in line.partition("#")[0]), 0)
+    return "\n".join(
+        "" if line.startswith("```") or (index < first and _is_title(line)) else line
+        for index, line in enumerate(lines)
+    )
+
+
+def _is_title(line: str) -> bool:
+    """A line that begins with a setting's name is rather a setting that lacks its equals sign."""
+    word = re.split(r"[\s:]", line.strip().lower().replace("_", "-"))[0]
+    return word not in Plan.__struct_encode_fields__

@@ -27,6 +27,7 @@ def entry_of(bout: Bout, played: Played, now_ms: int) -> Entry:
         listed=True,
         notes=(*[Note(0)] * set_plies, *notes),
         result=played.result,
+        source="ladder",
     )
     remarks = [
         Remark(ply, answer.score, answer.printed)

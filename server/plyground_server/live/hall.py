@@ -13,6 +13,7 @@ from plyground_server.match.model import Match, Person
 from plyground_server.match.view import state_of
 from plyground_server.store import heartbeat, matches
 from plyground_server.store.gateway import Store, Unavailable
+from plyground_server.store.log import Entry
 
 # Easy to read aloud and to type: one case, and no 0, o, 1, i or l. Twelve of them hold 59 bits.
 _ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -66,7 +67,7 @@ class Hall:
         """Store a new match with its first events, then announce it."""
         match = opened(random_id(), created, then, self._clock.now_ms())
         try:
-            match = await self._store.write(matches.append, match, [created, *then], sender.origin)
+            match = await self._store.append(Entry(match, [created, *then], sender.origin))
         except Unavailable:
             if not (stored := await self._stored_after_all(match)):
                 raise

@@ -13,7 +13,7 @@ from plyground_server.match.events import Change, apply
 from plyground_server.match.model import Match
 from plyground_server.store import matches
 from plyground_server.store.gateway import Conflict, Store, Unavailable
-from plyground_server.store.matches import Origin
+from plyground_server.store.log import Entry, Origin
 
 # Given the match and the time, returns what happens, or None if nothing does, or raises Refused.
 Decision = Callable[[Match, int], Change | None]
@@ -68,9 +68,10 @@ class Room:
             await self._clock.sleep(RETRY_S)
 
     async def _commit(self, changed: Match, event: Change, sender: Sender) -> None:
+        ends = changed.finished and not self.match.finished
         try:
             # First, so that a crash cannot take back a move that someone saw.
-            self.match = await self._store.write(matches.append, changed, [event], sender.origin)
+            self.match = await self._store.append(Entry(changed, [event], sender.origin, ends))
         except (Conflict, Unavailable):
             # The commit may have gone through all the same. Only the database knows.
             self._in_doubt = True

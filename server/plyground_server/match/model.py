@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from plyground_games import Position, Seat
 from plyground_games.rules import SEATS
-from plyground_server.protocol import Note, Rating, Result, Status, TimeControl
+from plyground_server.protocol import Note, Player, Rating, Result, Source, Status, TimeControl
 
 OfferKind = Literal["draw", "takeback", "rematch"]
 # Until each side has moved, clocks stand still and the match can be aborted.
@@ -29,7 +29,13 @@ class Bot(Struct, frozen=True, tag="bot"):
     rated_as: str | None = None
 
 
-Occupant = Person | Bot
+class Outsider(Struct, frozen=True, tag="outsider"):
+    """A player of an imported match. Whatever their name, they are nobody who plays here."""
+
+    player: Player
+
+
+Occupant = Person | Bot | Outsider
 
 
 class Offer(Struct, frozen=True):
@@ -70,6 +76,9 @@ class Match(Struct, frozen=True):
     declined: tuple[Offer, ...] = ()
     # Where the players went: their rematch, or the match into which a seek was paired.
     next: str | None = None
+    source: Source = "server"
+    # Its row in the database, once it has one.
+    serial: int = 0
 
     @property
     def finished(self) -> bool:
@@ -100,6 +109,13 @@ class Match(Struct, frozen=True):
 
     def occupant(self, seat: Seat) -> Occupant | None:
         return self.players[seat - 1]
+
+    def is_bot(self, seat: Seat) -> bool:
+        """Whether a program has this seat: built in, connected, or imported as one."""
+        occupant = self.occupant(seat)
+        if isinstance(occupant, Outsider):
+            return occupant.player.bot is not None
+        return isinstance(occupant, Bot) or (occupant is not None and occupant.bot)
 
     def seat_of(self, person: Person) -> Seat | None:
         for seat, player in zip(SEATS, self.players, strict=True):

@@ -3,13 +3,14 @@
 from msgspec.structs import replace
 
 from plyground_server.match import clocks
-from plyground_server.match.model import Bot, Match, Occupant
+from plyground_server.match.model import Bot, Match, Occupant, Outsider
 from plyground_server.protocol import REMOTE, ClockState, Note, Player, State
 
 
 def state_of(match: Match, now_ms: int) -> State:
     position, playing = match.position, match.status == "playing"
     first, second = match.players
+    imported = match.source == "import"
     return State(
         match=match.id,
         version=match.version,
@@ -26,17 +27,20 @@ def state_of(match: Match, now_ms: int) -> State:
         updated_ms=match.updated_ms,
         clock=_clock_of(match, now_ms),
         rated=match.rated,
-        ratings=match.ratings,
+        ratings=None if imported else match.ratings,
         offers={offer.kind: offer.seat for offer in match.offers},
         challenged=match.terms.challenged.name if match.terms.challenged and None in match.players else None,
         seeking=match.terms.seeking and match.status == "waiting",
         set_plies=len(match.terms.moves),
-        next=match.next,
+        next=None if imported else match.next,
         ladder=match.terms.ladder,
+        imported=imported,
     )
 
 
 def player_of(occupant: Occupant) -> Player:
+    if isinstance(occupant, Outsider):
+        return occupant.player
     if isinstance(occupant, Bot):
         return Player(occupant.name, bot=occupant.spec, engine=occupant.engine)
     return Player(occupant.name, guest=occupant.guest, bot=REMOTE if occupant.bot else None)

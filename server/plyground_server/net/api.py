@@ -2,35 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, TypeVar
+from typing import TypeVar
 from urllib.parse import unquote
 
 import msgspec
 import sqlalchemy as sa
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from plyground_ai.levels import LEVELS
+from plyground_games import BadInput, Position, parse_position
+from plyground_games.notation import START
 from plyground_server.match.view import state_of
-from plyground_server.protocol import MAX_PAGE_SIZE, Refused
+from plyground_server.protocol import MAX_PAGE_SIZE, Filter, Paging, Refused, Word
 from plyground_server.services import Services
-from plyground_server.store import ladders, matches, ratings
-from plyground_server.store.filters import Filter
+from plyground_server.store import explorer, history, ladders, matches, ratings
 from plyground_server.talk.inputs import position_of
 
 T = TypeVar("T")
 
 
-class _Paging(Struct):
-    limit: Annotated[int, Meta(ge=1, le=MAX_PAGE_SIZE)] = 50
-    before: Annotated[int, Meta(ge=1, le=2**63 - 1)] | None = None
-
-
 class _OfGame(Struct):
     game: str = "connect-four"
+    moves: str = START
 
 
 class _Named(Struct):
-    name: str
+    name: Word
 
 
 async def answer(services: Services, path: str, query: Mapping[str, str], shared_url: str | None) -> object:
@@ -42,10 +39,11 @@ async def answer(services: Services, path: str, query: Mapping[str, str], shared
         case ["api", "server"]:
             return {"levels": [*LEVELS, "perfect"], "shared_url": shared_url}
         case ["api", "matches"]:
-            paging = _read(query, _Paging)
-            return await store.read(matches.page, _read(query, Filter), paging.limit, paging.before, now_ms)
-        case ["api", "matches", match_id]:
-            return state_of((await services.hall.room(unquote(match_id))).match, now_ms)
+            return await store.read(history.page, _read(query, Filter), _read(query, Paging), now_ms)
+        case ["api", "matches", prefix]:
+            return state_of(await store.read(matches.by_prefix, unquote(prefix)), now_ms)
+        case ["api", "explorer"]:
+            return await store.read(explorer.explore, _position(_read(query, _OfGame)))
         case ["api", "leaderboard"]:
             return await store.read(
                 ratings.leaderboard, position_of(_read(query, _OfGame).game).game.name, now_ms
@@ -67,6 +65,13 @@ def _ladder(connection: sa.Connection, name: str) -> object:
     report = report_on(connection, ladders.whole(connection, name), anchor=None)
     # A reason quotes the bot's own error, which may hold a path.
     return replace(report, forfeits=[replace(each, reason="") for each in report.forfeits])
+
+
+def _position(asked: _OfGame) -> Position:
+    try:
+        return parse_position(position_of(asked.game).game, asked.moves)
+    except BadInput as error:
+        raise Refused("illegal_move", str(error)) from None
 
 
 def _read(query: Mapping[str, str], kind: type[T]) -> T:

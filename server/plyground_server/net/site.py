@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # The addresses that are the page itself, which then shows what the address asks for.
-_PAGES = re.compile(r"/(|history|ladder|leaderboard|learn|account|player|(match|replay)/[\w-]{1,100})")
+_PAGES = re.compile(
+    r"/(|history|open|replay|ladder|leaderboard|learn|account|player|(match|replay)/[\w-]{1,100})"
+)
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 

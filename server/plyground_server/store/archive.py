@@ -6,27 +6,42 @@ from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from plyground_games import Game
-from plyground_games.records import Record
+from plyground_games import Game, Position
+from plyground_games.records.movers import Attributed
+from plyground_games.records.record import Record
 from plyground_server.match.model import Person
+from plyground_server.match.transfer import exported
 from plyground_server.match.view import state_of
-from plyground_server.protocol import Leaderboard, MatchPage, Profile, State
-from plyground_server.store import ladders, matches, ratings
+from plyground_server.protocol import Explored, Filter, Leaderboard, MatchPage, Paging, Profile, State
+from plyground_server.store import explorer, history, ladders, matches, players, ratings
 from plyground_server.store.database import Database
-from plyground_server.store.filters import Filter
 
 
 class LocalArchive:
     def __init__(self, location: str) -> None:
         self._database = Database(location)
 
-    def page(self, limit: int, before: int | None = None) -> MatchPage:
+    def page(self, wanted: Filter, paging: Paging) -> MatchPage:
         with self._reading() as connection:
-            return matches.page(connection, Filter(), limit, before, _now_ms())
+            return history.page(connection, wanted, paging, _now_ms())
 
-    def match(self, match_id: str) -> State:
+    def match(self, prefix: str) -> State:
         with self._reading() as connection:
-            return state_of(matches.required(connection, match_id), _now_ms())
+            return state_of(matches.by_prefix(connection, prefix), _now_ms())
+
+    def records(self, wanted: Filter) -> Iterator[Record]:
+        with self._reading() as connection:
+            yield from map(exported, history.every(connection, wanted, oldest_first=True))
+
+    def explore(self, position: Position) -> Explored:
+        with self._reading() as connection:
+            return explorer.explore(connection, position)
+
+    def owner(self, token: str) -> str | None:
+        """Return the name of a token's player, if this database knows it."""
+        with self._reading() as connection:
+            account = players.with_token(connection, token)
+        return account.person.name if account else None
 
     def remarks(self, match_id: str) -> dict[int, tuple[float | None, str]]:
         with self._reading() as connection:
@@ -40,15 +55,16 @@ class LocalArchive:
         with self._reading() as connection:
             return ratings.profile(connection, name, _now_ms())
 
-    def records(self, game: Game) -> Generator[Record, None, None]:
+    def attributed(self, game: Game) -> Generator[Attributed, None, None]:
         """Yield a game's finished matches, newest first, with the person who made each move."""
         with self._reading() as connection:
-            for match in matches.played(connection, game.name):
+            played = Filter(game.name, status="over", source="server")
+            for match in history.every(connection, played, oldest_first=False):
                 accounts = [
                     str(player.id) if isinstance(player, Person) and not player.bot else None
                     for player in match.players
                 ]
-                yield Record(
+                yield Attributed(
                     match.position, tuple(accounts[ply % 2] for ply in range(len(match.position.moves)))
                 )
 

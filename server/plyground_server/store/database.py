@@ -7,13 +7,17 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from alembic.migration import MigrationContext
 from filelock import FileLock, Timeout
 
 import plyground_migrations
 from plyground_games import BadInput
+from plyground_server.store import log
 
 BUSY_TIMEOUT_S = 5.0
 _OUR_TABLES = {"alembic_version", "players", "matches", "events"}
+# The last revision that made the derived tables anew.
+_INDEXED_SINCE = "0004"
 
 
 class UnusableDatabase(BadInput):
@@ -113,7 +117,10 @@ def _migrate(path: Path) -> None:
     engine = _engine(path, begin="BEGIN IMMEDIATE", foreign_keys=False)
     try:
         with engine.begin() as connection:
+            was = MigrationContext.configure(connection).get_current_revision()
             plyground_migrations.upgrade(connection)
+            if was is not None and was < _INDEXED_SINCE:
+                log.index_all(connection)
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
     finally:
         engine.dispose()

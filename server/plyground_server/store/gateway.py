@@ -8,13 +8,15 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 
+from plyground_server.match.model import Match
 from plyground_server.protocol import Refused
+from plyground_server.store import log
 from plyground_server.store.database import Database
 
-log = logging.getLogger("plyground.store")
+logger = logging.getLogger("plyground.store")
 P = ParamSpec("P")
 T = TypeVar("T")
-Write = Callable[[sa.Connection], Any]
+Write = log.Entry | Callable[[sa.Connection], Any]
 _READERS = 4
 
 
@@ -56,17 +58,25 @@ class Store:
         self, change: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kw: P.kwargs
     ) -> T:
         """Return once the change is durable. Changes that wait together share one commit."""
-        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append((lambda connection: change(connection, *args, **kw), done))
-        if self._committing is None:
-            self._committing = asyncio.create_task(self._commit_waiting())
+        done: asyncio.Future[T] = self._queued(lambda connection: change(connection, *args, **kw))
         return await done
+
+    def append(self, entry: log.Entry) -> asyncio.Future[Match]:
+        """Like `write`, but entries that wait together also share their statements."""
+        return self._queued(entry)
 
     async def close(self) -> None:
         if self._committing:
             await self._committing
         self._readers.shutdown()
         self._writer.shutdown()
+
+    def _queued(self, write: Write) -> asyncio.Future[Any]:
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append((write, done))
+        if self._committing is None:
+            self._committing = asyncio.create_task(self._commit_waiting())
+        return done
 
     async def _commit_waiting(self) -> None:
         while self._waiting:
@@ -86,7 +96,9 @@ class Store:
         """Return each write's result, or its exception. One that is at fault fails alone."""
         try:
             with self._database.writing() as connection:
-                return [write(connection) for write in writes]
+                entries = [write for write in writes if isinstance(write, log.Entry)]
+                stored = iter(log.append(connection, entries))
+                return [next(stored) if isinstance(each, log.Entry) else each(connection) for each in writes]
         except Exception as error:
             conflict = isinstance(error, sa.exc.IntegrityError)
             if isinstance(error, sa.exc.DatabaseError | OSError) and not conflict:
@@ -99,5 +111,5 @@ class Store:
 
 
 def _unavailable(error: Exception) -> Unavailable:
-    log.error("The database failed: %s", getattr(error, "orig", error))
+    logger.error("The database failed: %s", getattr(error, "orig", error))
     return Unavailable()

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from plyground_games.errors import quoted
 from plyground_server.match.model import Match
 from plyground_server.protocol import REMOTE, Refused
-from plyground_server.store import matches
+from plyground_server.store import log
 from plyground_server.store.schema import entrants, ladders, remarks, slots
 from plyground_server.store.schema import matches as matches_table
 
@@ -88,7 +88,7 @@ def enter(connection: sa.Connection, ladder: str, name: str, spec: str, fingerpr
 
 def add(connection: sa.Connection, ladder: str, entries: Sequence[Entry]) -> None:
     """Store finished matches. The key of `slots` refuses one that was played before."""
-    matches.add_finished(connection, [entry.match for entry in entries], source="ladder")
+    log.add_finished(connection, [entry.match for entry in entries])
     connection.execute(slots.insert(), [_slot_row(ladder, entry) for entry in entries])
     said = [
         {"match": each.match.id, "body": msgspec.json.encode(each.remarks).decode()}

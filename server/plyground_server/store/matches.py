@@ -1,189 +1,158 @@
-"""Matches: appending to the log, and reading the row that sums it up."""
+"""The row that sums a match up: writing it, and reading it back."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
 import msgspec
 import sqlalchemy as sa
+from msgspec.structs import replace
 
 from plyground_games import game_named
 from plyground_games.errors import quoted
-from plyground_server.match.events import Created, Ended, Event, Joined, Moved, Rematched, opened, rematch_of
-from plyground_server.match.model import Bot, Match, Occupant, Offer, Person, Terms
-from plyground_server.match.view import state_of
-from plyground_server.protocol import CommandId, MatchPage, Note, Rating, Refused, Result
-from plyground_server.store import ratings
-from plyground_server.store.filters import Filter
-from plyground_server.store.schema import commands, events, matches, players
+from plyground_server.match.model import Bot, Match, Occupant, Offer, Outsider, Person, Terms
+from plyground_server.protocol import Note, Rating, Refused, Result
+from plyground_server.store import sql
+from plyground_server.store.schema import IS_LIVE, matches
 
-
-class Origin(NamedTuple):
-    """A command that its player marked with an id, and that must take effect only once."""
-
-    player: int
-    id: CommandId
+_DIGITS = bytes.maketrans(bytes(range(10)), b"0123456789")
 
 
 class _Details(msgspec.Struct, omit_defaults=True):
     """The fields of a match that have no column. A stored format: a new field needs a default."""
 
-    position_version: int
-    turn_started_ms: int
-    notes: tuple[Note, ...]
+    position_version: int = 1
+    turn_started_ms: int = 0
+    notes: tuple[Note, ...] = ()
     terms: Terms = Terms()
     rated: bool = False
     ratings: tuple[Rating | None, Rating | None] | None = None
     offers: tuple[Offer, ...] = ()
     declined: tuple[Offer, ...] = ()
     next: str | None = None
-    bots: tuple[Bot | None, Bot | None] = (None, None)
+    # The occupants that are no row of `players`.
+    bots: tuple[Bot | Outsider | None, Bot | Outsider | None] = (None, None)
 
 
-_DETAILED = [field for field in _Details.__struct_fields__ if field != "bots"]
-_FIRST, _SECOND = players.alias("first"), players.alias("second")
+_DETAILS = msgspec.json.Decoder(_Details)
 _SELECT = (
-    sa.select(matches)
-    .add_columns(_FIRST.c.name.label("name1"), _FIRST.c.guest.label("guest1"), _FIRST.c.bot.label("remote1"))
-    .add_columns(
-        _SECOND.c.name.label("name2"), _SECOND.c.guest.label("guest2"), _SECOND.c.bot.label("remote2")
-    )
-    .outerjoin(_FIRST, _FIRST.c.id == matches.c.player1)
-    .outerjoin(_SECOND, _SECOND.c.id == matches.c.player2)
+    "SELECT matches.*, one.name AS name1, one.guest AS guest1, one.bot AS remote1, "
+    "two.name AS name2, two.guest AS guest2, two.bot AS remote2 FROM matches "
+    "LEFT JOIN players AS one ON one.id = player1 LEFT JOIN players AS two ON two.id = player2"
 )
-_UPDATE = matches.update().where(matches.c.id == sa.bindparam("match_id"))
+_BY_A_MOVE = ("version", "moves", "updated_ms", "details")
+_BY_ANY_EVENT = (*_BY_A_MOVE, "status", "listed", "player1", "player2", "winner", "reason")
+_ALL = (*_BY_ANY_EVENT, "id", "game", "source", "created_ms")
+_INSERT = f"INSERT INTO matches ({', '.join(_ALL)}) VALUES ({', '.join('?' * len(_ALL))})"
+_MOVE = f"UPDATE matches SET {' = ?, '.join(_BY_A_MOVE)} = ? WHERE serial = ?"
+_UPDATE = f"UPDATE matches SET {' = ?, '.join(_BY_ANY_EVENT)} = ? WHERE serial = ?"
 
 
-def append(
-    connection: sa.Connection, match: Match, happened: Sequence[Event], origin: Origin | None
-) -> Match:
-    """Store the events that brought a match to its present version, and all that goes with them.
-
-    Return the match with its ratings, which only the database knows.
-    """
-    last = happened[-1]
-    if isinstance(last, Created | Joined):
-        match = ratings.shown(connection, match)
-    elif isinstance(last, Moved | Ended) and match.result and match.rated:
-        match = ratings.settled(connection, match)
-    elif isinstance(last, Rematched):
-        created, joined = rematch_of(match)
-        append(connection, opened(last.next, created, [joined], match.updated_ms), [created, joined], None)
-    first_version = match.version - len(happened) + 1
-    if first_version == 1:
-        connection.execute(matches.insert(), _new_row(match, "server"))
-    else:
-        connection.execute(_UPDATE, _row(match) | {"match_id": match.id})
-    log = [
-        {"match": match.id, "version": version, "at_ms": match.updated_ms, "body": _json(event)}
-        for version, event in enumerate(happened, start=first_version)
-    ]
-    connection.execute(events.insert(), log)
-    if origin:
-        connection.execute(
-            commands.insert(), {"player": origin.player, "id": _json(origin.id), "match": match.id}
-        )
-    return match
+def insert(connection: sa.Connection, new: Sequence[Match]) -> list[Match]:
+    """Give each match a row, and return them with their serials."""
+    rows = [(*_row(each), each.id, each.position.game.name, each.source, each.created_ms) for each in new]
+    sql.for_each(connection, _INSERT, rows)
+    found = sql.among(connection, "SELECT id, serial FROM matches WHERE id IN (?)", [each.id for each in new])
+    serials = {row[0]: row[1] for row in found}
+    return [replace(match, serial=serials[match.id]) for match in new]
 
 
-def add_finished(connection: sa.Connection, finished: Sequence[Match], source: str) -> None:
-    """Store matches that were played elsewhere. They have no events."""
-    connection.execute(matches.insert(), [_new_row(match, source) for match in finished])
+def update(connection: sa.Connection, moved: Sequence[Match], otherwise_changed: Sequence[Match]) -> None:
+    sql.for_each(connection, _MOVE, [(*_moved_row(match), match.serial) for match in moved])
+    sql.for_each(connection, _UPDATE, [(*_row(match), match.serial) for match in otherwise_changed])
 
 
 def with_id(connection: sa.Connection, match_id: str) -> Match | None:
-    row = connection.execute(_SELECT.where(matches.c.id == match_id)).first()
-    return _match(row) if row else None
+    if not match_id.isprintable():
+        return None
+    return next(map(_match, sql.among(connection, f"{_SELECT} WHERE matches.id IN (?)", [match_id])), None)
+
+
+def with_serials(connection: sa.Connection, serials: Sequence[int]) -> list[Match]:
+    """Return the matches that have these serials, in that order."""
+    found = {row.serial: row for row in sql.among(connection, f"{_SELECT} WHERE serial IN (?)", serials)}
+    return [_match(found[serial]) for serial in serials if serial in found]
 
 
 def required(connection: sa.Connection, match_id: str) -> Match:
     match = with_id(connection, match_id)
     if match is None:
-        raise Refused("no_such_match", f"There is no match {quoted(match_id)}.")
+        raise _no_such(match_id)
     return match
 
 
-def changed_by(connection: sa.Connection, origin: Origin) -> str | None:
-    """Return the id of the match on which this command has had its effect, if it has had one."""
-    query = sa.select(commands.c.match).where(
-        commands.c.player == origin.player, commands.c.id == _json(origin.id)
-    )
-    return connection.execute(query).scalar()
+def by_prefix(connection: sa.Connection, prefix: str) -> Match:
+    """Return the match with this id, or the only listed one whose id begins so.
+
+    An unlisted invitation needs its whole id, which is its secret.
+    """
+    if match := with_id(connection, prefix):
+        return match
+    if not prefix or not prefix.isprintable():
+        raise _no_such(prefix)
+    begins = matches.c.id > prefix, matches.c.id < prefix + "~"
+    query = sa.select(matches.c.id).where(*begins, matches.c.listed).order_by(matches.c.id).limit(2)
+    ids = list(connection.scalars(query))
+    if len(ids) > 1:
+        raise Refused("ambiguous_id", f"Both {ids[0]} and {ids[1]} begin so. Give more of the id.")
+    return required(connection, ids[0] if ids else prefix)
 
 
 def live(connection: sa.Connection) -> list[Match]:
-    query = _SELECT.where(matches.c.status.in_(["waiting", "playing"])).order_by(matches.c.serial)
-    return [_match(row) for row in connection.execute(query)]
+    serials = connection.scalars(sa.select(matches.c.serial).where(IS_LIVE))
+    return with_serials(connection, sorted(serials))
 
 
-def played(connection: sa.Connection, game: str) -> Iterator[Match]:
-    """Yield a game's finished matches on this server, newest first."""
-    query = _SELECT.where(matches.c.game == game, matches.c.status == "over", matches.c.source == "server")
-    return map(_match, connection.execute(query.order_by(matches.c.serial.desc())))
+def digits_of(match: Match) -> str:
+    return bytes(match.position.moves).translate(_DIGITS).decode()
 
 
-def page(connection: sa.Connection, wanted: Filter, limit: int, before: int | None, now_ms: int) -> MatchPage:
-    """Return listed matches, newest first. Matches that begin meanwhile do not shift the pages."""
-    query = _SELECT.where(matches.c.listed, *wanted.conditions(connection))
-    if before is not None:
-        query = query.where(matches.c.serial < before)
-    rows = connection.execute(query.order_by(matches.c.serial.desc()).limit(limit + 1)).all()
-    states = tuple(state_of(_match(row), now_ms) for row in rows[:limit])
-    return MatchPage(states, next=rows[limit - 1].serial if len(rows) > limit else None)
+def _no_such(match_id: str) -> Refused:
+    return Refused("no_such_match", f"There is no match {quoted(match_id)}.")
 
 
-def _new_row(match: Match, source: str) -> dict[str, Any]:
-    return _row(match) | {
-        "id": match.id,
-        "game": match.position.game.name,
-        "source": source,
-        "created_ms": match.created_ms,
-    }
+def _moved_row(match: Match) -> tuple[object, ...]:
+    first, second = match.players
+    details = _Details(
+        match.position_version,
+        match.turn_started_ms,
+        match.notes,
+        match.terms,
+        match.rated,
+        match.ratings,
+        match.offers,
+        match.declined,
+        match.next,
+        (None if isinstance(first, Person) else first, None if isinstance(second, Person) else second),
+    )
+    return match.version, digits_of(match), match.updated_ms, sql.as_json(details)
 
 
-def _row(match: Match) -> dict[str, Any]:
-    bot1, bot2 = (player if isinstance(player, Bot) else None for player in match.players)
-    player1, player2 = (player.id if isinstance(player, Person) else None for player in match.players)
-    return {
-        "status": match.status,
-        "listed": match.listed,
-        "version": match.version,
-        "player1": player1,
-        "player2": player2,
-        "bot1": bot1 and bot1.spec,
-        "bot2": bot2 and bot2.spec,
-        "moves": "".join(map(str, match.position.moves)),
-        "winner": match.result and match.result.winner,
-        "reason": match.result and match.result.reason,
-        "updated_ms": match.updated_ms,
-        "details": _json(
-            _Details(**{field: getattr(match, field) for field in _DETAILED}, bots=(bot1, bot2))
-        ),
-    }
+def _row(match: Match) -> tuple[object, ...]:
+    ids = (player.id if isinstance(player, Person) else None for player in match.players)
+    result = (match.result.winner, match.result.reason) if match.result else (None, None)
+    return *_moved_row(match), match.status, match.listed, *ids, *result
 
 
-def _match(row: sa.Row[Any]) -> Match:
-    details = msgspec.structs.asdict(msgspec.json.decode(row.details, type=_Details))
+def _match(row: sql.Row) -> Match:
+    cells = row._mapping
+    details = msgspec.structs.asdict(_DETAILS.decode(cells["details"]))
     bot1, bot2 = details.pop("bots")
     return Match(
-        id=row.id,
-        position=game_named(row.game).position(map(int, row.moves)),
-        players=(
-            bot1 or _person(row.player1, row.name1, row.guest1, row.remote1),
-            bot2 or _person(row.player2, row.name2, row.guest2, row.remote2),
-        ),
-        created_ms=row.created_ms,
-        updated_ms=row.updated_ms,
-        status=row.status,
-        version=row.version,
-        listed=row.listed,
-        result=Result(row.winner, row.reason) if row.reason else None,
+        id=cells["id"],
+        position=game_named(cells["game"]).position(map(int, cells["moves"])),
+        players=(bot1 or _person(cells, 1), bot2 or _person(cells, 2)),
+        created_ms=cells["created_ms"],
+        updated_ms=cells["updated_ms"],
+        status=cells["status"],
+        version=cells["version"],
+        listed=bool(cells["listed"]),
+        result=Result(cells["winner"], cells["reason"]) if cells["reason"] else None,
+        source=cells["source"],
+        serial=cells["serial"],
         **details,
     )
 
 
-def _person(player_id: int | None, name: str, guest: bool, bot: bool) -> Occupant | None:
-    return None if player_id is None else Person(player_id, name, guest, bot)
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+def _person(cells: sa.RowMapping, seat: int) -> Occupant | None:
+    if (player_id := cells[f"player{seat}"]) is None:
+        return None
+    return Person(player_id, cells[f"name{seat}"], bool(cells[f"guest{seat}"]), bool(cells[f"remote{seat}"]))

@@ -1,6 +1,7 @@
 """Ratings: one for each player and game, changed in the transaction that stores a result."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from msgspec.structs import replace
@@ -8,47 +9,88 @@ from msgspec.structs import replace
 from plyground_games import Seat
 from plyground_games.rules import SEATS, other
 from plyground_server.glicko import PROVISIONAL_DEVIATION, Glicko
-from plyground_server.match.model import Match, Occupant, Person
+from plyground_server.match.model import Bot, Match, Occupant, Person
 from plyground_server.match.view import player_of
 from plyground_server.protocol import REMOTE, Leaderboard, Player, Profile, Rating, Standing
-from plyground_server.store import players
+from plyground_server.store import players, sql
 from plyground_server.store.schema import players as players_table
 from plyground_server.store.schema import ratings
 
 LEADERS = 100
 _DAY_MS = 86_400_000
 _BOT = "bot:"
+_Key = tuple[str, str]
 
 
-def current(connection: sa.Connection, occupant: Occupant, game: str, now_ms: int) -> Glicko:
-    row = connection.execute(ratings.select().where(*_key(occupant, game))).first()
-    return _glicko(row, now_ms) if row else Glicko()
+class _Row(NamedTuple):
+    player: int | None
+    rating: float
+    deviation: float
+    volatility: float
+    wins: int
+    draws: int
+    losses: int
+    updated_ms: int
 
 
-def shown(connection: sa.Connection, match: Match) -> Match:
-    """Return the match with its players' ratings as they stand."""
-
-    def rating(occupant: Occupant | None) -> Rating | None:
-        if occupant is None or not (isinstance(occupant, Person) or occupant.rated_as):
-            return None
-        glicko = current(connection, occupant, match.position.game.name, match.updated_ms)
-        return Rating(round(glicko.rating), glicko.provisional)
-
-    return replace(match, ratings=(rating(match.players[0]), rating(match.players[1])))
+_COLUMNS = f"subject, game, {', '.join(_Row._fields)}"
+_READ = f"SELECT {_COLUMNS} FROM ratings WHERE subject IN (?)"
+_SAVE = (
+    f"INSERT INTO ratings ({_COLUMNS}) VALUES (?, ?{', ?' * len(_Row._fields)}) "
+    "ON CONFLICT (subject, game) DO UPDATE SET "
+    + ", ".join(f"{name} = excluded.{name}" for name in _Row._fields[1:])
+)
 
 
-def settled(connection: sa.Connection, match: Match) -> Match:
-    """Rate a match that has just ended, as one rating period, and return it with the changes."""
-    game, changes = match.position.game.name, []
-    occupants = {seat: occupant for seat in SEATS if (occupant := match.occupant(seat))}
-    before = {seat: current(connection, occupants[seat], game, match.updated_ms) for seat in SEATS}
-    for seat in SEATS:
-        score = _score(match, seat)
-        after = before[seat].after([(before[other(seat)], score)])
-        _save(connection, occupants[seat], game, after, score, match.updated_ms)
-        was = round(before[seat].rating)
-        changes.append(Rating(was, before[seat].provisional, round(after.rating) - was))
-    return replace(match, ratings=(changes[0], changes[1]))
+def current(connection: sa.Connection, person: Person, game: str, now_ms: int) -> Glicko:
+    key = _key(person, game)
+    return _Book(connection, [key]).glicko(key, now_ms)
+
+
+def rate(connection: sa.Connection, ended: Sequence[Match], begun: Sequence[Match]) -> list[Match]:
+    """Return ended matches with the changes that they make, and new ones with the ratings as they stand."""
+    book = _Book(connection, [key for match in (*ended, *begun) for key in _keys(match) if key])
+    rated = [*map(book.settled, ended), *map(book.shown, begun)]
+    sql.for_each(connection, _SAVE, [(*key, *book.rows[key]) for key in sorted(book.changed)])
+    return rated
+
+
+class _Book:
+    """Some players' ratings, read at once and then changed in memory."""
+
+    def __init__(self, connection: sa.Connection, keys: Sequence[_Key]) -> None:
+        found = sql.among(connection, _READ, list({subject for subject, _ in keys}))
+        self.rows = {(subject, game): _Row(*rest) for subject, game, *rest in found}
+        self.changed: set[_Key] = set()
+
+    def glicko(self, key: _Key, now_ms: int) -> Glicko:
+        return _glicko(self.rows[key], now_ms) if key in self.rows else Glicko()
+
+    def shown(self, match: Match) -> Match:
+        glickos = (self.glicko(key, match.updated_ms) if key else None for key in _keys(match))
+        first, second = (Rating(round(each.rating), each.provisional) if each else None for each in glickos)
+        return replace(match, ratings=(first, second))
+
+    def settled(self, match: Match) -> Match:
+        """Rate a match as one rating period."""
+        keys = {seat: key for seat, key in zip(SEATS, _keys(match), strict=True) if key}
+        before = {seat: self.glicko(keys[seat], match.updated_ms) for seat in SEATS}
+        changes = []
+        for seat in SEATS:
+            score = _score(match, seat)
+            after = before[seat].after([(before[other(seat)], score)])
+            self._enter(keys[seat], match.occupant(seat), after, score, match.updated_ms)
+            was = round(before[seat].rating)
+            changes.append(Rating(was, before[seat].provisional, round(after.rating) - was))
+        return replace(match, ratings=(changes[0], changes[1]))
+
+    def _enter(self, key: _Key, occupant: Occupant | None, new: Glicko, score: float, now_ms: int) -> None:
+        old = self.rows.get(key)
+        wins, draws, losses = (old.wins, old.draws, old.losses) if old else (0, 0, 0)
+        tally = wins + (score == 1), draws + (score == 0.5), losses + (score == 0)
+        player_id = occupant.id if isinstance(occupant, Person) else None
+        self.rows[key] = _Row(player_id, new.rating, new.deviation, new.volatility, *tally, now_ms)
+        self.changed.add(key)
 
 
 def leaderboard(connection: sa.Connection, game: str, now_ms: int) -> Leaderboard:
@@ -84,34 +126,25 @@ def _score(match: Match, seat: Seat) -> float:
     return 0.5 if match.result.winner is None else float(match.result.winner == seat)
 
 
-def _save(
-    connection: sa.Connection, occupant: Occupant, game: str, new: Glicko, score: float, now_ms: int
-) -> None:
-    values = {
-        "rating": new.rating,
-        "deviation": new.deviation,
-        "volatility": new.volatility,
-        "updated_ms": now_ms,
-    }
-    tally = {"wins": int(score == 1), "draws": int(score == 0.5), "losses": int(score == 0)}
-    added = {column: ratings.c[column] + count for column, count in tally.items()}
-    if not connection.execute(
-        ratings.update().where(*_key(occupant, game)).values(**values, **added)
-    ).rowcount:
-        player_id = occupant.id if isinstance(occupant, Person) else None
-        key = {"subject": _subject(occupant), "game": game, "player": player_id}
-        connection.execute(ratings.insert().values(**key, **values, **tally))
-
-
-def _subject(occupant: Occupant) -> str:
+def _subject(occupant: Person | Bot) -> str:
     return f"player:{occupant.id}" if isinstance(occupant, Person) else f"{_BOT}{occupant.rated_as}"
 
 
-def _key(occupant: Occupant, game: str) -> tuple[sa.ColumnElement[bool], ...]:
-    return ratings.c.subject == _subject(occupant), ratings.c.game == game
+def _key(occupant: Person | Bot, game: str) -> _Key:
+    return _subject(occupant), game
 
 
-def _glicko(row: sa.Row[Any], now_ms: int) -> Glicko:
+def _keys(match: Match) -> list[_Key | None]:
+    """Return each seat's key, if its occupant has a rating."""
+    return [
+        _key(each, match.position.game.name)
+        if isinstance(each, Person) or (isinstance(each, Bot) and each.rated_as)
+        else None
+        for each in match.players
+    ]
+
+
+def _glicko(row: _Row | sa.Row[Any], now_ms: int) -> Glicko:
     return Glicko(row.rating, row.deviation, row.volatility).rested((now_ms - row.updated_ms) / _DAY_MS)
 
 

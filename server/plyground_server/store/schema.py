@@ -3,6 +3,10 @@
 import sqlalchemy as sa
 
 metadata = sa.MetaData()
+# Text that is searched by prefix must sort byte by byte, whatever the database's language.
+_BYTEWISE = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+# Spelled out, because SQLite uses a partial index only for a query that repeats its condition.
+IS_LIVE = sa.text("status IN ('waiting', 'playing')")
 
 
 def _serial(name: str) -> sa.Column[int]:
@@ -29,11 +33,12 @@ players = sa.Table(
 )
 
 # A match at its latest version. What nobody searches by is JSON, in `details`.
+# No index covers a column that a move changes.
 matches = sa.Table(
     "matches",
     metadata,
     _serial("serial"),
-    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("id", _BYTEWISE, nullable=False),
     sa.Column("game", sa.Text, nullable=False),
     sa.Column("source", sa.Text, nullable=False),
     sa.Column("status", sa.Text, nullable=False),
@@ -41,8 +46,6 @@ matches = sa.Table(
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("player1", sa.BigInteger, sa.ForeignKey("players.id")),
     sa.Column("player2", sa.BigInteger, sa.ForeignKey("players.id")),
-    sa.Column("bot1", sa.Text),
-    sa.Column("bot2", sa.Text),
     sa.Column("moves", sa.Text, nullable=False),
     sa.Column("winner", sa.SmallInteger),
     sa.Column("reason", sa.Text),
@@ -50,16 +53,36 @@ matches = sa.Table(
     sa.Column("updated_ms", sa.BigInteger, nullable=False),
     sa.Column("details", sa.Text, nullable=False),
     sa.UniqueConstraint("id", name="matches_by_id"),
-    sa.Index("matches_by_status", "status"),
-    sa.Index("matches_by_player1", "player1", "serial"),
-    sa.Index("matches_by_player2", "player2", "serial"),
+    sa.Index("live_matches", "serial", sqlite_where=IS_LIVE, postgresql_where=IS_LIVE),
 )
 
-# Append-only. Its key makes the database refuse a second event at one version.
+# The history's index: for each thing that a filter can ask for, the listed matches in order of time.
+labels = sa.Table(
+    "labels",
+    metadata,
+    sa.Column("label", _BYTEWISE, primary_key=True),
+    sa.Column("created_ms", sa.BigInteger, primary_key=True),
+    sa.Column("match", sa.BigInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# The explorer's counts, by the keys of `plyground_games.symmetry`. Results are the mover's.
+continuations = sa.Table(
+    "continuations",
+    metadata,
+    sa.Column("position", sa.LargeBinary, primary_key=True),
+    sa.Column("move", sa.SmallInteger, primary_key=True),
+    sa.Column("by_bot", sa.Boolean, primary_key=True),
+    *(sa.Column(name, sa.Integer, nullable=False) for name in ("wins", "draws", "losses", "unfinished")),
+    sqlite_with_rowid=False,
+)
+
+# Append-only. Its key makes the database refuse a second event at one version. It is by serial, not id,
+# so that the matches now in play share a few pages.
 events = sa.Table(
     "events",
     metadata,
-    sa.Column("match", sa.Text, sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("match", sa.BigInteger, sa.ForeignKey("matches.serial"), primary_key=True),
     sa.Column("version", sa.Integer, primary_key=True),
     sa.Column("at_ms", sa.BigInteger, nullable=False),
     sa.Column("body", sa.Text, nullable=False),
@@ -72,7 +95,7 @@ commands = sa.Table(
     metadata,
     sa.Column("player", sa.BigInteger, sa.ForeignKey("players.id"), primary_key=True),
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("match", sa.Text, sa.ForeignKey("matches.id"), nullable=False),
+    sa.Column("match", _BYTEWISE, sa.ForeignKey("matches.id"), nullable=False),
     sqlite_with_rowid=False,
 )
 
@@ -127,7 +150,7 @@ slots = sa.Table(
     sa.Column("first", sa.Text, primary_key=True),
     sa.Column("second", sa.Text, primary_key=True),
     sa.Column("opening", sa.Integer, primary_key=True),
-    sa.Column("match", sa.Text, sa.ForeignKey("matches.id"), nullable=False),
+    sa.Column("match", _BYTEWISE, sa.ForeignKey("matches.id"), nullable=False),
     sa.Column("half_points", sa.SmallInteger, nullable=False),
     sa.Column("seconds1", sa.Double, nullable=False),
     sa.Column("seconds2", sa.Double, nullable=False),
@@ -143,6 +166,6 @@ slots = sa.Table(
 remarks = sa.Table(
     "remarks",
     metadata,
-    sa.Column("match", sa.Text, sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("match", _BYTEWISE, sa.ForeignKey("matches.id"), primary_key=True),
     sa.Column("body", sa.Text, nullable=False),
 )

@@ -26,7 +26,7 @@ from plyground_server.protocol import (
     Takeback,
 )
 from plyground_server.services import Services
-from plyground_server.store import matches, players
+from plyground_server.store import log, players
 from plyground_server.store.gateway import Unavailable
 from plyground_server.talk.inputs import bot_of, position_of
 
@@ -44,7 +44,7 @@ async def act_once(services: Services, person: Person, command: Action, sender: 
     except Unavailable:
         raise
     except Refused:
-        if sender.origin and (match_id := await services.store.read(matches.changed_by, sender.origin)):
+        if sender.origin and (match_id := await services.store.read(log.changed_by, sender.origin)):
             return (await services.hall.room(match_id)).match
         raise
 

@@ -1,8 +1,10 @@
-"""The commands that a worker answers: analyses, search trees and QR codes."""
+"""The commands that a worker answers: analyses, search trees, QR codes and pasted matches."""
 
 import asyncio
+import io
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 import msgspec
 import segno
@@ -12,7 +14,10 @@ from plyground_ai import analyze
 from plyground_ai.human.model import Model
 from plyground_ai.spec import BotSpec
 from plyground_ai.tree.recorder import game_tree, typed_tree
-from plyground_games import Position
+from plyground_games import Position, game_named
+from plyground_games.records.formats import records_in
+from plyground_games.records.record import Record
+from plyground_games.records.spellings import Speller
 from plyground_server.match import referee
 from plyground_server.match.model import Person
 from plyground_server.pool import background
@@ -24,13 +29,16 @@ from plyground_server.protocol import (
     DrawQr,
     DrawTree,
     Question,
+    ReadRecords,
+    Records,
     Refused,
 )
 from plyground_server.services import Services
 from plyground_server.talk.inputs import position_of
 
-Answer = Analyzed | DrawnTree | DrawnQr
+Answer = Analyzed | DrawnTree | DrawnQr | Records
 TREE_SIZE = 200
+MAX_RECORDS, MAX_FAULTS = 20, 5
 # Tic-tac-toe fits whole. For a longer game, a deeper tree would hold a worker for many seconds.
 MAX_TREE_NODES, MAX_TREE_PLY = 100_000, 5
 
@@ -47,6 +55,8 @@ async def ask(services: Services, person: Person, question: Question) -> asyncio
             work = partial(_tree, question, _root_of(services, person, question))
         case DrawQr():
             work = partial(_qr, question.text)
+        case ReadRecords():
+            work = partial(_records, question)
     return services.background.request(person.id, key, work)
 
 
@@ -104,3 +114,11 @@ def _tree(question: DrawTree, root: Position | None) -> DrawnTree:
 
 def _qr(text: str) -> DrawnQr:
     return DrawnQr(tuple("".join(map(str, row)) for row in segno.make_qr(text, error="m").matrix))
+
+
+def _records(question: ReadRecords) -> Records:
+    speller = Speller(game_named(question.game) if question.game else None, question.base)
+    found = list(islice(records_in(io.BytesIO(question.text.encode()), speller), MAX_RECORDS))
+    faults = [str(each) for each in found if not isinstance(each, Record)]
+    records = tuple(each for each in found if isinstance(each, Record))
+    return Records(records, tuple(faults[:MAX_FAULTS]), tuple(speller.assumptions))

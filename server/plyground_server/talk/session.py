@@ -30,7 +30,7 @@ from plyground_server.protocol import (
     Welcome,
 )
 from plyground_server.services import Services
-from plyground_server.store.matches import Origin
+from plyground_server.store.log import Origin
 from plyground_server.talk import actions, identity, questions
 from plyground_server.talk.decoding import decode, error_for
 

@@ -91,7 +91,7 @@ class Connection {
     const index = state.players.findIndex(
       (player) => player && !player.engine && player.name === this.player?.name,
     );
-    return index < 0 ? null : /** @type {Seat} */ (index + 1);
+    return index < 0 || state.imported ? null : /** @type {Seat} */ (index + 1);
   }
 
   #open() {

@@ -19,6 +19,7 @@ export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 /** A name inside a sentence. The isolates keep a right-to-left one from reordering its neighbours. @param {State} state @param {Seat} seat */
 export function nameAt(state, seat) {
   const player = state.players[seat - 1];
+  if (player?.name === "?" && state.imported) return GAMES[state.game].sides[seat - 1];
   return player ? `\u2068${shownName(player)}\u2069` : "nobody";
 }
 
@@ -53,7 +54,7 @@ export function statusText(state, ownSeat) {
   if (state.status === "waiting")
     return state.seeking ? "Looking for an opponent" : "Waiting for an opponent";
   if (state.turn) return state.turn === ownSeat ? "Your turn" : `${nameAt(state, state.turn)} to move`;
-  if (!state.result) return "Called off";
+  if (!state.result) return state.imported ? "No result" : "Called off";
   const { winner, reason } = state.result;
   if (!winner) return reason === "agreed" ? "A draw by agreement" : "A draw";
   return `${winner === ownSeat ? "You win" : `${nameAt(state, winner)} wins`}${ENDINGS[reason] ?? ""}`;

@@ -8,8 +8,10 @@ import { GAMES, positionOf, turnAfter } from "../core/rules.js";
 import { moveText, nameAt, statusText } from "../core/words.js";
 import { Board } from "../parts/board.js";
 import { levels } from "../parts/bots.js";
+import { Explorer } from "../parts/explorer.js";
 import { graphLegend, showGraph, signsOf } from "../parts/graph.js";
 import { moveList, showMoves } from "../parts/moves.js";
+import { stateIn } from "../parts/pasted.js";
 import { seatLabel } from "../parts/players.js";
 import { Retry } from "../parts/retry.js";
 import { Stepper } from "../parts/stepper.js";
@@ -19,7 +21,11 @@ const AUTOPLAY_MS = 900;
 
 /** @param {Visit} visit */
 export async function replayPage({ id, query, signal }) {
-  const [state, bots] = await Promise.all([api(`matches/${id}`), levels(), connection.ready()]);
+  const [state, bots] = await Promise.all([
+    id ? api(`matches/${id}`) : stateIn(query),
+    levels(),
+    connection.ready(),
+  ]);
   setTitle(`${nameAt(state, 1)} vs ${nameAt(state, 2)}`);
   const view = new ReplayView(state, bots, signal);
   view.goTo(Number.parseInt(query.get("ply") ?? "") || 0);
@@ -52,19 +58,23 @@ class ReplayView {
     this.line = state.moves;
     this.board = new Board(state.game, (move) => (this.#retry ? this.#retry.answer(move) : this.#try(move)));
     this.stepper = new Stepper("Ply", (ply) => this.goTo(ply), AUTOPLAY_MS, signal);
+    this.explorer = new Explorer(state.game, !state.moves.length, (move) => this.#try(move));
     const bot = select(bots, "medium");
     this.playOn = form(
       attempt(() => this.#playOn(bot.value)),
       field("Play on from here against", bot),
       h("button", {}, "Play on"),
     );
-    const title = h("h1", { class: "status" }, statusText(state, connection.seatIn(state)));
+    const status =
+      state.match || state.moves.length ? statusText(state, connection.seatIn(state)) : "Explore";
+    const title = h("h1", { class: "status" }, status, state.imported && state.match && " (imported)");
     this.parts = [
       this.stepper.element,
       this.#comment,
       this.#lineActions,
+      this.explorer.element,
       this.#graph,
-      graphLegend(),
+      state.moves.length > 0 && graphLegend(),
       this.#moves,
       this.#retryButtons,
       this.playOn,
@@ -99,6 +109,7 @@ class ReplayView {
     const { legal } = positionOf(game, moves);
     const here = this.#at(this.#ply);
     this.board.show(moves, { legal, labels: here && valueLabels(here) });
+    this.explorer.show(moves, here);
     this.stepper.show(this.#ply, this.line.length);
     this.playOn.hidden = !legal.length;
     this.#comment.textContent = this.#commentOn(moves);
@@ -109,7 +120,7 @@ class ReplayView {
         ? this.line.map((_, index) => Object.values(signsOf(main, notes, index)).join(""))
         : [];
     showMoves(this.#moves, game, this.line, { current: this.#ply, signs, onPick: (ply) => this.goTo(ply) });
-    if (main)
+    if (main && this.state.moves.length)
       showGraph(this.#graph, this.state, main, this.#onMainLine ? this.#ply : -1, (ply) =>
         this.#follow(this.state.moves, ply),
       );
@@ -182,7 +193,7 @@ class ReplayView {
     this.#asking = true;
     try {
       const reply = await connection.request(
-        this.#main ? { type: "analyze", game, moves: line } : { type: "analyze", match },
+        this.#main || !match ? { type: "analyze", game, moves: line } : { type: "analyze", match },
       );
       /** @type {PlyAnalysis[]} */
       const plies = reply.analysis.plies;
@@ -238,11 +249,9 @@ class ReplayView {
       moves,
       seat: turnAfter(moves.length),
     });
-    history.replaceState(
-      null,
-      "",
-      link(`replay/${this.state.match}`, { ply: this.#onMainLine ? String(this.#ply) : "" }),
-    );
+    const here = new URL(location.href);
+    here.searchParams.set("ply", String(this.#onMainLine ? this.#ply : 0));
+    history.replaceState(null, "", here);
     go(`match/${created.match}`);
   }
 }

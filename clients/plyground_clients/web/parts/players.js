@@ -29,7 +29,9 @@ export function seatLabel(state, seat, linked = true) {
     "span",
     { class: "seat" },
     token(state.game, seat),
-    player ? playerName(player, linked) : h("bdi", { class: "name quiet" }, state.challenged ?? "Empty seat"),
+    player
+      ? playerName(player, linked && !state.imported)
+      : h("bdi", { class: "name quiet" }, state.challenged ?? "Empty seat"),
     rating && h("span", { class: "quiet rating" }, ratingText(rating, rating.value)),
     change !== undefined &&
       h("span", { class: change < 0 ? "loss" : "win" }, `${change < 0 ? "−" : "+"}${Math.abs(change)}`),
@@ -41,8 +43,8 @@ export function matchCard(state) {
   const board = new Board(state.game);
   board.show(state.moves);
   const ownSeat = connection.seatIn(state);
-  const finished = state.status === "over";
-  const about = `${GAMES[state.game].title} · ${finished ? dateText(state.created_ms) : clockName(state.clock)}`;
+  const finished = state.status === "over" || state.status === "aborted";
+  const about = `${GAMES[state.game].title} · ${finished ? dateText(state.created_ms) : clockName(state.clock)}${state.imported ? " · imported" : ""}`;
   return h(
     "a",
     {

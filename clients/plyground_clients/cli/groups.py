@@ -1,0 +1,31 @@
+"""Options that belong together: written once, as a class, and taken by a command as one argument."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import wraps
+from typing import Any
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let Typer see each field of a dataclass parameter as an option of its own."""
+    own = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)
+    }
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def run(**given: object) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field: given.pop(field) for field in fields[name]})
+        command(**given)
+
+    flat = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for name, each in own.items()
+        for parameter in (fields[name].values() if name in groups else [each])
+    ]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    run.__dict__["__signature__"] = inspect.Signature(flat)
+    return run

@@ -1,0 +1,162 @@
+"""`plyground import` and `export`."""
+
+import codecs
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated, Literal
+
+import typer
+from msgspec.structs import replace
+from typer import Argument, Option
+
+from plyground_clients.cli.archives import open_archive
+from plyground_clients.cli.filters import Filters
+from plyground_clients.cli.groups import with_groups
+from plyground_clients.cli.options import Db, Json, RemoteServer, database_location
+from plyground_clients.cli.output import BAD_INPUT, complain, print_json, replacing
+from plyground_games import BadInput, game_named
+from plyground_games.errors import harmless
+from plyground_games.records.formats import WRITERS, records_in
+from plyground_games.records.record import Record
+from plyground_games.records.spellings import Speller
+from plyground_games.records.text import Fault
+
+if TYPE_CHECKING:
+    from plyground_server.store.database import Database
+
+# Matches in one transaction. A server on the same database waits while it lasts.
+_BATCH = 500
+
+
+@dataclass(slots=True)
+class _Summary:
+    file: str
+    read: int = 0
+    added: int = 0
+    bad: int = 0
+    assumptions: tuple[str, ...] = ()
+
+
+def import_(
+    files: Annotated[
+        list[str], Argument(metavar="FILE...", help="In any known format, or - for standard input.")
+    ],
+    game: Annotated[str | None, Option("--game", metavar="GAME", help="For records that name none.")] = None,
+    base: Annotated[
+        int | None, Option(min=0, max=1, metavar="0|1", help="The digit of the first column or square.")
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Check the files, and store nothing.")] = False,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """Add matches from JSON Lines, CSV, PGN, Kaggle episodes or move strings."""
+    from plyground_server.store.database import Database
+
+    rules, failed = game_named(game) if game else None, False
+    with ExitStack() as stack:
+        database = None
+        if not dry_run:
+            database = stack.enter_context(closing(Database(database_location(db), creating=True)))
+            stack.enter_context(database.explaining_failure())
+        for name in files:
+            summary, speller = _Summary(name), Speller(rules, base)
+            _store(database, _good_records(summary, speller), summary)
+            summary.assumptions = tuple(speller.assumptions) if summary.read else ()
+            print_json(summary) if json else _report(summary, dry_run)
+            failed |= bool(summary.bad)
+    if failed:
+        raise typer.Exit(BAD_INPUT)
+
+
+@with_groups
+def export(
+    filters: Filters,
+    format: Annotated[
+        Literal["jsonl", "pgn", "csv"] | None, Option(help="[default: by the suffix of --out, or jsonl]")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="[default: standard output]")] = None,
+    db: Db = None,
+    server: RemoteServer = None,
+) -> None:
+    """Write finished matches, oldest first."""
+    if out and out.resolve() == Path(database_location(db)).resolve():
+        raise BadInput(f"That would overwrite {out}, which holds the matches. Choose another --out.")
+    suffix = out.suffix.lower().lstrip(".") if out else ""
+    chosen = format or (suffix if suffix in WRITERS else "jsonl")
+    with open_archive(db, server) as archive:
+        records = archive.records(replace(filters.wanted(db, server), status="finished"))
+        # The first is fetched now, so that a wrong filter is refused before a header is written.
+        chunks = (text.encode() for text in WRITERS[chosen](chain(list(islice(records, 1)), records)))
+        if out is None:
+            sys.stdout.buffer.writelines(chunks)
+            sys.stdout.buffer.flush()
+            return
+        with replacing(out) as file:
+            # Without a byte-order mark, Excel misreads names that are not ASCII.
+            file.writelines(chain([codecs.BOM_UTF8] if chosen == "csv" else [], chunks))
+
+
+def _store(database: "Database | None", records: Iterator[Record], summary: _Summary) -> None:
+    from plyground_server.store.intake import Intake
+
+    with closing(Intake(time.time_ns() // 10**6)) as intake:
+        while batch := list(islice(records, _BATCH)):
+            summary.read += len(batch)
+            summary.added += intake.add(database, batch) if database else 0
+
+
+def _good_records(summary: _Summary, speller: Speller) -> Iterator[Record]:
+    """Yield a file's matches, and report the rest as they come."""
+
+    def report(fault: object) -> None:
+        summary.bad += 1
+        where = f", line {fault.line}: {fault.cause}" if isinstance(fault, Fault) else f": {fault}"
+        complain(f"{summary.file}{where}")
+
+    try:
+        with _opened(summary.file) as file:
+            empty = True
+            for found in records_in(file, speller):
+                empty = False
+                if isinstance(found, Fault):
+                    report(found)
+                else:
+                    yield found
+            if empty:
+                complain(f"{summary.file}: There is no match in it.")
+    except BadInput as error:
+        report(error)
+    except OSError as error:
+        report(f"It cannot be read: {error.strerror}.")
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[IO[bytes]]:
+    """Open a file so that it can be read twice, which a pipe cannot."""
+    with ExitStack() as stack:
+        file = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
+        if file.seekable() and name != "-":
+            yield file
+        else:
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(file, copy)
+            yield copy
+
+
+def _report(summary: _Summary, dry_run: bool) -> None:
+    counts = (
+        {"good": summary.read}
+        if dry_run
+        else {"added": summary.added, "already there": summary.read - summary.added}
+    )
+    told = ", ".join(f"{count:,} {word}" for word, count in (counts | {"bad": summary.bad}).items())
+    print(harmless(f"{summary.file}: {told}"))
+    for assumption in summary.assumptions:
+        print(f"  {assumption}")

@@ -1,0 +1,104 @@
+// What was played from a position in the stored matches, beside each move's exact value.
+
+import { api } from "../core/address.js";
+import { button, fill, h } from "../core/dom.js";
+import { GAMES, turnAfter } from "../core/rules.js";
+import { valueLabels } from "./values.js";
+
+const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
+let leftOpen = false;
+
+export class Explorer {
+  #body = h("div");
+  element = h("details", { class: "explorer" }, h("summary", {}, "Explorer"), this.#body);
+  /** Each position's counts, or why there are none. @type {Map<string, Continuation[] | string>} */
+  #known = new Map();
+  #asking = false;
+  /** @type {number[]} */
+  #moves = [];
+  /** @type {PlyAnalysis | undefined} */
+  #values;
+
+  /** @param {GameName} game @param {boolean} open @param {(move: number) => void} onPick */
+  constructor(game, open, onPick) {
+    this.element.open = open || leftOpen;
+    this.game = game;
+    this.onPick = onPick;
+    this.element.addEventListener("toggle", () => {
+      leftOpen = this.element.open;
+      this.#draw();
+    });
+  }
+
+  /** The values may come later than the counts. @param {number[]} moves @param {PlyAnalysis} [values] */
+  show(moves, values) {
+    this.#moves = moves;
+    this.#values = values;
+    this.#draw();
+  }
+
+  #draw() {
+    const found = this.#known.get(this.#moves.join(""));
+    this.#body.ariaBusy = String(found === undefined);
+    if (found === undefined) this.#ask();
+    else if (typeof found === "string") {
+      fill(this.#body, h("p", { class: "quiet" }, found));
+      this.#known.delete(this.#moves.join(""));
+    } else
+      fill(
+        this.#body,
+        found.length ? this.#table(found) : h("p", { class: "quiet" }, "The match ends here."),
+      );
+  }
+
+  /** One question at a time, so that scrubbing queues nothing up. */
+  async #ask() {
+    if (this.#asking || !this.element.open) return;
+    this.#asking = true;
+    const moves = this.#moves.join("");
+    const answer = await api("explorer", { game: this.game, moves }).catch((error) => error);
+    this.#known.set(moves, answer.continuations ?? answer.message);
+    this.#asking = false;
+    this.#draw();
+  }
+
+  /** @param {Continuation[]} continuations */
+  #table(continuations) {
+    const { sides, word } = GAMES[this.game];
+    const labels = this.#values ? valueLabels(this.#values) : {};
+    const rows = continuations.map(({ move, mirrors, people, bots }) => {
+      const pick = button([move, ...mirrors].join(mirrors.length > 1 ? "" : "="), () => this.onPick(move));
+      pick.ariaLabel = `Try ${word} ${[move, ...mirrors].join(" or ")}`;
+      const { text = "…", words, style } = labels[move] ?? {};
+      const value = h("td", { class: style, title: words }, text);
+      return h("tr", {}, h("td", {}, pick), value, tallyCell(people), tallyCell(bots));
+    });
+    const heads = ["Move", "Value", "People", "Bots"].map((name) => h("th", { scope: "col" }, name));
+    const side = sides[turnAfter(this.#moves.length) - 1];
+    return h(
+      "table",
+      {},
+      h("caption", { class: "quiet" }, `Times played, and % won, drawn and lost by ${side}`),
+      h("thead", {}, h("tr", {}, ...heads)),
+      h("tbody", {}, ...rows),
+    );
+  }
+}
+
+/** @param {Tally} tally */
+function tallyCell({ wins, draws, losses, unfinished }) {
+  const decided = wins + draws + losses;
+  if (!decided && !unfinished) return h("td", { class: "quiet" }, "–");
+  const parts = Object.entries({ won: wins, drawn: draws, lost: losses }).map(([name, count]) => {
+    const part = h(
+      "span",
+      { class: name },
+      count / decided >= 0.27 && `${Math.round((100 * count) / decided)}`,
+    );
+    part.style.flexGrow = String(count);
+    return part;
+  });
+  const words = `${wins} won, ${draws} drawn, ${losses} lost${unfinished ? `, ${unfinished} unfinished` : ""}`;
+  const bar = h("span", { class: "shares", role: "img", "aria-label": words, title: words }, ...parts);
+  return h("td", {}, h("span", { class: "tally" }, h("span", {}, COUNT.format(decided + unfinished)), bar));
+}

@@ -1,0 +1,80 @@
+"""Text as people save it: in any usual encoding, with any line ending, read a line at a time."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from typing import IO
+
+from plyground_games.errors import BadInput
+
+Line = tuple[int, str]
+MAX_LINE_CHARACTERS = 4 * 1024 * 1024
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_NOT_TEXT = "This is not a text file. Unpack an archive first, and from a spreadsheet save it as CSV."
+_SIGNATURES = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"SQLite format", b"\x89PNG", b"%PDF")
+
+
+class Fault(BadInput):
+    """Something wrong at a line of a file."""
+
+    def __init__(self, line: int, cause: object) -> None:
+        super().__init__(f"Line {line}: {cause}")
+        self.line, self.cause = line, str(cause)
+
+    def __reduce__(self) -> tuple[type, tuple[int, str]]:
+        return Fault, (self.line, self.cause)
+
+
+def lines_in(file: IO[bytes]) -> Iterator[Line]:
+    """Yield a file's lines from its start, numbered from 1, without their endings."""
+    file.seek(0)
+    start = file.read(16)
+    if start.startswith(_SIGNATURES):
+        raise BadInput(_NOT_TEXT)
+    file.seek(0)
+    encoding = _encoding(start)
+    text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding == "utf-8" else "replace")
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), start=1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise Fault(number, f"A line has at most {MAX_LINE_CHARACTERS:,} characters.")
+            if "\0" in line and number == 1:
+                raise BadInput(_NOT_TEXT)
+            # Files that were joined have byte-order marks in the middle too.
+            yield number, _mended(line).rstrip("\n\x1a").lstrip("\ufeff")
+    finally:
+        if not file.closed:
+            text.detach()
+
+
+def decoded(content: bytes) -> str:
+    """Return a small file's text, or raise BadInput if it is none."""
+    return "".join(f"{line}\n" for _, line in lines_in(io.BytesIO(content)))
+
+
+def is_filler(line: str) -> bool:
+    """Whether a line is blank, a comment, or the fence that a chat puts round a file."""
+    return not line.strip() or line.lstrip().startswith(("#", "//", "%", "```"))
+
+
+def _encoding(start: bytes) -> str:
+    for mark, name in _MARKS.items():
+        if start.startswith(mark):
+            return name
+    if start[:2].count(0) == 1:
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def _mended(line: str) -> str:
+    """A line that is not UTF-8 is in what Windows saves unless asked otherwise."""
+    try:
+        line.encode()
+    except UnicodeError:
+        return line.encode(errors="surrogateescape").decode("cp1252", "replace")
+    return line

@@ -1,0 +1,64 @@
+"""One key for a position, however it was reached and whichever way round it stands.
+
+The explorer stores these keys, so a change to them needs a revision that rebuilds its table.
+"""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from operator import add
+from typing import NamedTuple
+
+from plyground_games.rules import Game, Position
+
+
+class _Code(NamedTuple):
+    """A board is a number in base 3. `steps[seat - 1][cell]` is what a piece adds to it, in each image."""
+
+    prefix: bytes
+    size: int
+    steps: list[list[list[int]]]
+    moves: list[dict[int, int]]
+
+
+def keyed_moves(game: Game, moves: Sequence[int]) -> Iterator[tuple[bytes, int]]:
+    """Yield, for each move, the key of the position before it, and the move as that key sees it."""
+    code = _code(game)
+    numbers = [0] * len(code.moves)
+    for ply, (move, cell) in enumerate(zip(moves, game.cells_filled(moves), strict=True)):
+        least = min(numbers)
+        if numbers.count(least) == 1:
+            seen = code.moves[numbers.index(least)][move]
+        else:  # The position is symmetrical, so several moves are one.
+            seen = min(
+                image[move] for image, number in zip(code.moves, numbers, strict=True) if number == least
+            )
+        yield code.prefix + least.to_bytes(code.size), seen
+        numbers = list(map(add, numbers, code.steps[ply % 2][cell]))
+
+
+def keyed_choices(position: Position) -> dict[tuple[bytes, int], list[int]]:
+    """Return the legal moves, grouped by what `keyed_moves` makes of them."""
+    groups: dict[tuple[bytes, int], list[int]] = {}
+    for move in position.legal:
+        *_, last = keyed_moves(position.game, (*position.moves, move))
+        groups.setdefault(last, []).append(move)
+    return groups
+
+
+@cache
+def _code(game: Game) -> _Code:
+    def remoteness(cell: int) -> float:
+        row, column = divmod(cell, game.columns)
+        return 2 * (game.rows - row) + abs(column - (game.columns - 1) / 2)
+
+    # The cells that fill first weigh most. So a match's keys lie close together, and share database pages.
+    order = sorted(range(game.max_plies), key=remoteness, reverse=True)
+    weights = {cell: 3**rank for rank, cell in enumerate(order)}
+    images = game.images()
+    steps = [
+        [[seat * weights[image.cells[cell]] for image in images] for cell in range(game.max_plies)]
+        for seat in (1, 2)
+    ]
+    size = ((3**game.max_plies).bit_length() + 7) // 8
+    return _Code(zlib.crc32(game.name.encode()).to_bytes(4)[:2], size, steps, [each.moves for each in images])

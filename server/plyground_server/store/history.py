@@ -1,0 +1,197 @@
+"""Finding matches. A page walks the sparsest list that the filter names, and checks the rest row by row.
+
+We choose that list ourselves, by looking at each, because SQLite's planner knows nothing of how
+common a label is.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import sqlalchemy as sa
+
+from plyground_ai.spec import BadBot, parse_bot
+from plyground_games import game_named
+from plyground_games.errors import BadInput, quoted
+from plyground_games.records.record import moment_in
+from plyground_server.match.model import Match
+from plyground_server.match.view import state_of
+from plyground_server.protocol import Filter, MatchPage, Paging, Refused
+from plyground_server.store import labels, matches, players, schema
+from plyground_server.store.labels import label
+
+_ROWS, _LABELS, _SLOTS = schema.matches, schema.labels, schema.slots
+_DAY_MS = 86_400_000
+# A list that is not in order of time is worth sorting if it is shorter than this.
+_SHORT = 8000
+_SAMPLE = 1000
+_Condition = sa.ColumnElement[bool]
+
+
+def page(connection: sa.Connection, wanted: Filter, paging: Paging, now_ms: int) -> MatchPage:
+    """Return listed matches by when they began. Those that begin meanwhile do not shift the pages."""
+    found, cursor = _page(connection, wanted, paging)
+    return MatchPage(tuple(state_of(match, now_ms) for match in found), cursor)
+
+
+def every(connection: sa.Connection, wanted: Filter, *, oldest_first: bool) -> Iterator[Match]:
+    cursor = 0 if oldest_first else None
+    while True:
+        paging = Paging(_SAMPLE, after=cursor) if oldest_first else Paging(_SAMPLE, before=cursor)
+        found, cursor = _page(connection, wanted, paging)
+        yield from found
+        if cursor is None:
+            return
+
+
+def _page(connection: sa.Connection, wanted: Filter, paging: Paging) -> tuple[list[Match], int | None]:
+    try:
+        serials = list(connection.scalars(_Search(connection, wanted, paging).query()))
+    except BadInput as error:
+        raise Refused("bad_query", str(error)) from None
+    shown = serials[: paging.limit]
+    return matches.with_serials(connection, shown), shown[-1] if len(serials) > len(shown) else None
+
+
+class _Search:
+    def __init__(self, connection: sa.Connection, wanted: Filter, paging: Paging) -> None:
+        if None not in (paging.before, paging.after):
+            raise BadInput("Give before or after, not both.")
+        self._connection, self._wanted, self._paging = connection, wanted, paging
+        self._oldest_first = paging.after is not None
+        self._cursor = _place_of(connection, paging.after or paging.before)
+        self._opening = _opening(wanted.opening)
+        self._labels = list(_labels_for(connection, wanted)) or [labels.EVERY]
+
+    def query(self) -> sa.Select[int]:
+        if (walked := next(filter(self._is_short, self._unordered_lists()), None)) is None:
+            sparsest = max(self._labels, key=self._reach) if len(self._labels) > 1 else self._labels[0]
+            self._labels.remove(sparsest)
+            walked = _labelled(_LABELS.c.label == sparsest)
+        own = _LABELS.alias()
+        same = own.c.created_ms == walked.c.created_ms, own.c.match == walked.c.match
+        checks: list[_Condition] = [sa.exists().where(own.c.label == each, *same) for each in self._labels]
+        if of_row := list(self._row_conditions()):
+            checks.append(sa.exists().where(_ROWS.c.serial == walked.c.match, *of_row))
+        return self._along(walked, walked.c.match).where(*checks).limit(self._paging.limit + 1)
+
+    def _along(self, walked: sa.Subquery, column: sa.ColumnElement[int]) -> sa.Select[int]:
+        """Select from a list in the page's order, within its dates, from its cursor on."""
+        order = walked.c.created_ms, walked.c.match
+        query = sa.select(column).order_by(*(each if self._oldest_first else each.desc() for each in order))
+        if self._cursor:
+            place, cursor = (
+                sa.tuple_(*order),
+                sa.tuple_(*(sa.literal(each, sa.BigInteger) for each in self._cursor)),
+            )
+            query = query.where(place > cursor if self._oldest_first else place < cursor)
+        if since := self._wanted.since:
+            query = query.where(walked.c.created_ms >= _moment(since))
+        if until := self._wanted.until:
+            whole_day = len(until) <= len("2026-12-25")
+            query = query.where(walked.c.created_ms < _moment(until) + (_DAY_MS if whole_day else 1))
+        return query
+
+    def _reach(self, name: str) -> float:
+        """Return how far in time a sample of a label's list gets. The sparsest gets furthest."""
+        walked = _labelled(_LABELS.c.label == name)
+        reached = self._connection.scalar(self._along(walked, walked.c.created_ms).offset(_SAMPLE).limit(1))
+        return float("inf") if reached is None else reached if self._oldest_first else -reached
+
+    def _is_short(self, walked: sa.Subquery) -> bool:
+        return self._connection.scalar(sa.select(walked.c.match).offset(_SHORT).limit(1)) is None
+
+    def _unordered_lists(self) -> Iterator[sa.Subquery]:
+        rows = sa.select(_ROWS.c.created_ms, _ROWS.c.serial.label("match"))
+        if self._wanted.status in ("waiting", "playing"):
+            yield rows.where(schema.IS_LIVE, _ROWS.c.listed).subquery()
+        if self._wanted.ladder and (one := self._wanted.entrant) and (two := self._wanted.rival):
+            bots = _SLOTS.c.first.in_([one, two]), _SLOTS.c.second.in_([one, two])
+            yield rows.join(_SLOTS).where(_SLOTS.c.ladder == self._wanted.ladder, *bots).subquery()
+        if self._opening:
+            start = label("moves", self._opening)
+            yield _labelled(_LABELS.c.label.between(start, start + "~"))
+
+    def _row_conditions(self) -> Iterator[_Condition]:
+        wanted = self._wanted
+        if wanted.status == "finished" or self._opening:
+            yield _ROWS.c.status.in_(["over", "aborted"])
+        if wanted.status not in (None, "finished"):
+            yield _ROWS.c.status == wanted.status
+        if self._opening:
+            yield sa.func.substr(_ROWS.c.moves, 1, len(self._opening)) == self._opening
+        for name in filter(None, (wanted.entrant, wanted.rival)):
+            # Asked of the slots, so that the matches of a bot that was replaced are left out.
+            yield sa.exists().where(
+                _SLOTS.c.match == _ROWS.c.id, (_SLOTS.c.first == name) | (_SLOTS.c.second == name)
+            )
+
+
+def _labelled(condition: _Condition) -> sa.Subquery:
+    return sa.select(_LABELS.c.created_ms, _LABELS.c.match).where(condition).subquery()
+
+
+def _labels_for(connection: sa.Connection, wanted: Filter) -> Iterator[str]:
+    sides = [
+        *([_player(connection, wanted.player, wanted.source == "import")] if wanted.player else []),
+        *([_bot(connection, wanted.bot)] if wanted.bot else []),
+    ]
+    if wanted.result:
+        yield labels.with_result(wanted.result, sides.pop(0) if sides else labels.FIRST_SEAT)
+    yield from sides
+    if wanted.game:
+        yield label("game", game_named(wanted.game).name)
+    if wanted.status == "aborted":
+        yield label("status", wanted.status)
+    for kind in ("ladder", "source", "against"):
+        if value := getattr(wanted, kind):
+            yield label(kind, value)
+
+
+def _player(connection: sa.Connection, name: str, imported: bool) -> str:
+    """A name is a player of this server if there is one, and only otherwise someone in imported matches."""
+    outsider = labels.of_outsider(name)
+    try:
+        return outsider if imported else label("player", players.named(connection, name).id)
+    except Refused:
+        if not _is_used(connection, outsider):
+            raise
+        return outsider
+
+
+def _bot(connection: sa.Connection, text: str) -> str:
+    """A bot is known by its name, its kind or its spec, or if it connects from elsewhere as a player."""
+    if not _is_used(connection, labels.of_bot(text)):
+        with suppress(BadBot):
+            return labels.of_bot(parse_bot(text).public)
+        with suppress(Refused):
+            if (account := players.named(connection, text)).person.bot:
+                return label("player", account.id)
+    return labels.of_bot(text)
+
+
+def _is_used(connection: sa.Connection, name: str) -> bool:
+    return bool(connection.scalar(sa.select(sa.exists().where(_LABELS.c.label == name))))
+
+
+def _place_of(connection: sa.Connection, serial: int | None) -> tuple[Any, int] | None:
+    if not serial:
+        return None
+    created_ms = connection.scalar(sa.select(_ROWS.c.created_ms).where(_ROWS.c.serial == serial))
+    if created_ms is None:
+        raise BadInput(f"No page begins at {serial}. Pass the `next` of the page before.")
+    return created_ms, serial
+
+
+def _opening(text: str | None) -> str:
+    digits = "".join((text or "").replace(",", " ").split()).removeprefix("start")
+    if digits.strip("123456789") or len(digits) > 100:
+        raise BadInput(f"An opening is moves such as 4453, not {quoted(text or '')}.")
+    return digits
+
+
+def _moment(text: str) -> int:
+    moment = moment_in(text)
+    if moment is None:
+        raise BadInput(f"{quoted(text)} is no date, such as 2026-12-25.")
+    return moment

@@ -1,0 +1,84 @@
+"""The history's index. A match carries a label for each filter that finds it.
+
+Labels are stored, so a change to their spelling needs a revision that rebuilds their table.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import sqlalchemy as sa
+from msgspec.structs import replace
+
+from plyground_games import Seat
+from plyground_games.rules import SEATS, other
+from plyground_server.match.model import Bot, Match, Occupant, Outsider, Person
+from plyground_server.names import name_key
+from plyground_server.store import matches, sql
+
+EVERY, FIRST_SEAT = "all", "first"
+_LONGEST = 200
+
+
+def label(kind: str, value: object) -> str:
+    return f"{kind}:{value}"[:_LONGEST]
+
+
+def of_bot(name: str) -> str:
+    return label("bot", name.casefold())
+
+
+def of_outsider(name: str) -> str:
+    return label("outsider", name_key(name))
+
+
+def with_result(result: str, side: str) -> str:
+    return f"{result}:{side}"
+
+
+def renew(connection: sa.Connection, changed: Sequence[Match]) -> None:
+    """Add the labels that matches have gained. Only a withdrawn invitation ever loses any."""
+    gained = [
+        (each, match.created_ms, match.serial) for match in changed if match.listed for each in _of(match)
+    ]
+    statement = "INSERT INTO labels (label, created_ms, match) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+    sql.for_each(connection, statement, sorted(gained))
+    withdrawn = [replace(match, status="waiting") for match in changed if match.finished and not match.listed]
+    lost = [(each, match.created_ms, match.serial) for match in withdrawn for each in _of(match)]
+    sql.for_each(connection, "DELETE FROM labels WHERE label = ? AND created_ms = ? AND match = ?", lost)
+
+
+def _of(match: Match) -> set[str]:
+    source = "ladder" if match.terms.ladder and match.source == "server" else match.source
+    found = {EVERY, label("game", match.position.game.name), label("source", source)}
+    if match.terms.ladder:
+        found.add(label("ladder", match.terms.ladder))
+    if None not in match.players:
+        found.add(label("against", "bot" if match.is_bot(1) or match.is_bot(2) else "person"))
+    if match.finished:
+        found.add(label("moves", matches.digits_of(match)))
+    if match.status == "aborted":
+        found.add(label("status", match.status))
+    for seat in SEATS:
+        sides = list(_sides(match.occupant(seat)))
+        found.update(sides)
+        if result := _result_for(match, seat):
+            found.update(with_result(result, side) for side in sides + [FIRST_SEAT] * (seat == 1))
+    return found
+
+
+def _sides(occupant: Occupant | None) -> Iterator[str]:
+    match occupant:
+        case Person():
+            yield label("player", occupant.id)
+        case Bot():
+            yield from _bot_names(occupant.name, occupant.spec)
+        case Outsider(player):
+            yield of_outsider(player.name)
+            yield from _bot_names(player.name, player.bot) if player.bot else ()
+
+
+def _bot_names(name: str, spec: str) -> Iterator[str]:
+    return map(of_bot, (name, spec, spec.partition(":")[0]))
+
+
+def _result_for(match: Match, seat: Seat) -> str | None:
+    return {seat: "win", other(seat): "loss", None: "draw"}[match.result.winner] if match.result else None

@@ -1,0 +1,236 @@
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.reference import reference_file
+from plyground_games import BadInput
+from plyground_games.facts import Player, Result
+from plyground_games.records.formats import WRITERS, records_in
+from plyground_games.records.record import Record
+from plyground_games.records.spellings import Speller
+from plyground_games.records.text import Fault
+from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
+from tests.games.episodes import episode
+from tests.reference import needs_reference_data
+
+WON = Record(
+    "one",
+    "connect-four",
+    (Player("Zoë"), Player("b")),
+    (1, 2, 1, 2, 1, 2, 1),
+    Result(1, "line"),
+    1_800_000_000_000,
+)
+RESIGNED = Record(
+    "two", "tic-tac-toe", (Player("c"), Player("d", bot="human")), (5,), Result(1, "resign"), 86_400_000
+)
+
+
+def read(content, speller=None):
+    content = content.encode() if isinstance(content, str) else content
+    return list(records_in(io.BytesIO(content), speller or Speller()))
+
+
+def moves(content, **options):
+    found = read(content, Speller(**options))
+    return [str(each) if isinstance(each, Fault) else "".join(map(str, each.moves)) for each in found]
+
+
+def written(kind, *records):
+    return "".join(WRITERS[kind](records))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "441",
+        "4 4 1",
+        "4,4,1",
+        "[4, 4, 1]",
+        "3 3 0",
+        "330",
+        "d d a",
+        "DDA",
+        "d1 d2 a1",
+        ";r[4];y[4];r[1]",
+        "441 # nice",
+    ],
+)
+def test_every_spelling_gives_the_same_moves(line):
+    assert moves(line) == ["441"]
+
+
+def test_little_golem_has_names_and_resignations():
+    (record,) = read("(;FF[4]EV[four.in.row]PB[ann]PW[bob];r[4];y[4];y[resign])")
+    assert (record.moves, record.result, record.players[1].name) == ((4, 4), Result(1, "resign"), "bob")
+
+
+def test_digits_that_could_count_from_either_base_say_which_was_assumed():
+    speller = Speller(CONNECT_FOUR)
+    assert read("4453", speller)[0].moves == (4, 4, 5, 3)
+    assert "count from 1" in next(iter(speller.assumptions))
+    assert moves("4453", base=0) == ["5564"]
+
+
+def test_a_files_other_lines_settle_the_base_and_the_game():
+    assert moves("3 3 2\n3 3 0\n441\n") == ["443", "441", "441"]
+    assert moves("330\n447\n444\n") == [
+        "441",
+        "447",
+        "Line 3: Some lines count from 0 and some from 1, and this could be either. Give --base.",
+    ]
+    assert [record.game for record in read("152\n519\n")] == ["tic-tac-toe"] * 2
+    assert moves("b2 a3", game=TIC_TAC_TOE) == ["51"]
+
+
+SAVED = {
+    "with a mark": lambda text: text.encode("utf-8-sig"),
+    "in UTF-16": lambda text: text.encode("utf-16"),
+    "in UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "on Windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "on an old Mac": lambda text: text.replace("\n", "\r"),
+    "with blank lines": lambda text: "\n" + text.replace("\n", "\n \n"),
+    "with comments": lambda text: "# moves\n" + text.replace("\n", "\n# a note\n"),
+    "with a title": lambda text: "Club night, 2026\n\n" + text,
+    "from a chat": lambda text: f"```\n{text}```\n",
+    "with no last newline": str.rstrip,
+}
+
+
+@pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
+@pytest.mark.parametrize(
+    "clean",
+    [
+        *(written(kind, WON, RESIGNED) for kind in WRITERS),
+        "4453\nd d a\n",
+        json.dumps(episode([3, 3]), indent=1) + "\n",
+    ],
+    ids=[*WRITERS, "plain", "kaggle"],
+)
+def test_a_file_reads_the_same_however_it_was_saved(clean, saved):
+    assert all(isinstance(each, Record) for each in read(clean))
+    assert read(saved(clean)) == read(clean)
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_letter_case_changes_only_names(kind):
+    def facts(text):
+        return [(each.game, each.moves, each.result, each.created_ms) for each in read(text)]
+
+    assert facts(written(kind, WON, RESIGNED).upper()) == facts(written(kind, WON, RESIGNED))
+
+
+@pytest.mark.parametrize("delimiter", ";\t|")
+def test_a_table_may_have_another_delimiter(delimiter):
+    clean = written("csv", WON, RESIGNED)
+    assert read(clean.replace(",", delimiter)) == read(clean)
+
+
+def test_other_peoples_tables_and_pgn_are_read():
+    (row,) = read("Date;White;Black;Winner;Moves\n2026/1/2;ann;bob;bob;4.453\n")
+    assert (row.moves, row.result, row.players[0].name) == ((4, 4, 5, 3), Result(2, "unknown"), "ann")
+    (game,) = read(
+        '[White "a \\"b\\""]\n[Result "0-1"]\n\n1. d1 {good} d2!? (1... c1 (1... e1)) 2.a1 ; hm\n0-1\n'
+    )
+    assert (game.moves, game.result.winner, game.players[0].name) == ((4, 4, 1), 2, 'a "b"')
+
+
+@pytest.mark.parametrize(
+    ("content", "fault"),
+    [
+        ("44\n4444444\n45\n", "Line 2: Ply 7 (4) is illegal: Column 4 is full"),
+        ("44\n12121212\n45\n", "Line 2: Ply 8 (2) is illegal: The match is already over"),
+        ("44\nd1 d3\n45\n", "Line 2: Ply 2 (d3) defies gravity"),
+        ("4.45E+17\n44\n45\n", "Line 1: A spreadsheet has rounded"),
+        ("44x3\n44\n45\n", "Line 1: '44x3' is no move string"),
+        ("44\n4453 12\n45\n", "Line 2: '4453 12' mixes moves and other numbers"),
+        ("44\n;r[4];r[4]\n45\n", "Line 2: Ply 2 is by the side that has just moved"),
+        ("moves\n44\n445566112233445000\n45\n", "Line 3: A spreadsheet has rounded"),
+        ('moves\n44\n"4\n45\n', "Line 3: This is not CSV"),
+        ("moves,result\n44,\n1212121,0-1\n45,\n", "Line 3: The result contradicts the moves"),
+        ("moves,result\n44,\n4,Jan-00\n45,\n", "Line 3: The result 'Jan-00' is none of"),
+        ("moves,date\n44,\n4,01/02/2026\n45,\n", "Line 3: The date '01/02/2026' is ambiguous"),
+        ("moves,game\n44,\n4,chess\n45,\n", "Line 3: There is no game 'chess'"),
+        ('{"moves": [4, 4]}\n{"moves": [4\n{"moves": [4, 5]}\n', "Line 2: This is not JSON"),
+        ('{"moves": [4, 4]}\n{"moves": [true]}\n{"moves": [4, 5]}\n', "Line 2: Expected `int | str`"),
+        ('{"moves": [4, 4]}\n{"moves": [44]}\n{"moves": [4, 5]}\n', "Line 2: '44' is not one move"),
+        ('[{"moves": [4, 4]}, 7, {"moves": [4, 5]}]', "Line 1: Item 2: A match is a JSON object"),
+        (
+            '[White "a"]\n1. 4 4 *\n[White "a"]\n1. e4 e5 *\n[White "a"]\n1. 4 5 *\n',
+            "Line 3: Ply 1 (e4) defies",
+        ),
+        (
+            '[White "a"]\n1. 4 4 *\n[Result "1-0"]\n1. 4 0-1\n[White "a"]\n1. 4 5 *\n',
+            "Line 3: The Result tag says",
+        ),
+    ],
+)
+def test_a_bad_record_is_named_and_the_others_are_kept(content, fault):
+    found = moves(content)
+    assert [each for each in found if each.isdigit()] == ["44", "45"]
+    assert [each[: len(fault)] for each in found if not each.isdigit()] == [fault]
+
+
+def test_what_is_no_text_is_refused_whole():
+    with pytest.raises(BadInput, match="not a text file"):
+        read(b"PK\x03\x04 a spreadsheet")
+
+
+@pytest.mark.parametrize(
+    ("status", "reason"), [("ERROR", "crash"), ("INVALID", "illegal_move"), ("TIMEOUT", "time")]
+)
+def test_a_kaggle_agent_that_fails_forfeits_with_its_last_action_unplayed(status, reason):
+    info = {"TeamNames": ["ann", "bob"], "EpisodeId": 7}
+    (record,) = read(json.dumps(episode([3, 0, 9], last=(status, "DONE"), info=info)))
+    assert (record.id, record.moves, record.result) == ("kaggle-7", (4, 1), Result(2, reason))
+    assert record.players[1] == Player("bob", bot="kaggle")
+
+
+def test_an_episode_on_another_board_is_refused():
+    assert "5 in a row" in moves(json.dumps(episode([3], configuration={"inarow": 5})))[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "played"),
+    [
+        ("connectx_2020_01_old_rewards", "1412161"),
+        ("connectx_2020_04", "1714131"),
+        ("tictactoe_notebook", "5814397"),
+    ],
+)
+@needs_reference_data
+def test_kaggles_own_episodes(name, played):
+    content = reference_file(f"records/kaggle_{name}.json").read_bytes()
+    assert (moves(content), read(content)[0].result) == ([played], Result(1, "line"))
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "a;=1", "007", "1-2", "'=1", "1e5"])
+def test_no_cell_is_a_formula_or_a_number(name):
+    text = written("csv", Record("1234", "connect-four", (Player(name), None), (4,) * 6, None, set_plies=6))
+    (row,) = csv.DictReader(io.StringIO(text))
+    assert (row["id"], row["moves"]) == ("'1234", "4 4 4 4 4 4")
+    assert row["first"].rpartition(";")[2].startswith("'")
+    assert read(text)[0].players[0].name == name
+
+
+def test_pgn_has_the_tags_that_ordo_reads():
+    lines = written("pgn", WON).splitlines()
+    assert {'[White "Zoë"]', '[Black "b"]', '[Result "1-0"]', "1. 1 2 2. 1 2 3. 1 2 4. 1 1-0"} <= set(lines)
+
+
+@given(
+    st.sampled_from([*(written(kind, WON, RESIGNED) for kind in WRITERS), json.dumps(episode([3]))]),
+    st.data(),
+)
+def test_damage_is_only_ever_reported(clean, data):
+    at = data.draw(st.integers(0, len(clean)))
+    damaged = clean[:at] + data.draw(st.text(max_size=4)) + clean[at + data.draw(st.integers(0, 5)) :]
+    try:
+        assert all(isinstance(each, Record | Fault) for each in read(damaged))
+    except BadInput as error:
+        refusal = str(error)
+        assert "\n" not in refusal
