@@ -1,5 +1,4 @@
 import os
-import shutil
 from contextlib import AsyncExitStack
 
 import pytest
@@ -9,6 +8,7 @@ from plyground_clients.cli import run
 from plyground_clients.cli.serve import WEB_FOLDER
 from plyground_server.app import running
 from plyground_server.settings import Settings
+from tests.daemons import Mosquitto, Postgres, find
 from tests.processes import Ran, ServerProcess
 from tests.wire import Wire
 
@@ -30,6 +30,28 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def db(home):
     return home / "plyground.db"
+
+
+@pytest.fixture(scope="session")
+def postgres(program):
+    program("initdb", "postgresql")
+    with Postgres() as postgres:
+        yield postgres
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_db(request, home):
+    """A module that is about the store overrides `db` with this."""
+    if request.param == "sqlite":
+        return home / "plyground.db"
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def broker(program):
+    program("mosquitto", "mosquitto")
+    with Mosquitto() as broker:
+        yield broker
 
 
 @pytest.fixture
@@ -55,7 +77,7 @@ async def start_server(db, clock):
     """Starts a server in this process, after stopping the last. It has no workers unless asked for."""
     async with AsyncExitStack() as stack:
 
-        async def start(workers=0, down_s=0, **options):
+        async def start(workers=0, down_s=0, db=db, **options):
             await stack.aclose()
             if down_s:
                 clock.jump(down_s)
@@ -116,8 +138,8 @@ def needed():
 
 @pytest.fixture(scope="session")
 def program(needed):
-    def find(name, package):
-        needed(shutil.which(name), f"This needs {name}. On Debian or Ubuntu: sudo apt install {package}")
-        return shutil.which(name)
+    def program(name, package):
+        needed(find(name), f"This needs {name}. On Debian or Ubuntu: sudo apt install {package}")
+        return find(name)
 
-    return find
+    return program

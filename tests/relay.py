@@ -1,12 +1,13 @@
-"""A TCP relay that loses traffic on demand."""
+"""A TCP relay that loses traffic on demand. Given several servers, it is a load balancer."""
 
 import asyncio
+import itertools
 from contextlib import suppress
 
 
 class Relay:
-    def __init__(self, url):
-        self._port = int(url.rpartition(":")[2])
+    def __init__(self, *urls):
+        self._ports = itertools.cycle([int(url.rpartition(":")[2]) for url in urls])
         self._writers = []
         self.refusing = False
         # "up" or "down": the next bytes in that direction are lost, and the link with them.
@@ -35,7 +36,10 @@ class Relay:
     async def _accept(self, reader, writer):
         if self.refusing:
             return writer.transport.abort()
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
+        try:
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", next(self._ports))
+        except OSError:
+            return writer.transport.abort()
         self._writers += [writer, far_writer]
         await asyncio.gather(self._pump(reader, far_writer, "up"), self._pump(far_reader, writer, "down"))
         return None

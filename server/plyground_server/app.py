@@ -11,8 +11,9 @@ from functools import partial
 from websockets.asyncio.server import Server, serve
 
 from plyground_server.ladder.plan import plan_from, read_toml
-from plyground_server.ladder.standing import StandingLadder, call_off_leftovers
+from plyground_server.ladder.standing import StandingLadder
 from plyground_server.live.clock import Clock
+from plyground_server.mqtt.bridge import bridged
 from plyground_server.net import address
 from plyground_server.net.http import Http
 from plyground_server.net.sockets import converse
@@ -28,6 +29,7 @@ MAX_FRAME_BYTES = 1024 * 1024
 _GOODBYE_S = 1.0
 _PING_S = 10
 
+log = logging.getLogger("plyground.server")
 # A failed handshake is a port scan or a typo, and nothing that an operator can act on.
 _socket_log = logging.getLogger("plyground.sockets")
 _socket_log.addFilter(lambda record: record.msg != "opening handshake failed")
@@ -48,7 +50,8 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         listener = stack.enter_context(address.listen(settings.host, settings.port))
         host, port = listener.getsockname()[:2]
 
-        store = Store(stack.enter_context(closing(Database(settings.db, serving=True))))
+        database = stack.enter_context(closing(Database(settings.db, serving=True)))
+        store = Store(database)
         stack.push_async_callback(store.close)
 
         pool = Pool(settings.workers)
@@ -56,25 +59,38 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         await pool.start()
 
         services = Services(settings, clock, store, pool)
+        if settings.mqtt:
+            await stack.enter_async_context(bridged(services, settings.mqtt))
+        elif services.cluster:
+            log.warning("Without --mqtt, news from another node takes up to a second.")
         stack.push_async_callback(services.close)
-        await services.hall.resume()
-        # Once before anyone connects, for what the operator changed while the server was down.
-        upkeep = Upkeep(services)
-        await upkeep.once()
-        services.tasks.spawn(upkeep.run())
-
-        await call_off_leftovers(services)
-        if settings.ladder_file:
-            plan = plan_from(
-                {"name": settings.ladder_file.stem, "bots": []} | read_toml(settings.ladder_file)
-            )
-            ladder = stack.enter_context(closing(StandingLadder(services, plan, settings.ladder_file.parent)))
-            await ladder.prepare()
+        ladder = await _standing_ladder(services, stack)
+        await _resume(services)
+        if ladder:
             stack.callback(services.tasks.spawn(ladder.run()).cancel)
 
         shared_urls = address.shared_urls(host, port)
         stack.push_async_callback(_stop, await _serve(services, listener, Http(services, shared_urls)))
         yield Running(address.url(host, port), shared_urls, services)
+
+
+async def _standing_ladder(services: Services, stack: AsyncExitStack) -> StandingLadder | None:
+    if (file := services.settings.ladder_file) is None:
+        return None
+    plan = plan_from({"name": file.stem, "bots": []} | read_toml(file))
+    ladder = stack.enter_context(closing(StandingLadder(services, plan, file.parent)))
+    await ladder.prepare()
+    return ladder
+
+
+async def _resume(services: Services) -> None:
+    """Before anyone connects: reopen the matches, and carry out what the operator changed meanwhile."""
+    if services.cluster:
+        await services.cluster.join()
+    await services.hall.resume()
+    upkeep = Upkeep(services)
+    await upkeep.once()
+    upkeep.start()
 
 
 async def _serve(services: Services, listener: socket.socket, http: Http) -> Server:

@@ -1,14 +1,18 @@
 """The parts of a running server, and how they are wired together."""
 
+from plyground_server.ladder.scoreboard import Scoreboard
 from plyground_server.live.audience import Audience
 from plyground_server.live.bot_turns import BotTurns
 from plyground_server.live.clock import Clock
-from plyground_server.live.hall import Hall
+from plyground_server.live.hall import Hall, random_id
 from plyground_server.live.lobby import LobbyFeed
 from plyground_server.live.pairing import Pairing
 from plyground_server.live.presence import Attendance
+from plyground_server.live.roster import Roster
 from plyground_server.live.tasks import Tasks
 from plyground_server.live.timers import Timers
+from plyground_server.match.model import Person
+from plyground_server.nodes.cluster import Cluster
 from plyground_server.pool.background import Background
 from plyground_server.pool.pool import Pool
 from plyground_server.settings import Settings
@@ -21,18 +25,34 @@ class Services:
         self.clock = clock
         self.store = store
         self.tasks = Tasks()
+        self.roster = Roster(random_id(8) if store.shared else "", clock.now_ms())
         self.audience = Audience()
-        self.hall = Hall(store, clock, self.audience)
+        self.hall = Hall(store, clock, self.roster, self.audience)
         self.attendance = Attendance(clock, self.audience, self.hall)
         self.lobby = LobbyFeed(clock, self.audience, self.hall)
         self.pairing = Pairing(store, clock, self.audience, self.hall)
         self.background = Background(pool, settings)
-        self._timers = Timers(clock, self.tasks, settings)
-        bots = BotTurns(pool, clock, self.tasks, settings)
+        self.scoreboard = Scoreboard(store)
+        # The edits of players that this node made itself, and so need not carry out.
+        self.own_edits: set[int] = set()
+        self._timers = Timers(clock, self.roster, self.tasks, settings)
+        bots = BotTurns(pool, clock, self.roster, self.tasks, settings)
         self.hall.reviewers += [each.review for each in (bots, self._timers, self.attendance, self.pairing)]
         self.hall.reviewers.append(self.lobby.touch)
+        self.cluster = (
+            Cluster(self.hall, self.audience, self.attendance, self.lobby, self.tasks)
+            if store.shared
+            else None
+        )
+
+    async def catch_up(self, person: Person | None = None) -> None:
+        """Call before answering from what may have changed on another node."""
+        if self.cluster:
+            await self.cluster.catch_up(person)
 
     async def close(self) -> None:
         await self.tasks.close()
         await self.background.close()
         self._timers.close()
+        if self.cluster:
+            await self.cluster.retire()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from plyground_ai.human.model import Model
+from plyground_server.mqtt.address import BrokerAddress
 from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT
 
 DEFAULT_MAX_THINK_S = 5.0
@@ -32,6 +33,8 @@ class Settings:
     # The page belongs to the clients, so whoever starts the server says where it is.
     web_folder: Path | None = None
     ladder_file: Path | None = None
+    mqtt: BrokerAddress | None = None
+    mqtt_play: bool = False
     max_challenges: int = 20
     max_open_matches: int = 500
     max_watched_matches: int = 500

@@ -1,6 +1,7 @@
 """What the server does each second unasked: its heartbeat, late pairings, and the operator's edits."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -20,24 +21,48 @@ class Upkeep:
         self._services = services
         self._last_edit = 0
 
-    async def run(self) -> None:
-        while True:
-            await self._services.clock.sleep(INTERVAL_S)
-            try:
-                await self.once()
-            except Exception:
-                log.exception("Upkeep failed, and will be tried again.")
+    def start(self) -> None:
+        """The heartbeat has a task of its own, so that nothing slow makes this node look dead."""
+        for work in (self._beat, self.once):
+            self._services.tasks.spawn(self._repeat(work))
 
     async def once(self) -> None:
         services = self._services
-        with suppress(Unavailable):
-            # Only a clock needs the heartbeat, so an idle server leaves its disk alone.
-            if any(room.match.terms.clock and room.match.status == "playing" for room in services.hall.rooms):
-                await services.store.write(heartbeat.beat, services.clock.now_ms())
-            await services.pairing.sweep()
-            for account in await services.store.read(players.edited_after, self._last_edit):
+        await services.catch_up()
+        await services.pairing.sweep()
+        await self._call_off_unkept()
+        for account in await services.store.read(players.edited_after, self._last_edit):
+            if account.edit not in services.own_edits:
                 await self._carry_out(account)
-                self._last_edit = account.edit
+            self._last_edit = account.edit
+        services.own_edits = {edit for edit in services.own_edits if edit > self._last_edit}
+
+    async def _repeat(self, work: Callable[[], Awaitable[None]]) -> None:
+        while True:
+            await self._services.clock.sleep(INTERVAL_S)
+            try:
+                with suppress(Unavailable):
+                    await work()
+            except Exception:
+                log.exception("Upkeep failed, and will be tried again.")
+
+    async def _beat(self) -> None:
+        services = self._services
+        if services.cluster:
+            await services.cluster.beat()
+            await services.cluster.keep_time()
+        elif services.store.interrupted:
+            await services.hall.recover()
+        elif any(room.match.terms.clock and room.match.status == "playing" for room in services.hall.rooms):
+            # Only a clock needs the heartbeat, so an idle server leaves its disk alone.
+            await services.store.write(heartbeat.beat, services.roster.name, services.clock.now_ms())
+
+    async def _call_off_unkept(self) -> None:
+        """Abort the matches of a standing ladder that no node plays any more. Their slots stay empty."""
+        roster = self._services.roster
+        for room in [room for room in self._services.hall.rooms if room.match.terms.ladder]:
+            if roster.keeper_of(room.match.terms.ladder or "") is None and roster.tends(room.match):
+                await room.submit(referee.call_off)
 
     async def _carry_out(self, account: players.Account) -> None:
         """Saying hello again is how a client learns its new name, or that its token no longer works."""
@@ -45,7 +70,7 @@ class Upkeep:
             peer.dismiss()
         await self._services.hall.rename(account.person)
         if account.banned:
-            for room in self._services.hall.rooms_of(account.person):
+            for room in self._services.hall.rooms_of(account.person.id):
                 await room.submit(partial(_expel, account.person))
 
 

@@ -55,7 +55,7 @@ async def test_a_clock_runs_out_with_nobody_connected(server, clock, ann, bob, u
     ann.drop()
     bob.drop()
     await clock.advance(60.5)
-    await eventually(lambda: not server.services.hall.is_live(under_way["match"]))
+    await eventually(lambda: not server.services.hall.live_room(under_way["match"]))
     _, state = await get(f"{server.url}/api/matches/{under_way['match']}")
     assert (state["result"], state["clock"]["remaining_ms"]) == ({"winner": 2, "reason": "time"}, [0, 60_000])
 

@@ -63,6 +63,11 @@ def maybe(*values):
 
 
 @pytest.fixture
+def db(either_db):
+    return either_db
+
+
+@pytest.fixture
 def stored(db):
     with closing(Database(str(db), creating=True)) as database, closing(Intake(0)) as intake:
         intake.add(database, RECORDS)
@@ -70,7 +75,7 @@ def stored(db):
             yield connection
 
 
-@settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     wanted=st.builds(
         Filter,

@@ -1,5 +1,7 @@
+"""What holds on SQLite and on PostgreSQL alike."""
+
 import asyncio
-import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from hashlib import sha256
 
@@ -12,17 +14,24 @@ from msgspec.structs import replace
 
 import plyground_migrations
 from plyground_server.match.events import Event, apply
-from plyground_server.store import database as database_module
 from plyground_server.store import matches, players, schema
-from plyground_server.store.database import Database, UnusableDatabase
+from plyground_server.store.backend import UnusableDatabase
+from plyground_server.store.database import Database, backend_at
 from plyground_server.store.gateway import Conflict, Store, Unavailable
 from plyground_server.store.log import Entry
-from tests.wire import pair, play
+from tests.processes import plyground
+from tests.wire import get, pair, play
 
 
-def sql(path, statement):
-    with closing(sqlite3.connect(path)) as connection, connection:
-        return connection.execute(statement).fetchall()
+def sql(db, statement):
+    with closing(backend_at(str(db))) as backend, backend.writing() as connection:
+        result = connection.exec_driver_sql(statement)
+        return [tuple(row) for row in result] if result.returns_rows else None
+
+
+@pytest.fixture
+def db(either_db):
+    return either_db
 
 
 @pytest.fixture
@@ -31,89 +40,14 @@ def database(db):
         yield database
 
 
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(database_module, "BUSY_TIMEOUT_S", 0.01)
-
-
 def test_the_migrations_build_the_schema(database):
     with database.reader.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
-def test_commits_are_synced_to_a_write_ahead_log(database):
-    with database.writer.connect() as connection:
-        settings = [
-            connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("journal_mode", "synchronous")
-        ]
-    assert settings == ["wal", 2]
-
-
-def test_a_failed_migration_leaves_nothing_behind(db, monkeypatch):
-    def fail_at_the_end(connection, upgrade=plyground_migrations.upgrade):
-        upgrade(connection)
-        connection.exec_driver_sql("SELECT * FROM nowhere")
-
-    monkeypatch.setattr(plyground_migrations, "upgrade", fail_at_the_end)
-    with pytest.raises(UnusableDatabase):
-        Database(str(db), serving=True)
-    assert sql(db, "SELECT name FROM sqlite_master") == []
-
-
-def from_a_newer_release(path):
-    Database(str(path), serving=True).close()
-    sql(path, "UPDATE alembic_version SET version_num = '9999'")
-
-
-@pytest.mark.parametrize("serving", [True, False])
-@pytest.mark.parametrize(
-    ("make", "message"),
-    [
-        (from_a_newer_release, "newer release"),
-        (lambda path: sql(path, "CREATE TABLE recipes (name)"), "not a Plyground database"),
-        (lambda path: sql(path, "CREATE TABLE alembic_version (version_num)"), "not a Plyground database"),
-        (lambda path: path.write_text("Dear diary, " * 100), "not a database"),
-        (lambda path: path.write_text("\n"), "not a Plyground database"),
-    ],
-)
-def test_a_file_that_we_cannot_read_is_refused_untouched(tmp_path, make, message, serving):
-    path = tmp_path / "other.db"
-    make(path)
-    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    with pytest.raises(UnusableDatabase, match=message):
-        Database(str(path), serving=serving)
-    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
-
-
-def test_reading_creates_no_database(tmp_path):
-    with pytest.raises(UnusableDatabase, match="no match has been stored"):
-        Database(str(tmp_path / "typo.db"))
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_any_file_name_and_a_url_both_work(tmp_path):
-    odd = tmp_path / "100% sure? #1 é.db"
-    Database(str(odd), serving=True).close()
-    Database(str(odd)).close()
-    Database(f"sqlite:///{tmp_path}/plain.db", serving=True).close()
-    assert {path.name for path in tmp_path.glob("*.db")} == {odd.name, "plain.db"}
-
-
-def test_a_refused_url_does_not_show_its_password():
-    with pytest.raises(UnusableDatabase) as refusal:
-        Database("mysql://ann:secret@localhost/games")
-    assert "secret" not in str(refusal.value)
-
-
-def test_a_second_server_is_refused_but_a_reader_is_not(database, db):
-    with pytest.raises(UnusableDatabase, match="another Plyground server"):
-        Database(str(db), serving=True)
-    Database(str(db)).close()
-
-
 async def test_writes_share_a_commit_and_a_conflict_fails_alone(database):
     store, commits = Store(database), []
-    sa.event.listen(database.writer, "commit", commits.append)
+    sa.event.listen(database.backend.writer, "commit", commits.append)
 
     def add(names):
         writes = (store.write(players.add, name, f"token of {name}", guest=False, now_ms=0) for name in names)
@@ -137,34 +71,9 @@ async def test_the_log_adds_up_to_the_row(server, ann, bob, db):
     for at_ms, event in rest:
         match = apply(match, event, at_ms)
     stored = await server.services.store.read(matches.with_id, match.id)
-    assert match == replace(stored, ratings=None, serial=0)
+    assert match == replace(stored, ratings=None, serial=0, node="")
     with pytest.raises(Conflict):
         await server.services.store.append(Entry(stored, [event]))
-
-
-async def test_a_move_that_cannot_be_stored_is_seen_by_nobody(impatient, ann, bob, db):
-    state = await pair(ann, bob)
-    with closing(sqlite3.connect(db)) as intruder:
-        intruder.execute("BEGIN IMMEDIATE")
-        assert (await ann.move(state, 4))["code"] == "unavailable"
-        await bob.look(state)
-    assert not any(message.get("moves") for message in bob.heard)
-    assert (await ann.move(state, 3))["moves"] == [3]
-
-
-async def test_a_full_disk_refuses_moves_until_there_is_room(server, ann, bob):
-    def limit_pages(connection, pages):
-        connection.exec_driver_sql(f"PRAGMA max_page_count = {pages}")
-
-    await server.services.store.write(limit_pages, 1)
-    state = await pair(ann, bob)
-    for _ in range(200):
-        reply = await ann.ask("create", game="tic-tac-toe")
-        if reply["type"] == "error":
-            break
-    assert reply["code"] == "unavailable"
-    await server.services.store.write(limit_pages, 10**6)
-    assert (await ann.move(state, 4))["moves"] == [4]
 
 
 async def test_a_commit_that_only_seemed_to_fail_counts_once(server, ann, bob, monkeypatch):
@@ -180,17 +89,100 @@ async def test_a_commit_that_only_seemed_to_fail_counts_once(server, ann, bob, m
     assert (await bob.until(moves=[4]))["version"] == state["version"]
 
 
+def test_a_failed_migration_leaves_nothing_behind(db, monkeypatch):
+    def fail_at_the_end(connection, upgrade=plyground_migrations.upgrade):
+        upgrade(connection)
+        connection.exec_driver_sql("SELECT * FROM nowhere")
+
+    monkeypatch.setattr(plyground_migrations, "upgrade", fail_at_the_end)
+    with pytest.raises(UnusableDatabase):
+        Database(str(db), serving=True)
+    with closing(backend_at(str(db))) as backend:
+        assert backend.inspect() == (set(), None)
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("UPDATE alembic_version SET version_num = '9999'", "newer release"),
+        ("DROP TABLE events", "not a Plyground"),
+    ],
+)
+def test_a_database_that_is_not_ours_to_change_is_refused(db, statement, message):
+    Database(str(db), creating=True).close()
+    sql(db, statement)
+    with pytest.raises(UnusableDatabase, match=message):
+        Database(str(db), serving=True)
+
+
+def test_several_processes_can_migrate_at_once(db, tmp_path):
+    (tmp_path / "one.txt").write_text("447")
+    with ThreadPoolExecutor() as threads:
+        runs = list(threads.map(lambda _: plyground("import", tmp_path / "one.txt", "--db", db), range(2)))
+    assert [(each.returncode, each.stderr) for each in runs] == [(0, "")] * 2
+    assert sql(db, "SELECT count(*) FROM matches") == [(1,)]
+
+
 async def test_a_database_of_the_first_revision_opens_whole(db, start_server, visit):
-    db.parent.mkdir()
-    with sa.create_engine(f"sqlite:///{db}", poolclass=sa.NullPool).begin() as connection:
+    with closing(backend_at(str(db))) as backend, backend.migrating() as connection:
         plyground_migrations.upgrade(connection, "0001")
-    sql(db, f"INSERT INTO players VALUES (1, 'ann', 'ann', '{sha256(b'her token').hexdigest()}', 0, 0)")
+    sql(db, f"INSERT INTO players VALUES (7, 'ann', 'ann', '{sha256(b'her token').hexdigest()}', false, 0)")
+    details = '{"position_version": 1, "turn_started_ms": 0, "notes": []}'
     sql(
         db,
-        "INSERT INTO matches VALUES (1, 'old', 'tic-tac-toe', 'server', 'waiting', 0, 1, "
-        "1, NULL, NULL, NULL, '', "
-        """NULL, NULL, 0, 0, '{"position_version": 1, "turn_started_ms": 0, "notes": []}')""",
+        "INSERT INTO matches VALUES (7, 'old', 'tic-tac-toe', 'server', 'waiting', true, 1, "
+        f"7, NULL, NULL, NULL, '', NULL, NULL, 0, 0, '{details}')",
     )
+    sql(db, "INSERT INTO events VALUES ('old', 1, 0, '{}')")
     server = await start_server()
+    assert (await get(f"{server.url}/api/matches?player=ann"))[1]["matches"][0]["match"] == "old"
     ann, bob = await visit(server, token="her token"), await visit(server)
     assert (await play(await bob.ask("join", match="old"), ann, bob, "5"))["moves"] == [5]
+    assert sql(db, "SELECT match, version FROM events ORDER BY version") == [(7, 1), (7, 2), (7, 3)]
+
+
+async def test_a_result_changes_both_ratings_once(server, ann, bob):
+    states = [await play(await pair(ann, bob), ann, bob, "121212") for _ in range(5)]
+    for state in states:
+        await ann.send("move", match=state["match"], version=state["version"], move=1)
+    ends = [await bob.until(status="over") for _ in states]
+    (standing, _) = (await get(f"{server.url}/api/leaderboard"))[1]["people"]
+    assert (standing["wins"], standing["rating"]) == (
+        5,
+        1500 + sum(end["ratings"][0]["change"] for end in ends),
+    )
+
+
+async def test_text_that_a_database_cannot_hold_is_only_not_found(server, ann):
+    assert (await ann.ask("watch", match="a\0"))["code"] == "no_such_match"
+    assert (await ann.ask("create", game="tic-tac-toe", challenge="a\0"))["code"] == "no_such_player"
+    assert (await ann.ask("create", game="tic-tac-toe", id="a\0"))["status"] == "waiting"
+    assert (await get(f"{server.url}/api/matches/%00"))[0] == 404
+
+
+def test_a_ladder_is_stored_and_rated(db, cli, tmp_path):
+    (tmp_path / "idle.py").write_text("def move(position):\n    return 0\n")
+    bots = "random", f"python:file={tmp_path / 'idle.py'},function=move"
+    (report,) = cli(
+        "ladder", "tic-tac-toe", *bots, "--pairs", 2, "--workers", 1, "--db", db, "--json"
+    ).objects
+    assert [(each["wins"], each["forfeits"]) for each in report["standings"]] == [(4, 0), (0, 4)]
+
+
+async def test_a_backup_of_a_running_server_restores_whole(start_server, visit, db, cli, tmp_path, postgres):
+    server = await start_server()
+    ann, bob = await visit(server, name="ann"), await visit(server, name="bob")
+    await play(await pair(ann, bob), ann, bob, "1212121")
+    live = await play(await pair(ann, bob), ann, bob, "44")
+    assert cli("db", "backup", tmp_path / "safe.db", "--db", db).code == 0
+    assert "exists already" in cli("db", "backup", tmp_path / "safe.db", "--db", db).err
+    restored = postgres.new_database()
+    assert "2 matches, 2 players" in cli("db", "copy", tmp_path / "safe.db", restored).out
+    assert "already" in cli("db", "copy", tmp_path / "safe.db", restored).err
+    for table in set(schema.metadata.tables) - {"heartbeats"}:
+        assert sorted(sql(restored, f"SELECT * FROM {table}")) == sorted(sql(db, f"SELECT * FROM {table}"))
+
+    server = await start_server(db=restored)
+    ann, cy = await visit(server, token=ann.token), await visit(server, name="cy")
+    assert (await ann.move(live, 3))["moves"] == [4, 4, 3]
+    assert (await pair(ann, cy))["status"] == "playing"

@@ -16,6 +16,7 @@ from plyground_clients.cli import (
     analyze,
     bot,
     community,
+    database,
     engine,
     explore,
     fit,
@@ -54,6 +55,7 @@ _COMMANDS = (
 for command in _COMMANDS:
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(admin.app, name="admin")
+app.add_typer(database.app, name="db")
 
 
 @app.callback(invoke_without_command=True)

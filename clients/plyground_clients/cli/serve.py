@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -14,6 +15,7 @@ from plyground_ai.human.model import Model, read_model
 from plyground_clients.cli.options import Db, database_location
 from plyground_games import BadInput
 from plyground_games.errors import quoted
+from plyground_server.mqtt.address import broker_at
 from plyground_server.net.origins import origin_of
 from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT
 from plyground_server.settings import (
@@ -56,6 +58,9 @@ def serve(
     ladder: Annotated[
         Path | None, Option(metavar="FILE", help="Keep the ladder that this TOML file describes.")
     ] = None,
+    mqtt: Annotated[str | None, Option(metavar="URL")] = None,
+    mqtt_play: bool = False,
+    mqtt_ca: Path | None = None,
 ) -> None:
     """Run the server."""
     settings = Settings(
@@ -73,6 +78,16 @@ def serve(
         ),
         web_folder=WEB_FOLDER,
         ladder_file=ladder,
+        mqtt=broker_at(
+            mqtt,
+            "plyground",
+            os.environ.get("PLYGROUND_MQTT_USERNAME"),
+            os.environ.get("PLYGROUND_MQTT_PASSWORD"),
+            mqtt_ca,
+        )
+        if mqtt
+        else None,
+        mqtt_play=mqtt_play,
     )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     run = asyncio.run

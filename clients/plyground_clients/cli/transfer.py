@@ -31,9 +31,6 @@ from plyground_games.records.text import Fault
 if TYPE_CHECKING:
     from plyground_server.store.database import Database
 
-# Matches in one transaction. A server on the same database waits while it lasts.
-_BATCH = 500
-
 
 @dataclass(slots=True)
 class _Summary:
@@ -107,7 +104,7 @@ def _store(database: "Database | None", records: Iterator[Record], summary: _Sum
     from plyground_server.store.intake import Intake
 
     with closing(Intake(time.time_ns() // 10**6)) as intake:
-        while batch := list(islice(records, _BATCH)):
+        while batch := list(islice(records, intake.batch_size(database) if database else 1)):
             summary.read += len(batch)
             summary.added += intake.add(database, batch) if database else 0
 

@@ -10,7 +10,7 @@ from plyground_games import BadInput, game_named
 from plyground_server.ladder.bout import fault_on_loading
 from plyground_server.ladder.entrants import Entrant
 from plyground_server.ladder.plan import Plan
-from plyground_server.store import ladders
+from plyground_server.store import ladders, sql
 
 
 def able(
@@ -45,6 +45,7 @@ def register(
     even_unchanged: bool = False,
 ) -> None:
     """Create the ladder or check it against the stored one, and enter the bots that are new or replaced."""
+    sql.lock(connection, [f"ladder:{plan.title}"])
     fingerprints = {entrant.name: entrant.fingerprint for entrant in entrants}
     if unknown := set(replaced) - fingerprints.keys():
         raise BadInput(f"There is no bot {min(unknown)} to replace.")

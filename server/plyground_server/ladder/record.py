@@ -2,7 +2,7 @@
 
 from plyground_ai.bots import ENGINE_VERSION
 from plyground_games.rules import other
-from plyground_server.ladder.bout import Bout, Played, Slot
+from plyground_server.ladder.bout import Bout, Played
 from plyground_server.ladder.entrants import Entrant
 from plyground_server.live.hall import random_id
 from plyground_server.match.model import Bot, Match, Terms
@@ -54,18 +54,6 @@ def entry_of(bout: Bout, played: Played, now_ms: int) -> Entry:
         forfeit,
         remarks,
     )
-
-
-def live_entry(slot: Slot, match: Match) -> Entry:
-    """Return the entry for a match that was played in a room, and so is stored already."""
-    set_plies = len(match.terms.moves)
-    one, two = (match.notes[set_plies:][(seat - set_plies) % 2 :: 2] for seat in (0, 1))
-    seconds = sum(note.ms for note in one) / 1000, sum(note.ms for note in two) / 1000
-    reason = match.result.reason if match.result else None
-    forfeit = (
-        f"it lost a live match ({reason})" if reason != "agreed" and not match.position.outcome else None
-    )
-    return Entry(slot.first, slot.second, slot.opening, match, seconds, (len(one), len(two)), 0, forfeit, [])
 
 
 def bot_of(entrant: Entrant) -> Bot:

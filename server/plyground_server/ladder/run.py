@@ -17,7 +17,7 @@ from plyground_server.ladder.openings import openings
 from plyground_server.ladder.plan import Plan
 from plyground_server.ladder.record import entry_of
 from plyground_server.ladder.sprt import Sprt
-from plyground_server.store import ladders
+from plyground_server.store import ladders, log
 from plyground_server.store.database import Database
 
 # Matches that end within this time of each other share a commit.
@@ -100,7 +100,7 @@ class Run:
         if entries:
             try:
                 with self._database.writing() as connection:
-                    ladders.add(connection, self.plan.title, entries)
+                    log.add_ladder_matches(connection, self.plan.title, entries)
             except sa.exc.IntegrityError:
                 raise BadInput(f"Another process is playing the ladder {self.plan.title} too.") from None
         return len(entries)

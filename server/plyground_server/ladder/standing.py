@@ -1,7 +1,8 @@
 """`serve --ladder`: a round robin that stays open, among the operator's bots and those that connect.
 
 It plays one match at a time, in one process of the lowest priority, and never uses the pool that
-answers people. A match with a connected bot is a live one in a room, so it can be watched.
+answers people. A match with a connected bot is a live one in a room, so it can be watched. Among
+several nodes that were given it, the oldest plays it.
 """
 
 import asyncio
@@ -23,11 +24,12 @@ from plyground_server.ladder.openings import openings
 from plyground_server.ladder.plan import Plan
 from plyground_server.live.room import SERVER, Room
 from plyground_server.match import referee
-from plyground_server.match.events import Aborted, Change, Created, Ended, Joined
+from plyground_server.match.events import Change, Created, Ended, Joined
 from plyground_server.match.model import Match, Person, Terms
 from plyground_server.protocol import Refused, Result, TimeControl
 from plyground_server.services import Services
 from plyground_server.store import ladders
+from plyground_server.store.log import add_ladder_matches
 
 log = logging.getLogger("plyground.ladder")
 T = TypeVar("T")
@@ -62,31 +64,47 @@ class StandingLadder:
                 self._entrants.remove(entrant)
         names = [entrant.name for entrant in self._entrants]
         await self._services.store.write(admission.register, self._plan, self._entrants, names)
+        self._services.roster.ladder = self._plan.title
 
     async def run(self) -> None:
         self._openings = await self._work(openings, self._game, self._plan.seed, self._plan.pairs_wanted)
         while True:
             busy = False
-            for one, two in combinations(self._rivals(), 2):  # One pair each, so that no pairing waits long.
-                for first, second in ((one, two), (two, one)):
-                    with suppress(Refused):  # The database failed. The slot stays empty for the next pass.
-                        busy |= await self._play_next(first, second)
+            with suppress(Refused):  # The database failed. The slot stays empty for the next pass.
+                busy = self._is_ours and await self._play_a_pass()
             if not busy:
                 await self._services.clock.sleep(IDLE_S)
 
     def close(self) -> None:
         self._crew.shutdown()
 
+    @property
+    def _is_ours(self) -> bool:
+        return self._services.roster.keeper_of(self._plan.title) == self._services.roster.name
+
+    async def _play_a_pass(self) -> bool:
+        """Play one pair for each pairing, so that none waits long. Return whether any had one left."""
+        for room in [
+            room for room in self._services.hall.rooms if room.match.terms.ladder == self._plan.title
+        ]:
+            await room.submit(referee.call_off)  # A restart, or the death of a node, cut it off.
+        busy = False
+        for one, two in combinations(self._rivals(), 2):
+            for first, second in ((one, two), (two, one)):
+                busy |= self._is_ours and await self._play_next(first, second)
+        return busy
+
     def _rivals(self) -> list[Rival]:
         taken = {entrant.name for entrant in self._entrants}
-        connected = self._services.audience.connected_bots
+        elsewhere = {bot.id: bot for card in self._services.roster.cards for bot in card.bots}
+        connected = (elsewhere | self._services.audience.bots).values()
         return [*self._entrants, *(bot for bot in connected if not bot.guest and bot.name not in taken)]
 
     def _is_ready(self, rival: Rival) -> bool:
         if isinstance(rival, Entrant):
             return True
         benched = self._benched_until_ms.get(rival.id, 0) > self._services.clock.now_ms()
-        return self._services.audience.is_online(rival) and not benched
+        return self._services.audience.is_online(rival.id) and not benched
 
     async def _play_next(self, first: Rival, second: Rival) -> bool:
         """Play this seating's next empty slot. Return whether it had one."""
@@ -109,7 +127,7 @@ class StandingLadder:
                 self._plan.allowance,
             )
             entry = record.entry_of(match, await self._work(bout.play, match), self._services.clock.now_ms())
-            await store.write(ladders.add, title, [entry])
+            await store.write(add_ladder_matches, title, [entry])
         else:
             await self._play_live(slot, first, second)
         return True
@@ -117,7 +135,9 @@ class StandingLadder:
     async def _play_live(self, slot: bout.Slot, first: Rival, second: Rival) -> None:
         one, two = (record.bot_of(each) if isinstance(each, Entrant) else each for each in (first, second))
         clock = TimeControl(SLACK_S + self._plan.move_time, min(self._plan.move_time, 180))
-        terms = Terms(clock, moves=self._openings[slot.opening], ladder=self._plan.title)
+        terms = Terms(
+            clock, moves=self._openings[slot.opening], ladder=self._plan.title, opening=slot.opening
+        )
         hall = self._services.hall
         opened = await hall.open(Created(self._game.name, 1, one, terms=terms), [Joined(2, two)], SERVER)
         room = await hall.room(opened.id)
@@ -128,11 +148,7 @@ class StandingLadder:
             else:
                 self._news.clear()
                 await self._news.wait()
-        if match.result:
-            await self._services.store.write(
-                ladders.count_in, self._plan.title, record.live_entry(slot, match)
-            )
-        elif isinstance(idler := match.occupant(match.position.turn), Person):
+        if not match.result and isinstance(idler := match.occupant(match.position.turn), Person):
             self._benched_until_ms[idler.id] = self._services.clock.now_ms() + BENCHED_MS
 
     async def _move(self, room: Room, entrant: Entrant) -> None:
@@ -148,13 +164,6 @@ class StandingLadder:
 
     async def _work(self, function: Callable[..., T], *arguments: Any) -> T:
         return await asyncio.wrap_future(self._crew.submit(function, *arguments))
-
-
-async def call_off_leftovers(services: Services) -> None:
-    """Abort the ladder's matches that a restart cut off. Their slots are still empty."""
-    for room in list(services.hall.rooms):
-        if room.match.terms.ladder:
-            await room.submit(lambda match, _: None if match.finished else Aborted())
 
 
 def _answered(asked: Match, answer: Answer | Forfeit, match: Match, now_ms: int) -> Change:

@@ -1,6 +1,7 @@
 """Who hears about a match: every connection of its players, and its watchers."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Generic, Protocol, TypeVar
 
 import msgspec
@@ -36,6 +37,9 @@ class Groups(Generic[K, V]):
     def __contains__(self, key: K) -> bool:
         return key in self._groups
 
+    def __iter__(self) -> Iterator[K]:
+        return iter(self._groups)
+
     def __len__(self) -> int:
         return len(self._groups)
 
@@ -51,33 +55,39 @@ class Groups(Generic[K, V]):
 class Audience:
     def __init__(self) -> None:
         self._connections: Groups[int, Peer] = Groups()
-        self._bots: dict[int, Person] = {}
         self._watchers: Groups[str, Peer] = Groups()
         self._watched: Groups[Peer, str] = Groups()
+        self.bots: dict[int, Person] = {}
+        # The players who are connected to other nodes.
+        self.elsewhere: frozenset[int] = frozenset()
+
+    @property
+    def here(self) -> frozenset[int]:
+        return frozenset(self._connections)
 
     @property
     def online(self) -> int:
-        return len(self._connections)
+        return len(self.elsewhere | self.here) if self.elsewhere else len(self._connections)
 
-    @property
-    def connected_bots(self) -> list[Person]:
-        return list(self._bots.values())
-
-    def is_online(self, person: Person) -> bool:
-        return person.id in self._connections
+    def is_online(self, player_id: int) -> bool:
+        return player_id in self._connections or player_id in self.elsewhere
 
     def connections_of(self, person: Person) -> list[Peer]:
         return self._connections[person.id]
 
+    def follows(self, match: Match) -> bool:
+        """Whether anyone on this node hears of a match."""
+        return match.id in self._watchers or any(person.id in self._connections for person in match.concerned)
+
     def arrive(self, person: Person, peer: Peer) -> None:
         self._connections.add(person.id, peer)
         if person.bot:
-            self._bots[person.id] = person
+            self.bots[person.id] = person
 
     def leave(self, person: Person, peer: Peer) -> None:
         self._connections.discard(person.id, peer)
-        if not self.is_online(person):
-            self._bots.pop(person.id, None)
+        if person.id not in self._connections:
+            self.bots.pop(person.id, None)
         for match_id in self._watched[peer]:
             self.unwatch(match_id, peer)
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from plyground_ai import Choice, choose
 from plyground_server.live.clock import Clock
 from plyground_server.live.room import RETRY_S, Room
+from plyground_server.live.roster import Roster
 from plyground_server.live.tasks import Tasks
 from plyground_server.match import clocks, referee
 from plyground_server.match.events import Ended, Moved
@@ -22,9 +23,10 @@ log = logging.getLogger("plyground.bots")
 
 
 class BotTurns:
-    def __init__(self, pool: Pool, clock: Clock, tasks: Tasks, settings: Settings) -> None:
+    def __init__(self, pool: Pool, clock: Clock, roster: Roster, tasks: Tasks, settings: Settings) -> None:
         self._pool = pool
         self._clock = clock
+        self._roster = roster
         self._tasks = tasks
         self._settings = settings
         # For each match, the version of the position that its bot is thinking about.
@@ -32,7 +34,8 @@ class BotTurns:
 
     def review(self, room: Room) -> None:
         """Call after each change: drops a question that is out of date, and asks the new one."""
-        match, bot = room.match, room.match.bot_to_move
+        match = room.match
+        bot = match.bot_to_move if self._roster.tends(match) else None
         if match.terms.ladder:
             return  # The standing ladder moves its own bots, outside the pool.
         if match.id in self._thinking:

@@ -19,6 +19,9 @@ class Clock:
     def now_ms(self) -> int:
         return (time.monotonic_ns() + self._offset_ns) // 1_000_000
 
+    def set(self, now_ms: int) -> None:
+        self._offset_ns = now_ms * 1_000_000 - time.monotonic_ns()
+
     def call_later(self, delay_ms: int, callback: Callable[[], None]) -> Alarm:
         return asyncio.get_running_loop().call_later(delay_ms / 1000, callback)
 

@@ -3,16 +3,18 @@
 import asyncio
 import secrets
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 
 from plyground_server.live.audience import Audience, Groups, Peer
 from plyground_server.live.clock import Clock
-from plyground_server.live.room import Room, Sender
-from plyground_server.match.events import Change, Created, Renamed, Resumed, opened
+from plyground_server.live.room import Room, Sender, entry_for
+from plyground_server.live.roster import Roster
+from plyground_server.match.events import Change, Created, Renamed, opened
 from plyground_server.match.model import Match, Person
 from plyground_server.match.view import state_of
-from plyground_server.store import heartbeat, matches
+from plyground_server.protocol import Refused
+from plyground_server.store import heartbeat, log, matches
 from plyground_server.store.gateway import Store, Unavailable
+from plyground_server.store.heartbeat import Card
 from plyground_server.store.log import Entry
 
 # Easy to read aloud and to type: one case, and no 0, o, 1, i or l. Twelve of them hold 59 bits.
@@ -25,12 +27,16 @@ def random_id(length: int = _ID_LENGTH) -> str:
 
 
 class Hall:
-    def __init__(self, store: Store, clock: Clock, audience: Audience) -> None:
-        self._store = store
-        self._clock = clock
+    """Among several nodes, each has a room for every live match."""
+
+    def __init__(self, store: Store, clock: Clock, roster: Roster, audience: Audience) -> None:
+        self.store = store
+        self.clock = clock
+        self.roster = roster
         self._audience = audience
         self._rooms: dict[str, Room] = {}
         self._concerning: Groups[int, Room] = Groups()
+        self._recovering = asyncio.Lock()
         # Each is called after every change to a room, once it has been announced.
         self.reviewers: list[Callable[[Room], None]] = []
 
@@ -39,51 +45,80 @@ class Hall:
         """The rooms of the live matches, oldest first."""
         return self._rooms.values()
 
-    def is_live(self, match_id: str) -> bool:
-        return match_id in self._rooms
+    def live_room(self, match_id: str) -> Room | None:
+        return self._rooms.get(match_id)
 
-    def rooms_of(self, person: Person) -> list[Room]:
-        """Return the rooms in which a person has a seat, or a challenge."""
-        return self._concerning[person.id]
+    def rooms_of(self, player_id: int) -> list[Room]:
+        """Return the rooms in which a player has a seat, or a challenge."""
+        return self._concerning[player_id]
 
     async def resume(self) -> None:
-        """Reopen the room of every match that was in play, and refund the downtime to its clock."""
-        last_beat_ms = await self._store.read(heartbeat.last_beat_ms)
+        """Reopen the room of every match that was in play."""
+        await self.recover()
+        for match in await self.store.read(matches.live):
+            self.learn(match)
 
-        def refund(match: Match, now_ms: int) -> Resumed:
-            return Resumed(max(0, now_ms - max(last_beat_ms, match.updated_ms)))
-
-        async def reopen(room: Room) -> None:
-            if room.match.terms.clock and room.match.status == "playing":
-                await room.submit(refund)
-            else:
-                self._changed(room, None)
-
-        await asyncio.gather(
-            *(reopen(self._room_for(match)) for match in await self._store.read(matches.live))
-        )
+    async def recover(self) -> None:
+        """After a start or an outage of the database, and before any clock is judged, refund that time."""
+        async with self._recovering:
+            if self.store.interrupted:
+                roster = self.roster
+                card = Card(roster.since_ms, roster.ladder) if self.store.shared else None
+                refunded = await self.store.write(heartbeat.recover, roster.name, self.clock.now_ms(), card)
+                self.store.interrupted = False
+                for match in refunded:
+                    self.learn(match)
 
     async def open(self, created: Created, then: Sequence[Change], sender: Sender) -> Match:
         """Store a new match with its first events, then announce it."""
-        match = opened(random_id(), created, then, self._clock.now_ms())
+        match = opened(random_id(), created, then, self.clock.now_ms(), self.roster.name)
         try:
-            match = await self._store.append(Entry(match, [created, *then], sender.origin))
+            match = await self.store.append(Entry(match, [created, *then], sender.origin))
         except Unavailable:
-            if not (stored := await self._stored_after_all(match)):
+            if not (stored := await self.store.read(matches.with_id, match.id)):
                 raise
             match = stored
-        self._changed(self._room_for(match), sender.peer)
+        self.learn(match, sender.peer)
         return match
 
-    async def room(self, match_id: str) -> Room:
-        """Return a match's room. A finished match gets a passing one: the database settles any race."""
-        if room := self._rooms.get(match_id):
+    async def change_together(self, changes: Sequence[tuple[Room, Change]]) -> None:
+        """Commit an event in each of these rooms, or raise Refused and commit none."""
+        entries = [
+            entry_for(room.match, event, self.clock.now_ms(), self.roster.name) for room, event in changes
+        ]
+        try:
+            stored = await self.store.write(log.append, entries)
+        except Refused:
+            await asyncio.gather(*(room.reread() for room, _ in changes))
+            raise
+        for (room, _), match in zip(changes, stored, strict=True):
+            room.learn(match)
+
+    async def room(self, match_id: str, *, fresh: bool = False) -> Room:
+        """Return a match's room. A finished match gets a passing one: the database settles any race.
+
+        With `fresh`, it is also as new as any other node has made it.
+        """
+        if (room := self._rooms.get(match_id)) and not (fresh and self.store.shared):
             return room
-        match = await self._store.read(matches.required, match_id)
-        room = self._room_for(match)
-        if not match.finished and match_id not in self._rooms:
-            self._changed(room, None)  # A rematch, which was stored along with the match before it.
+        match = await self.store.read(matches.required, match_id)
+        if match_id in self._rooms or not (match.finished or room):
+            return self.learn(match)
+        return room if room and room.match.version >= match.version else Room(match, self)
+
+    def learn(self, stored: Match, sender: Peer | None = None) -> Room:
+        """Take in a match from the database, and announce it unless its room knows it already."""
+        if room := self._rooms.get(stored.id):
+            room.learn(stored, sender)
+        else:
+            self.changed(room := Room(stored, self), sender)
         return room
+
+    def review_all(self) -> None:
+        """Call when nodes have come or gone, since jobs may have changed hands."""
+        for room in list(self.rooms):
+            for review in self.reviewers:
+                review(room)
 
     async def rename(self, person: Person) -> None:
         """Show a person's new name in their live matches."""
@@ -91,17 +126,9 @@ class Hall:
         def renamed(match: Match, _: int) -> Renamed | None:
             return None if person in match.concerned else Renamed(person)
 
-        await asyncio.gather(*(room.submit(renamed) for room in self.rooms_of(person)))
+        await asyncio.gather(*(room.submit(renamed) for room in self.rooms_of(person.id)))
 
-    async def _stored_after_all(self, match: Match) -> Match | None:
-        with suppress(Unavailable):
-            return await self._store.read(matches.with_id, match.id)
-        return None
-
-    def _room_for(self, match: Match) -> Room:
-        return self._rooms.get(match.id) or Room(match, self._store, self._clock, self._changed)
-
-    def _changed(self, room: Room, sender: Peer | None) -> None:
+    def changed(self, room: Room, sender: Peer | None) -> None:
         """The one path after every commit, and so also the one that ends a match."""
         match = room.match
         if match.finished:
@@ -112,6 +139,6 @@ class Hall:
             self._rooms[match.id] = room
             for person in match.concerned:
                 self._concerning.add(person.id, room)
-        self._audience.announce(match, state_of(match, self._clock.now_ms()), skip=sender)
+        self._audience.announce(match, state_of(match, self.clock.now_ms()), skip=sender)
         for review in self.reviewers:
             review(room)

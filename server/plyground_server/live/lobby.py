@@ -38,7 +38,9 @@ class LobbyFeed:
         """Return the lobby. It leaves out an invitation whose creator is not there to play it."""
         listed = [room.match for room in self._hall.rooms if room.match.listed]
         waiting = [
-            each for each in listed if each.status == "waiting" and self._audience.is_online(each.people[0])
+            each
+            for each in listed
+            if each.status == "waiting" and self._audience.is_online(each.people[0].id)
         ]
         playing = [each for each in listed if each.status == "playing"]
         active = heapq.nlargest(MAX_LIVE, playing, key=lambda match: match.updated_ms)

@@ -1,5 +1,7 @@
 """Who is away from their matches, and from when the win can be claimed. None of it is stored."""
 
+from collections.abc import Set
+
 from plyground_games import Seat
 from plyground_server.live.audience import Audience, Peer
 from plyground_server.live.clock import Clock
@@ -20,26 +22,30 @@ class Attendance:
         self._claimable_ms: dict[int, int] = {}
 
     def arrive(self, person: Person, peer: Peer) -> None:
-        was_away = not self._audience.is_online(person)
+        was_away = not self._audience.is_online(person.id)
         self._audience.arrive(person, peer)
-        self._claimable_ms.pop(person.id, None)
         if was_away:
-            self._announce(person, skip=peer)
+            self._came(person.id, skip=peer)
 
     def leave(self, person: Person, peer: Peer, *, on_purpose: bool) -> None:
         self._audience.leave(person, peer)
-        if not self._audience.is_online(person) and self._hall.rooms_of(person):
-            self._claimable_ms[person.id] = self._clock.now_ms() + (
-                AFTER_LEAVING_MS if on_purpose else AFTER_A_DROP_MS
-            )
-            self._announce(person)
+        self._went(person.id, on_purpose)
+
+    def hear_of(self, elsewhere: frozenset[int], left: Set[int]) -> None:
+        """Take in who is on the other nodes, and who has just left one of them on purpose."""
+        before, self._audience.elsewhere = self._audience.elsewhere, elsewhere
+        for player_id in elsewhere - before:
+            if player_id in self._claimable_ms:
+                self._came(player_id)
+        for player_id in before - elsewhere:
+            self._went(player_id, player_id in left)
 
     def review(self, room: Room) -> None:
         match = room.match
         for person in match.concerned:
-            if not self._hall.rooms_of(person):
+            if not self._hall.rooms_of(person.id):
                 self._claimable_ms.pop(person.id, None)
-            elif not self._audience.is_online(person):
+            elif not self._audience.is_online(person.id):
                 self._claimable_ms.setdefault(person.id, self._clock.now_ms() + AFTER_A_DROP_MS)
         if match.plies_played == 0 and (absence := self.absence(match)):
             self._audience.announce(match, absence)
@@ -59,7 +65,17 @@ class Attendance:
     def _presence(self, match: Match) -> Presence:
         return Presence(match.id, (self.wait_ms(match, 1), self.wait_ms(match, 2)))
 
-    def _announce(self, person: Person, skip: Peer | None = None) -> None:
-        for room in self._hall.rooms_of(person):
+    def _came(self, player_id: int, skip: Peer | None = None) -> None:
+        self._claimable_ms.pop(player_id, None)
+        self._announce(player_id, skip)
+
+    def _went(self, player_id: int, on_purpose: bool) -> None:
+        if not self._audience.is_online(player_id) and self._hall.rooms_of(player_id):
+            wait_ms = AFTER_LEAVING_MS if on_purpose else AFTER_A_DROP_MS
+            self._claimable_ms[player_id] = self._clock.now_ms() + wait_ms
+            self._announce(player_id)
+
+    def _announce(self, player_id: int, skip: Peer | None = None) -> None:
+        for room in self._hall.rooms_of(player_id):
             if room.match.status == "playing":
                 self._audience.announce(room.match, self._presence(room.match), skip)

@@ -4,13 +4,16 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from plyground_server.live.audience import Peer
 from plyground_server.live.clock import Clock
+from plyground_server.live.roster import Roster
 from plyground_server.match.events import Change, apply
 from plyground_server.match.model import Match
+from plyground_server.protocol import Refused
 from plyground_server.store import matches
 from plyground_server.store.gateway import Conflict, Store, Unavailable
 from plyground_server.store.log import Entry, Origin
@@ -31,32 +34,51 @@ class Sender:
 SERVER = Sender()
 
 
+class Host(Protocol):
+    """What a room needs of the hall that it is in."""
+
+    store: Store
+    clock: Clock
+    roster: Roster
+
+    def changed(self, room: "Room", sender: Peer | None) -> None: ...
+
+    async def recover(self) -> None: ...
+
+
 class Room:
-    def __init__(
-        self, match: Match, store: Store, clock: Clock, on_change: Callable[["Room", Peer | None], None]
-    ) -> None:
+    __slots__ = ("_host", "_in_doubt", "_one_at_a_time", "match")
+
+    def __init__(self, match: Match, host: Host) -> None:
         self.match = match
-        self._store = store
-        self._clock = clock
-        self._on_change = on_change
+        self._host = host
         self._one_at_a_time = asyncio.Lock()
         self._in_doubt = False
 
     async def submit(self, decide: Decision, sender: Sender = SERVER) -> Match:
-        """Decide, commit, then announce. Return the match as it then stands, or raise Refused."""
+        """Decide, commit, then announce. Return the match as it then stands, or raise Refused.
+
+        Another node may know more than we do. An event then conflicts, but a refusal would go
+        unnoticed, so we look before we give one.
+        """
+        host = self._host
         async with self._one_at_a_time:
             if self._in_doubt:
-                await self._reread()
+                await self.reread()
             while True:
-                judged, now_ms = self.match, self._clock.now_ms()
-                event = decide(judged, now_ms)
+                if host.store.interrupted and self.match.terms.clock:
+                    await host.recover()
+                judged, now_ms = self.match, host.clock.now_ms()
                 try:
-                    if event is not None:
-                        await self._commit(apply(judged, event, now_ms), event, sender)
-                    return self.match
-                except Conflict:
-                    # If another event took this version, judge again in the light of it.
-                    if self.match is judged:
+                    if (event := decide(judged, now_ms)) is not None:
+                        await self._commit(entry_for(judged, event, now_ms, host.roster.name, sender), sender)
+                        return self.match
+                    if not await self._has_moved_on(judged):
+                        return judged
+                except Unavailable:
+                    raise
+                except Refused:
+                    if not await self._has_moved_on(judged):
                         raise
 
     async def insist(self, decide: Decision) -> None:
@@ -65,26 +87,37 @@ class Room:
             with suppress(Unavailable):
                 await self.submit(decide)
                 return
-            await self._clock.sleep(RETRY_S)
+            await self._host.clock.sleep(RETRY_S)
 
-    async def _commit(self, changed: Match, event: Change, sender: Sender) -> None:
-        ends = changed.finished and not self.match.finished
+    def learn(self, stored: Match, sender: Peer | None = None) -> None:
+        """Take in what the database holds, and announce it if it is news."""
+        if stored.version > self.match.version:
+            self.match = stored
+            self._host.changed(self, sender)
+
+    async def reread(self) -> None:
+        stored = await self._host.store.read(matches.required, self.match.id)
+        self._in_doubt = False
+        self.learn(stored)
+
+    async def _commit(self, entry: Entry, sender: Sender) -> None:
         try:
             # First, so that a crash cannot take back a move that someone saw.
-            self.match = await self._store.append(Entry(changed, [event], sender.origin, ends))
+            self.learn(await self._host.store.append(entry), sender.peer)
         except (Conflict, Unavailable):
             # The commit may have gone through all the same. Only the database knows.
             self._in_doubt = True
             with suppress(Unavailable):
-                await self._reread()
-            if replace(self.match, ratings=changed.ratings) != changed:
+                await self.reread()
+            if replace(self.match, ratings=entry.match.ratings) != entry.match:
                 raise
-        else:
-            self._on_change(self, sender.peer)
 
-    async def _reread(self) -> None:
-        stored = await self._store.read(matches.required, self.match.id)
-        self._in_doubt = False
-        if stored.version > self.match.version:
-            self.match = stored
-            self._on_change(self, None)
+    async def _has_moved_on(self, judged: Match) -> bool:
+        if self.match is judged and self._host.store.shared:
+            await self.reread()
+        return self.match is not judged
+
+
+def entry_for(match: Match, event: Change, now_ms: int, node: str, sender: Sender = SERVER) -> Entry:
+    changed = apply(match, event, now_ms, node)
+    return Entry(changed, [event], sender.origin, changed.finished and not match.finished)

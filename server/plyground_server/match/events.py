@@ -131,15 +131,15 @@ Change = Joined | Moved | TookBack | Offered | Declined | Ended | Aborted | Rema
 Event = Created | Change
 
 
-def apply(match: Match, event: Change, at_ms: int) -> Match:
+def apply(match: Match, event: Change, at_ms: int, node: str = "") -> Match:
     """Return the match one version later."""
-    return event.applied_to(replace(match, version=match.version + 1, updated_ms=at_ms))
+    return event.applied_to(replace(match, version=match.version + 1, updated_ms=at_ms, node=node))
 
 
-def opened(match_id: str, created: Created, then: Sequence[Change], at_ms: int) -> Match:
-    match = created.begin(match_id, at_ms)
+def opened(match_id: str, created: Created, then: Sequence[Change], at_ms: int, node: str = "") -> Match:
+    match = replace(created.begin(match_id, at_ms), node=node)
     for event in then:
-        match = apply(match, event, at_ms)
+        match = apply(match, event, at_ms, node)
     return match
 
 

@@ -52,6 +52,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     seeking: bool = False
     moves: tuple[int, ...] = ()
     ladder: str | None = None
+    # Which of that ladder's openings this is, if the match counts for it when it ends.
+    opening: int | None = None
 
 
 class Match(Struct, frozen=True):
@@ -79,6 +81,8 @@ class Match(Struct, frozen=True):
     source: Source = "server"
     # Its row in the database, once it has one.
     serial: int = 0
+    # Among several nodes, the one that changed it last.
+    node: str = ""
 
     @property
     def finished(self) -> bool:

@@ -87,6 +87,10 @@ def expel(match: Match, person: Person) -> Ended | Aborted | None:
     return Ended(Result(other(seat_of(match, person)), "abandoned")) if match.under_way else Aborted()
 
 
+def call_off(match: Match, _: int) -> Aborted | None:
+    return None if match.finished else Aborted()
+
+
 def require_finished(match: Match) -> None:
     if not match.finished:
         raise Refused("match_in_play", "This match is still in play.")

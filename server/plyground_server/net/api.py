@@ -1,12 +1,10 @@
 """The read-only JSON routes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TypeVar
 from urllib.parse import unquote
 
 import msgspec
-import sqlalchemy as sa
 from msgspec import Struct
 
 from plyground_ai.levels import LEVELS
@@ -49,22 +47,12 @@ async def answer(services: Services, path: str, query: Mapping[str, str], shared
                 ratings.leaderboard, position_of(_read(query, _OfGame).game).game.name, now_ms
             )
         case ["api", "ladders"]:
-            return {"ladders": await store.read(ladders.names, MAX_PAGE_SIZE)}
+            return {"ladders": list(await store.read(ladders.versions, MAX_PAGE_SIZE))}
         case ["api", "ladder"]:
-            return await store.read(_ladder, _read(query, _Named).name)
+            return await services.scoreboard.report(_read(query, _Named).name)
         case ["api", "player"]:
             return await store.read(ratings.profile, _read(query, _Named).name, now_ms)
     raise Refused("not_found", "There is nothing at this address.")
-
-
-def _ladder(connection: sa.Connection, name: str) -> object:
-    from plyground_server.ladder.report import (
-        report_on,  # Here, so that a server without ladders needs no SciPy.
-    )
-
-    report = report_on(connection, ladders.whole(connection, name), anchor=None)
-    # A reason quotes the bot's own error, which may hold a path.
-    return replace(report, forfeits=[replace(each, reason="") for each in report.forfeits])
 
 
 def _position(asked: _OfGame) -> Position:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -11,13 +12,17 @@ import sqlalchemy as sa
 from plyground_server.match.model import Match
 from plyground_server.protocol import Refused
 from plyground_server.store import log
-from plyground_server.store.database import Database
+from plyground_server.store.database import Database, reason_of
 
 logger = logging.getLogger("plyground.store")
 P = ParamSpec("P")
 T = TypeVar("T")
 Write = log.Entry | Callable[[sa.Connection], Any]
 _READERS = 4
+_ATTEMPTS = 3
+_DEADLOCK = "40P01"
+_OWN_FAULTS = (sa.exc.IntegrityError, sa.exc.DataError, sa.exc.ProgrammingError)
+_COMPLAINT_S = 10
 
 
 class Conflict(Refused):
@@ -37,20 +42,26 @@ class Unavailable(Refused):
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.shared = database.backend.shared
+        # Whether a write has failed since the clocks were last refunded. A start counts as that.
+        self.interrupted = True
         self._readers = ThreadPoolExecutor(_READERS, "store-read")
         self._writer = ThreadPoolExecutor(1, "store-write")
         self._waiting: list[tuple[Write, asyncio.Future[Any]]] = []
         self._committing: asyncio.Task[None] | None = None
+        self._quiet_until = 0.0
 
     async def read(
         self, query: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kw: P.kwargs
     ) -> T:
-        def run() -> T:
+        def run(attempts: int = _ATTEMPTS) -> T:
             try:
                 with self._database.reader.connect() as connection:
                     return query(connection, *args, **kw)
             except sa.exc.SQLAlchemyError as error:
-                raise _unavailable(error) from error
+                if attempts > 1 and _is_passing(error):
+                    return run(attempts - 1)
+                raise self._unavailable(error) from error
 
         return await asyncio.get_running_loop().run_in_executor(self._readers, run)
 
@@ -92,24 +103,40 @@ class Store:
                     done.set_result(outcome)
         self._committing = None
 
-    def _commit(self, writes: list[Write]) -> list[Any]:
+    def _commit(self, writes: list[Write], attempts: int = _ATTEMPTS) -> list[Any]:
         """Return each write's result, or its exception. One that is at fault fails alone."""
+        results = None
         try:
             with self._database.writing() as connection:
-                entries = [write for write in writes if isinstance(write, log.Entry)]
-                stored = iter(log.append(connection, entries))
-                return [next(stored) if isinstance(each, log.Entry) else each(connection) for each in writes]
+                stored = iter(
+                    log.append(connection, [each for each in writes if isinstance(each, log.Entry)])
+                )
+                results = [
+                    next(stored) if isinstance(each, log.Entry) else each(connection) for each in writes
+                ]
         except Exception as error:
-            conflict = isinstance(error, sa.exc.IntegrityError)
-            if isinstance(error, sa.exc.DatabaseError | OSError) and not conflict:
-                _unavailable(error)
-                return [Unavailable() for _ in writes]
+            # Until COMMIT has been sent, nothing can have been stored, so another attempt is safe.
+            if results is None and attempts > 1 and _is_passing(error):
+                return self._commit(writes, attempts - 1)
+            if isinstance(error, sa.exc.DBAPIError | OSError) and not isinstance(error, _OWN_FAULTS):
+                self.interrupted = True
+                return [self._unavailable(error) for _ in writes]
             if len(writes) == 1:
-                return [Conflict() if conflict else error]
+                return [Conflict() if isinstance(error, sa.exc.IntegrityError) else error]
+        else:
+            return results
         half = len(writes) // 2
         return self._commit(writes[:half]) + self._commit(writes[half:])
 
+    def _unavailable(self, error: Exception) -> Unavailable:
+        if (now := time.monotonic()) >= self._quiet_until:  # A log must not fill the disk that is full.
+            self._quiet_until = now + _COMPLAINT_S
+            logger.error("The database failed: %s.", reason_of(error))
+        return Unavailable()
 
-def _unavailable(error: Exception) -> Unavailable:
-    logger.error("The database failed: %s", getattr(error, "orig", error))
-    return Unavailable()
+
+def _is_passing(error: Exception) -> bool:
+    """Whether a connection was dropped, or a transaction was given up to break a deadlock."""
+    return isinstance(error, sa.exc.DBAPIError) and (
+        error.connection_invalidated or getattr(error.orig, "sqlstate", None) == _DEADLOCK
+    )

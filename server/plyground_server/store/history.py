@@ -110,7 +110,7 @@ class _Search:
             yield rows.join(_SLOTS).where(_SLOTS.c.ladder == self._wanted.ladder, *bots).subquery()
         if self._opening:
             start = label("moves", self._opening)
-            yield _labelled(_LABELS.c.label.between(start, start + "~"))
+            yield _labelled((_LABELS.c.label >= start) & (_LABELS.c.label < start + "~"))
 
     def _row_conditions(self) -> Iterator[_Condition]:
         wanted = self._wanted

@@ -10,10 +10,13 @@ import sqlalchemy as sa
 
 from plyground_games.records.record import Record
 from plyground_server.match import transfer
-from plyground_server.store import log, matches, sql
+from plyground_server.store import log, matches, schema, sql
 from plyground_server.store.database import Database
 
 _USABLE_ID = re.compile(r"[\w-]{1,100}", re.ASCII)
+_ALONE, _BESIDE_PLAY = 3000, 100
+# In a large history each match changes a dozen scattered pages. These spare most of their second writes.
+_FOR_BULK = ("cache_size = -49152", "wal_autocheckpoint = 50000")
 
 
 class Intake:
@@ -29,10 +32,24 @@ class Intake:
         self._seen = sqlite3.connect("")  # A temporary file, so that memory stays flat.
         self._seen.execute("CREATE TABLE seen (content PRIMARY KEY, times) WITHOUT ROWID")
 
+    @staticmethod
+    def batch_size(database: Database) -> int:
+        """Large transactions are quicker, but a server's moves wait while one lasts."""
+        with database.reader.connect() as connection:
+            return (
+                _BESIDE_PLAY
+                if connection.scalar(sa.select(sa.exists().select_from(schema.matches).where(schema.IS_LIVE)))
+                else _ALONE
+            )
+
     def add(self, database: Database, records: Sequence[Record]) -> int:
-        """Store those that are new, in one short transaction, and return their number."""
+        """Store those that are new, in one transaction, and return their number."""
         found = [transfer.imported(record, self._id_of(record), self._now_ms) for record in records]
         with database.writing() as connection:
+            sql.lock(connection, ["import"])
+            if not database.backend.shared:
+                for setting in _FOR_BULK:
+                    connection.exec_driver_sql(f"PRAGMA {setting}")
             known = _stored(connection, [match.id for match in found])
             new = []
             for record, match in zip(records, found, strict=True):

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from plyground_games.errors import quoted
 from plyground_server.match.model import Match
+from plyground_server.match.view import player_of
 from plyground_server.protocol import REMOTE, Refused
-from plyground_server.store import log
 from plyground_server.store.schema import entrants, ladders, remarks, slots
 from plyground_server.store.schema import matches as matches_table
 
@@ -77,6 +77,7 @@ def fingerprints(connection: sa.Connection, ladder: str) -> dict[str, str]:
 
 def enter(connection: sa.Connection, ladder: str, name: str, spec: str, fingerprint: str) -> None:
     """Enter a bot anew. Any matches under its name stop counting, but stay in the history."""
+    _touch(connection, ladder)
     connection.execute(
         slots.delete().where(slots.c.ladder == ladder, (slots.c.first == name) | (slots.c.second == name))
     )
@@ -87,8 +88,8 @@ def enter(connection: sa.Connection, ladder: str, name: str, spec: str, fingerpr
 
 
 def add(connection: sa.Connection, ladder: str, entries: Sequence[Entry]) -> None:
-    """Store finished matches. The key of `slots` refuses one that was played before."""
-    log.add_finished(connection, [entry.match for entry in entries])
+    """Count stored matches. The key of `slots` refuses one that was played before."""
+    _touch(connection, ladder)
     connection.execute(slots.insert(), [_slot_row(ladder, entry) for entry in entries])
     said = [
         {"match": each.match.id, "body": msgspec.json.encode(each.remarks).decode()}
@@ -99,17 +100,36 @@ def add(connection: sa.Connection, ladder: str, entries: Sequence[Entry]) -> Non
         connection.execute(remarks.insert(), said)
 
 
-def count_in(connection: sa.Connection, ladder: str, entry: Entry) -> None:
-    """Count a match that is stored already, entering a connected bot with its first one."""
-    for name in {entry.first, entry.second} - fingerprints(connection, ladder).keys():
+def count_played(connection: sa.Connection, match: Match) -> None:
+    """Count a match that has just ended in a room, if it was for a slot that is still empty."""
+    ladder, opening = match.terms.ladder, match.terms.opening
+    if ladder is None or opening is None or match.result is None:
+        return
+    _touch(connection, ladder)
+    first, second = (player_of(each).name for each in match.players if each)
+    if opening in played(connection, ladder, first, second):
+        return
+    for name in {first, second} - fingerprints(connection, ladder).keys():
         enter(connection, ladder, name, REMOTE, REMOTE)
-    connection.execute(slots.insert(), _slot_row(ladder, entry))
-
-
-def names(connection: sa.Connection, most: int) -> list[str]:
-    return list(
-        connection.scalars(sa.select(ladders.c.name).order_by(ladders.c.created_ms.desc()).limit(most))
+    set_plies, reason = len(match.terms.moves), match.result.reason
+    one, two = (match.notes[set_plies:][(seat - set_plies) % 2 :: 2] for seat in (0, 1))
+    seconds = sum(note.ms for note in one) / 1000, sum(note.ms for note in two) / 1000
+    forfeit = None if reason == "agreed" or match.position.outcome else f"it lost a live match ({reason})"
+    add(
+        connection,
+        ladder,
+        [Entry(first, second, opening, match, seconds, (len(one), len(two)), 0, forfeit, [])],
     )
+
+
+def versions(connection: sa.Connection, most: int) -> dict[str, int]:
+    """Return the newest ladders, each with a number that rises whenever its results change."""
+    query = sa.select(ladders.c.name, ladders.c.version).order_by(ladders.c.created_ms.desc()).limit(most)
+    return dict(connection.execute(query).all())
+
+
+def version_of(connection: sa.Connection, ladder: str) -> int | None:
+    return connection.execute(sa.select(ladders.c.version).where(ladders.c.name == ladder)).scalar()
 
 
 def whole(connection: sa.Connection, ladder: str) -> Scope:
@@ -176,6 +196,10 @@ def forfeits(connection: sa.Connection, scope: Scope) -> Iterable[tuple[str, str
 def remarks_on(connection: sa.Connection, match_id: str) -> list[Remark]:
     body = connection.execute(sa.select(remarks.c.body).where(remarks.c.match == match_id)).scalar()
     return msgspec.json.decode(body, type=list[Remark]) if body else []
+
+
+def _touch(connection: sa.Connection, ladder: str) -> None:
+    connection.execute(ladders.update().where(ladders.c.name == ladder).values(version=ladders.c.version + 1))
 
 
 def _slot_row(ladder: str, entry: Entry) -> dict[str, object]:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from plyground_server.match.events import Created, Event, Joined, Moved, Rematched, opened, rematch_of
 from plyground_server.match.model import Match
 from plyground_server.protocol import CommandId
-from plyground_server.store import explorer, labels, matches, ratings, sql
+from plyground_server.store import explorer, labels, ladders, matches, ratings, sql
 from plyground_server.store.schema import commands
 from plyground_server.store.schema import matches as matches_table
 
@@ -46,12 +46,20 @@ def append(connection: sa.Connection, entries: Sequence[Entry]) -> list[Match]:
     sql.for_each(connection, "INSERT INTO commands (player, id, match) VALUES (?, ?, ?)", sorted(once))
     labels.renew(connection, [entry.match for entry in entries if entry.ends or _seats_someone(entry)])
     explorer.count(connection, [entry.match for entry in entries if entry.ends])
+    for entry in entries:
+        if entry.ends:
+            ladders.count_played(connection, entry.match)
     return [entry.match for entry in entries[:asked]]
 
 
 def add_finished(connection: sa.Connection, finished: Sequence[Match]) -> None:
     """Store matches that were played elsewhere. They have no events."""
     _index(connection, matches.insert(connection, finished))
+
+
+def add_ladder_matches(connection: sa.Connection, ladder: str, played: Sequence[ladders.Entry]) -> None:
+    add_finished(connection, [entry.match for entry in played])
+    ladders.add(connection, ladder, played)
 
 
 def index_all(connection: sa.Connection) -> None:
@@ -79,7 +87,8 @@ def _rematches(entries: Sequence[Entry]) -> Iterator[Entry]:
     for entry in entries:
         if isinstance(last := entry.events[-1], Rematched):
             created, joined = rematch_of(entry.match)
-            yield Entry(opened(last.next, created, [joined], entry.match.updated_ms), [created, joined])
+            match = opened(last.next, created, [joined], entry.match.updated_ms, entry.match.node)
+            yield Entry(match, [created, joined])
 
 
 def _seats_someone(entry: Entry) -> bool:

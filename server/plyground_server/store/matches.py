@@ -1,6 +1,7 @@
 """The row that sums a match up: writing it, and reading it back."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import msgspec
 import sqlalchemy as sa
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from plyground_games import game_named
 from plyground_games.errors import quoted
 from plyground_server.match.model import Bot, Match, Occupant, Offer, Outsider, Person, Terms
-from plyground_server.protocol import Note, Rating, Refused, Result
+from plyground_server.protocol import Note, Rating, Refused, Result, Status
 from plyground_server.store import sql
 from plyground_server.store.schema import IS_LIVE, matches
 
@@ -28,6 +29,7 @@ class _Details(msgspec.Struct, omit_defaults=True):
     offers: tuple[Offer, ...] = ()
     declined: tuple[Offer, ...] = ()
     next: str | None = None
+    node: str = ""
     # The occupants that are no row of `players`.
     bots: tuple[Bot | Outsider | None, Bot | Outsider | None] = (None, None)
 
@@ -39,7 +41,7 @@ _SELECT = (
     "LEFT JOIN players AS one ON one.id = player1 LEFT JOIN players AS two ON two.id = player2"
 )
 _BY_A_MOVE = ("version", "moves", "updated_ms", "details")
-_BY_ANY_EVENT = (*_BY_A_MOVE, "status", "listed", "player1", "player2", "winner", "reason")
+_BY_ANY_EVENT = (*_BY_A_MOVE, "status", "listed", "player1", "player2", "winner", "reason", "closed_ms")
 _ALL = (*_BY_ANY_EVENT, "id", "game", "source", "created_ms")
 _INSERT = f"INSERT INTO matches ({', '.join(_ALL)}) VALUES ({', '.join('?' * len(_ALL))})"
 _MOVE = f"UPDATE matches SET {' = ?, '.join(_BY_A_MOVE)} = ? WHERE serial = ?"
@@ -101,6 +103,20 @@ def live(connection: sa.Connection) -> list[Match]:
     return with_serials(connection, sorted(serials))
 
 
+class Version(NamedTuple):
+    serial: int
+    version: int
+    status: Status
+    updated_ms: int
+
+
+def versions(connection: sa.Connection, closed_since_ms: int) -> list[Version]:
+    """Return how far each match has got that is live, or has changed lately although it is over."""
+    query = sa.select(*(matches.c[name] for name in Version._fields))
+    both = sa.union_all(query.where(IS_LIVE), query.where(matches.c.closed_ms >= closed_since_ms))
+    return [Version(*row) for row in connection.execute(both)]
+
+
 def digits_of(match: Match) -> str:
     return bytes(match.position.moves).translate(_DIGITS).decode()
 
@@ -121,6 +137,7 @@ def _moved_row(match: Match) -> tuple[object, ...]:
         match.offers,
         match.declined,
         match.next,
+        match.node,
         (None if isinstance(first, Person) else first, None if isinstance(second, Person) else second),
     )
     return match.version, digits_of(match), match.updated_ms, sql.as_json(details)
@@ -129,7 +146,8 @@ def _moved_row(match: Match) -> tuple[object, ...]:
 def _row(match: Match) -> tuple[object, ...]:
     ids = (player.id if isinstance(player, Person) else None for player in match.players)
     result = (match.result.winner, match.result.reason) if match.result else (None, None)
-    return *_moved_row(match), match.status, match.listed, *ids, *result
+    closed_ms = match.updated_ms if match.finished and match.source == "server" else None
+    return *_moved_row(match), match.status, match.listed, *ids, *result, closed_ms
 
 
 def _match(row: sql.Row) -> Match:

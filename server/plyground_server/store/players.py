@@ -10,6 +10,7 @@ from plyground_games.errors import quoted
 from plyground_server.match.model import Person
 from plyground_server.names import name_key
 from plyground_server.protocol import Refused
+from plyground_server.store import sql
 from plyground_server.store.schema import players
 
 _TOKEN_BYTES = 32
@@ -47,7 +48,8 @@ def with_token(connection: sa.Connection, token: str) -> Account | None:
 
 
 def named(connection: sa.Connection, name: str) -> Account:
-    row = connection.execute(players.select().where(players.c.name_key == name_key(name))).first()
+    key = name_key(name).replace("\0", "\1")  # No name holds either, and PostgreSQL refuses the first.
+    row = connection.execute(players.select().where(players.c.name_key == key)).first()
     if row is None:
         raise Refused("no_such_player", f"There is no player {quoted(name)}.")
     return _account(row)
@@ -66,9 +68,11 @@ def set_banned(connection: sa.Connection, player_id: int, banned: bool) -> None:
     _update(connection, player_id, banned=banned)
 
 
-def mark_edited(connection: sa.Connection, player_id: int) -> None:
-    """Have a running server notice that the operator changed this player."""
-    _update(connection, player_id, edit=last_edit(connection) + 1)
+def mark_edited(connection: sa.Connection, player_id: int) -> int:
+    """Have every running server notice that this player was changed. Return the edit's number."""
+    sql.lock(connection, ["edits"])
+    _update(connection, player_id, edit=(edit := last_edit(connection) + 1))
+    return edit
 
 
 def last_edit(connection: sa.Connection) -> int:

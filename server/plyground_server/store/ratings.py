@@ -49,6 +49,7 @@ def current(connection: sa.Connection, person: Person, game: str, now_ms: int) -
 
 def rate(connection: sa.Connection, ended: Sequence[Match], begun: Sequence[Match]) -> list[Match]:
     """Return ended matches with the changes that they make, and new ones with the ratings as they stand."""
+    sql.lock(connection, [key[0] for match in ended for key in _keys(match) if key])
     book = _Book(connection, [key for match in (*ended, *begun) for key in _keys(match) if key])
     rated = [*map(book.settled, ended), *map(book.shown, begun)]
     sql.for_each(connection, _SAVE, [(*key, *book.rows[key]) for key in sorted(book.changed)])

@@ -7,6 +7,7 @@ metadata = sa.MetaData()
 _BYTEWISE = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 # Spelled out, because SQLite uses a partial index only for a query that repeats its condition.
 IS_LIVE = sa.text("status IN ('waiting', 'playing')")
+_IS_CLOSED = sa.text("closed_ms IS NOT NULL")
 
 
 def _serial(name: str) -> sa.Column[int]:
@@ -25,7 +26,7 @@ players = sa.Table(
     sa.Column("created_ms", sa.BigInteger, nullable=False),
     sa.Column("banned", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()),
-    # Rises, across all players, with each change by the operator. A running server polls it.
+    # Rises, across all players, with each change that running servers must notice. They poll it.
     sa.Column("edit", sa.BigInteger, nullable=False, server_default="0"),
     sa.Index("players_by_edit", "edit"),
     sa.Index("players_by_name", "name_key", unique=True),
@@ -52,8 +53,11 @@ matches = sa.Table(
     sa.Column("created_ms", sa.BigInteger, nullable=False),
     sa.Column("updated_ms", sa.BigInteger, nullable=False),
     sa.Column("details", sa.Text, nullable=False),
+    # Once it has ended on a server, `updated_ms` again. Nodes find the news that they missed by it.
+    sa.Column("closed_ms", sa.BigInteger),
     sa.UniqueConstraint("id", name="matches_by_id"),
     sa.Index("live_matches", "serial", sqlite_where=IS_LIVE, postgresql_where=IS_LIVE),
+    sa.Index("closed_matches", "closed_ms", sqlite_where=_IS_CLOSED, postgresql_where=_IS_CLOSED),
 )
 
 # The history's index: for each thing that a filter can ask for, the listed matches in order of time.
@@ -116,21 +120,24 @@ ratings = sa.Table(
     sa.Index("ratings_by_game", "game", "rating"),
 )
 
-# When a server was last known to be up, so that its downtime can be refunded to the clocks.
+# When each node was last known to be up. `card` is JSON, and `edition` rises whenever that changes.
 heartbeats = sa.Table(
     "heartbeats",
     metadata,
     sa.Column("node", sa.Text, primary_key=True),
     sa.Column("at_ms", sa.BigInteger, nullable=False),
+    sa.Column("edition", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Column("card", sa.Text),
 )
 
-# `conditions` is JSON: what must stay the same for results to belong together.
+# `conditions` is JSON: what must stay the same for results to belong together. `version` rises with them.
 ladders = sa.Table(
     "ladders",
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("conditions", sa.Text, nullable=False),
     sa.Column("created_ms", sa.BigInteger, nullable=False),
+    sa.Column("version", sa.BigInteger, nullable=False, server_default="0"),
 )
 
 entrants = sa.Table(

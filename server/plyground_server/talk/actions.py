@@ -45,11 +45,13 @@ async def act_once(services: Services, person: Person, command: Action, sender: 
         raise
     except Refused:
         if sender.origin and (match_id := await services.store.read(log.changed_by, sender.origin)):
-            return (await services.hall.room(match_id)).match
+            return (await services.hall.room(match_id, fresh=True)).match
         raise
 
 
 async def _act(services: Services, person: Person, command: Action, sender: Sender) -> Match:
+    if isinstance(command, Seek | Claim):  # They turn on who is connected, to any node.
+        await services.catch_up()
     if isinstance(command, Create | Seek):
         _require_room_for_one_more(services, person)
         if isinstance(command, Create):
@@ -114,7 +116,7 @@ async def _challengeable(services: Services, person: Person, name: str) -> Perso
     if account.banned or account.id == person.id:
         raise Refused("no_such_player", f"You cannot challenge {account.person.name}.")
     most = services.settings.max_challenges
-    waiting = [room.match for room in services.hall.rooms_of(person) if room.match.status == "waiting"]
+    waiting = [room.match for room in services.hall.rooms_of(person.id) if room.match.status == "waiting"]
     if sum(match.challenges(account.person) for match in waiting) >= most:
         raise Refused(
             "too_many_matches", f"{account.person.name} has yet to answer {most} challenges of yours."
@@ -124,5 +126,5 @@ async def _challengeable(services: Services, person: Person, name: str) -> Perso
 
 def _require_room_for_one_more(services: Services, person: Person) -> None:
     most = services.settings.max_open_matches
-    if sum(bool(room.match.seat_of(person)) for room in services.hall.rooms_of(person)) >= most:
+    if sum(bool(room.match.seat_of(person)) for room in services.hall.rooms_of(person.id)) >= most:
         raise Refused("too_many_matches", f"You have {most} open matches. Finish or resign one first.")

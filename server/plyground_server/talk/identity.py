@@ -34,9 +34,12 @@ async def take_name(services: Services, person: Person, wanted: str) -> Person:
     if not person.guest and name != person.name:
         raise Refused("not_a_guest", "You have a name already. Only the server's operator can change it.")
     try:
-        return await services.store.write(players.rename, person.id, name)
+        renamed = await services.store.write(players.rename, person.id, name)
     except Conflict:
         raise name_taken(name) from None
+    if services.cluster:  # So that the other nodes close this player's connections to them.
+        services.own_edits.add(await services.store.write(players.mark_edited, person.id))
+    return renamed
 
 
 async def _register(services: Services, wanted: str | None, token: str, bot: bool) -> Person:

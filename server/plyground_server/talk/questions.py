@@ -62,7 +62,7 @@ async def ask(services: Services, person: Person, question: Question) -> asyncio
 
 async def _position_to_analyze(services: Services, person: Person, question: Analyze) -> Position:
     if question.match is not None and question.game is None:
-        match = (await services.hall.room(question.match)).match
+        match = (await services.hall.room(question.match, fresh=True)).match
         referee.require_finished(match)
         return match.position
     if question.game is None or question.match is not None:
@@ -83,7 +83,7 @@ def _root_of(services: Services, person: Person, question: DrawTree) -> Position
 
 def _no_advice(services: Services, person: Person, end: Position) -> Position:
     """Refuse a position that someone has on the board in a rated match, or one that follows from it."""
-    for room in services.hall.rooms_of(person):
+    for room in services.hall.rooms_of(person.id):
         live = room.match.position
         if (
             room.match.rated

@@ -42,6 +42,7 @@ class Session:
         self._services = services
         self._peer = peer
         self._token = ""
+        self._hello: Hello | None = None
         self.person: Person | None = None
 
     async def receive(self, message: bytes) -> None:
@@ -63,19 +64,35 @@ class Session:
             self._services.lobby.unfollow(self._peer)
             self._services.attendance.leave(self.person, self._peer, on_purpose=on_purpose)
             self._services.lobby.touch()
+            if self._services.cluster:
+                self._services.cluster.note_leaving(self.person, on_purpose)
 
-    async def _greet(self, hello: Hello) -> None:
-        if self.person:
-            raise Refused("bad_message", "This connection has said hello already.")
-        self.person, self._token = await identity.identify(self._services, hello)
-        self._services.attendance.arrive(self.person, self._peer)
-        self._services.lobby.touch()
-        live = [room.match for room in self._services.hall.rooms_of(self.person)]
+    def is_greeted_by(self, hello: Hello) -> bool:
+        """Whether this is the hello that began the session, or one with its token."""
+        return hello == self._hello or hello.token == self._token
+
+    def welcome(self, hello: Hello) -> None:
+        assert self.person is not None
+        live = [room.match for room in self._services.hall.rooms_of(self.person.id)]
         self._reply(hello, Welcome(player_of(self.person), self._token, tuple(match.id for match in live)))
         for match in live:
             self._send(state_of(match, self._services.clock.now_ms()))
         for match in live:
             self._mention_absence(match)
+
+    async def _greet(self, hello: Hello) -> None:
+        if self.person:
+            raise Refused("bad_message", "This connection has said hello already.")
+        person, token = await identity.identify(self._services, hello)
+        if hello.token:
+            await self._services.catch_up(person)
+        self.person, self._token = person, token
+        self._services.attendance.arrive(person, self._peer)
+        self._services.lobby.touch()
+        self._hello = hello
+        self.welcome(hello)
+        if self._services.cluster:
+            await self._services.cluster.beat()
 
     async def _obey(
         self, person: Person, command: Action | TakeName | Watch | Unwatch | FollowLobby | Ping
@@ -92,6 +109,7 @@ class Session:
                 services.audience.unwatch(command.match, self._peer)
                 self._reply(command, Ok())
             case FollowLobby():
+                await services.catch_up()
                 (services.lobby.follow if command.follow else services.lobby.unfollow)(self._peer)
                 self._reply(command, services.lobby.now())
             case _:
@@ -114,10 +132,10 @@ class Session:
             self._services.hall,
             self._services.settings.max_watched_matches,
         )
-        match = (await hall.room(match_id)).match
+        match = (await hall.room(match_id, fresh=True)).match
         watched = audience.watched_by(self._peer)
         if len(watched) >= most and match_id not in watched:
-            finished = next((each for each in watched if not hall.is_live(each)), None)
+            finished = next((each for each in watched if not hall.live_room(each)), None)
             if finished is None:
                 raise Refused("too_many_matches", f"A connection can watch {most} matches at once.")
             audience.unwatch(finished, self._peer)

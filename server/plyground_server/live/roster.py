@@ -1,0 +1,43 @@
+"""The nodes that are up, and which of them does a job that only one should.
+
+Nothing here is a lease. If two nodes both think that a job is theirs, the database's keys let one succeed.
+"""
+
+import hashlib
+
+from plyground_server.match.model import Match
+from plyground_server.store.heartbeat import Card, Node
+
+
+class Roster:
+    def __init__(self, name: str, since_ms: int) -> None:
+        """A server that cannot share its database has no name."""
+        self.name = name
+        self.since_ms = since_ms
+        self.ladder: str | None = None
+        self.others: dict[str, Node] = {}
+
+    @property
+    def cards(self) -> list[Card]:
+        return [node.card for node in self.others.values()]
+
+    def owns(self, job: str) -> bool:
+        """Each node computes the same answer, and a node that comes or goes moves only its own share."""
+
+        def claim(node: str) -> bytes:
+            return hashlib.sha256(f"{node} {job}".encode()).digest()
+
+        return all(claim(self.name) > claim(node) for node in self.others)
+
+    def tends(self, match: Match) -> bool:
+        """Whether this node runs a match's timer and bot: the last to change it does, while it lives."""
+        return match.node == self.name or (match.node not in self.others and self.owns(match.id))
+
+    def keeper_of(self, ladder: str) -> str | None:
+        """Return the node that plays a standing ladder: of those that were given it, the oldest."""
+        able = [
+            (node.card.since_ms, name) for name, node in self.others.items() if node.card.ladder == ladder
+        ]
+        if self.ladder == ladder:
+            able.append((self.since_ms, self.name))
+        return min(able)[1] if able else None

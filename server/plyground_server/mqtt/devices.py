@@ -1,0 +1,129 @@
+"""Playing over MQTT: a session for each device, like the one for each socket.
+
+The broker's ACL is what keeps devices apart, so a device is whoever may write to its topic.
+"""
+
+import asyncio
+import re
+import secrets
+from contextlib import suppress
+
+import msgspec
+from msgspec.structs import replace
+
+from plyground_server.mqtt.broker import Broker, Incoming
+from plyground_server.protocol import MAX_MESSAGE_BYTES, Create, Hello, Proposal, Refused, Seek
+from plyground_server.services import Services
+from plyground_server.talk.decoding import decode, error_for
+from plyground_server.talk.session import Session
+
+IDLE_S = 600.0
+# Within this time, the same command twice in a row is one, unless ids tell them apart.
+REPEAT_MS = 60_000
+_MAX_WAITING = 64
+_NAME = re.compile(r"[\w.@-]{1,64}", re.ASCII)
+_GONE = b""
+
+
+class Devices:
+    def __init__(self, services: Services, broker: Broker) -> None:
+        self._services, self._broker = services, broker
+        self._devices: dict[str, Device] = {}
+        broker.read("devices", self._take, pattern="devices/+/commands")
+
+    def _take(self, message: Incoming) -> None:
+        name = message.levels[1]
+        if message.retained or not _NAME.fullmatch(name):
+            return
+        if name not in self._devices:
+            if message.payload == _GONE or not self._is_ours(name):
+                return
+            self._devices[name] = Device(self._services, self._broker, name)
+            self._services.tasks.spawn(self._serve(name))
+        # One byte too many is enough to be refused.
+        self._devices[name].take(message.payload[: MAX_MESSAGE_BYTES + 1])
+
+    def _is_ours(self, name: str) -> bool:
+        """Every node hears every device. It stays with the one that it has a session on."""
+        roster = self._services.roster
+        return not any(name in card.devices for card in roster.cards) and roster.owns(f"device {name}")
+
+    async def _serve(self, name: str) -> None:
+        held = self._services.cluster.devices if self._services.cluster else set()
+        held.add(name)
+        try:
+            await self._devices[name].run()
+        finally:
+            held.discard(name)
+            del self._devices[name]
+
+
+class Device:
+    lag_ms = 0
+
+    def __init__(self, services: Services, broker: Broker, name: str) -> None:
+        self._services, self._broker, self._name = services, broker, name
+        self._inbox: asyncio.Queue[bytes] = asyncio.Queue(_MAX_WAITING)
+        self._session = Session(services, self)
+        self._dismissed = False
+        self._last = (b"", 0, "")
+
+    def send(self, message: bytes) -> None:
+        self._broker.publish(f"devices/{self._name}/answers", message)
+
+    def dismiss(self) -> None:
+        self._dismissed = True
+        self.take(_GONE)
+
+    def take(self, message: bytes) -> None:
+        try:
+            self._inbox.put_nowait(message)
+        except asyncio.QueueFull:
+            self._refuse(
+                message, Refused("rate_limited", f"A device has at most {_MAX_WAITING} commands waiting.")
+            )
+
+    async def run(self) -> None:
+        """Serve the device until it has no session and nothing waiting."""
+        try:
+            while self._session.person or not self._inbox.empty():
+                try:
+                    async with asyncio.timeout(IDLE_S):
+                        message = await self._inbox.get()
+                except TimeoutError:
+                    message = _GONE
+                if message == _GONE or self._dismissed:
+                    self._end()
+                if message != _GONE:
+                    await self._obey(message)
+        finally:
+            self._end()
+
+    async def _obey(self, message: bytes) -> None:
+        command = None
+        with suppress(Refused):  # The session answers that.
+            command = decode(message)
+        sent, sent_ms, mark = self._last
+        now_ms = self._services.clock.now_ms()
+        repeated = message == sent and now_ms - sent_ms < REPEAT_MS
+        self._last = message, now_ms, mark if repeated else f"auto-{secrets.token_hex(6)}"
+        if isinstance(command, Hello) and self._session.person:
+            if self._session.is_greeted_by(command):
+                self._session.welcome(command)
+                return
+            self._end(quietly=True)
+        elif isinstance(command, Create | Seek | Proposal) and command.id is None:
+            # Other commands do no harm if they come twice.
+            message = msgspec.json.encode(replace(command, id=self._last[2]))
+        await self._session.receive(message)
+
+    def _end(self, *, quietly: bool = False) -> None:
+        if self._session.person and not quietly:
+            self._refuse(
+                b"", Refused("disconnected", "The session has ended. Say hello again, with your token.")
+            )
+        self._session.close(on_purpose=False)
+        self._session, self._dismissed = Session(self._services, self), False
+
+    def _refuse(self, message: bytes, refusal: Refused) -> None:
+        self.send(msgspec.json.encode(error_for(message, refusal)))

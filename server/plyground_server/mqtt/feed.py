@@ -1,0 +1,135 @@
+"""What anyone may read on the broker: listed matches, their results, and the ladders."""
+
+import asyncio
+from contextlib import suppress
+from urllib.parse import quote
+
+import msgspec
+
+from plyground_server.live.room import Room
+from plyground_server.match.model import Match
+from plyground_server.match.view import state_of
+from plyground_server.mqtt.broker import OFFLINE, ONLINE, Broker, Incoming
+from plyground_server.protocol import Refused
+from plyground_server.services import Services
+from plyground_server.store import ladders, matches
+from plyground_server.store.gateway import Unavailable
+
+MAX_LADDERS = 20
+_LADDERS_S, _TIDY_S = 2.0, 60.0
+_BURST = 500
+_MAX_DOUBTED = 10_000
+
+
+class _Versioned(msgspec.Struct):
+    version: int = 0
+
+
+class Feed:
+    """Of several nodes, the one that tends a match publishes it."""
+
+    def __init__(self, services: Services, broker: Broker, status_topic: str) -> None:
+        self._services, self._broker, self._status_topic = services, broker, status_topic
+        self._published: set[str] = set()
+        self._ladders: dict[str, int] = {}
+        self._doubted: set[str] = set()
+        services.hall.reviewers.append(self._review)
+        broker.read("matches", self._check_retained)
+        broker.read("status", self._forget_the_dead)
+
+    def start(self) -> None:
+        for work in (self._repair, self._follow_ladders):
+            self._services.tasks.spawn(work())
+
+    def _review(self, room: Room) -> None:
+        match = room.match
+        was_live = match.id in self._published
+        if match.finished:
+            self._published.discard(match.id)
+        elif match.listed:
+            self._published.add(match.id)
+        # A withdrawn invitation is no longer listed, but those who saw it must hear of its end.
+        if (match.listed or was_live) and self._services.roster.tends(match):
+            payload = self._publish(match)
+            if match.result and was_live:
+                self._broker.deliver("results", payload)
+
+    def _publish(self, match: Match) -> bytes:
+        payload = msgspec.json.encode(state_of(match, self._services.clock.now_ms()))
+        self._broker.publish(_topic(match.id), payload, retain=not match.finished)
+        if match.finished:
+            self._broker.publish(_topic(match.id), b"", retain=True)
+        return payload
+
+    async def _repair(self) -> None:
+        """Publish everything again after a loss, and now and then clear what should not be retained."""
+        broker, services = self._broker, self._services
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(broker.lost_some.wait(), _TIDY_S)
+            if broker.lost_some.is_set():
+                broker.lost_some.clear()
+                self._ladders.clear()
+                for count, room in enumerate(list(services.hall.rooms), start=1):
+                    self._review(room)
+                    if count % _BURST == 0:
+                        await broker.all_sent.wait()
+            broker.publish(self._status_topic, ONLINE, retain=True)
+            await broker.all_sent.wait()
+            for pattern in ("status/+", "matches/+/state"):
+                await broker.replay_retained(pattern)
+            await asyncio.sleep(0.2)  # For the last of those to be read.
+            with suppress(Unavailable):
+                await self._clear_the_finished()
+
+    def _check_retained(self, message: Incoming) -> None:
+        services, match_id = self._services, message.levels[1]
+        if not message.retained:
+            return
+        if (room := services.hall.live_room(match_id)) is None:
+            if len(self._doubted) < _MAX_DOUBTED and services.roster.owns(match_id):
+                self._doubted.add(match_id)
+        else:
+            with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+                if msgspec.json.decode(message.payload, type=_Versioned).version < room.match.version:
+                    self._review(room)  # Two nodes' messages crossed.
+
+    async def _clear_the_finished(self) -> None:
+        while self._doubted:
+            match_id = self._doubted.pop()
+            match = await self._services.store.read(matches.with_id, match_id)
+            if match and match.listed:
+                self._publish(match)
+            else:
+                self._broker.publish(_topic(match_id), b"", retain=True)
+
+    def _forget_the_dead(self, message: Incoming) -> None:
+        """A node's name is new at each start, so its last will would stay for ever."""
+        if (
+            message.retained
+            and message.payload == OFFLINE
+            and message.levels[1] not in self._services.roster.others
+        ):
+            self._broker.publish("/".join(message.levels), b"", retain=True)
+
+    async def _follow_ladders(self) -> None:
+        """They are polled, because `plyground ladder` writes them from a process of its own."""
+        services = self._services
+        while True:
+            if self._broker.connected and services.roster.owns("ladders"):
+                with suppress(Refused):
+                    await self._publish_ladders()
+            await services.clock.sleep(_LADDERS_S)
+
+    async def _publish_ladders(self) -> None:
+        for name, version in (await self._services.store.read(ladders.versions, MAX_LADDERS)).items():
+            if self._ladders.get(name) != version:
+                report = await self._services.scoreboard.report(name)
+                self._broker.publish(
+                    f"ladders/{quote(name, safe='')}", msgspec.json.encode(report), retain=True
+                )
+                self._ladders[name] = version
+
+
+def _topic(match_id: str) -> str:
+    return f"matches/{match_id}/state"

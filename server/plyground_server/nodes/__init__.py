@@ -1,0 +1,1 @@
+"""Several servers on one database, acting as one."""

@@ -1,0 +1,99 @@
+"""A SQLite file: one server, and any number of commands beside it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from filelock import FileLock, Timeout
+
+from plyground_server.store import backend
+from plyground_server.store.backend import UnusableDatabase
+
+_SHRUNK_LOG_BYTES = 64 * 1024 * 1024
+
+
+class SqliteFile:
+    shared = False
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.name = path, str(path)
+        self._server_lock = FileLock(f"{path}.lock", thread_local=False)
+        self._write_lock = FileLock(f"{path}.write.lock", timeout=backend.BUSY_TIMEOUT_S, poll_interval=0.002)
+        self.writer = _engine(path, begin="BEGIN IMMEDIATE")
+        self.reader = _engine(path, begin="BEGIN")
+
+    def inspect(self) -> tuple[set[str], str | None]:
+        if not self.path.exists():
+            return set(), None
+        if self.path.is_dir():
+            raise UnusableDatabase(self.path, "it is a folder")
+        if self.path.stat().st_size == 1:  # SQLite would take it for an empty database.
+            raise UnusableDatabase(self.path, "it is not a Plyground database")
+        # The last connection to close folds a write-ahead log into the file, unless it is read-only.
+        uri = f"{self.path.as_uri()}?mode={'ro' if Path(f'{self.path}-wal').exists() else 'rw'}"
+        with closing(sqlite3.connect(uri, uri=True, timeout=backend.BUSY_TIMEOUT_S)) as db:
+            tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+            if "alembic_version" not in tables:
+                return tables, None
+            return tables, db.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0]
+
+    def claim(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            self._server_lock.acquire(blocking=False)
+        except Timeout:
+            raise UnusableDatabase(
+                self.path,
+                "another Plyground server is using it. A SQLite file serves one; several need PostgreSQL",
+            ) from None
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """Processes take turns: SQLite before 3.51.3 can corrupt a WAL file if not."""
+        with self._write_lock, self.writer.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def migrating(self) -> Iterator[sa.Connection]:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        # With foreign keys on, rebuilding a table would delete the rows that refer to it.
+        engine = _engine(self.path, begin="BEGIN IMMEDIATE", foreign_keys=False)
+        try:
+            with self._write_lock, engine.begin() as connection:
+                yield connection
+        finally:
+            engine.dispose()
+
+    def copy_to(self, empty_file: Path) -> None:
+        """Copy the database as one reader sees it, which holds up no writer."""
+        with closing(self.reader.raw_connection()) as connection:
+            connection.cursor().execute("VACUUM INTO ?", [str(empty_file)])
+
+    def close(self) -> None:
+        self.reader.dispose()
+        self.writer.dispose()
+        self._server_lock.release()
+
+
+def _engine(path: Path, *, begin: str, foreign_keys: bool = True) -> sa.Engine:
+    # The driver's own transactions would leave DDL outside them, so we issue BEGIN ourselves.
+    options = {"isolation_level": None, "timeout": backend.BUSY_TIMEOUT_S}
+    engine = sa.create_engine(
+        sa.URL.create("sqlite", database=str(path)), connect_args=options, hide_parameters=True
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: Any) -> None:
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = FULL")  # NORMAL can lose commits in a power cut.
+        connection.execute(f"PRAGMA journal_size_limit = {_SHRUNK_LOG_BYTES}")
+        connection.execute(f"PRAGMA foreign_keys = {int(foreign_keys)}")
+
+    @sa.event.listens_for(engine, "begin")
+    def start(connection: sa.Connection) -> None:
+        connection.exec_driver_sql(begin)
+
+    return engine

@@ -1,0 +1,123 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from plyground_server.store import backend
+from plyground_server.store.backend import UnusableDatabase
+from plyground_server.store.database import Database
+from tests.daemons import free_port
+from tests.wire import pair
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+@pytest.fixture
+def database(db):
+    with closing(Database(str(db), serving=True)) as database:
+        yield database
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(backend, "BUSY_TIMEOUT_S", 0.01)
+
+
+def test_commits_are_synced_to_a_write_ahead_log(database):
+    with database.backend.writer.connect() as connection:
+        settings = [
+            connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("journal_mode", "synchronous")
+        ]
+    assert settings == ["wal", 2]
+
+
+def from_a_newer_release(path):
+    Database(str(path), serving=True).close()
+    sql(path, "UPDATE alembic_version SET version_num = '9999'")
+
+
+@pytest.mark.parametrize("serving", [True, False])
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (from_a_newer_release, "newer release"),
+        (lambda path: sql(path, "CREATE TABLE recipes (name)"), "not a Plyground database"),
+        (lambda path: sql(path, "CREATE TABLE alembic_version (version_num)"), "not a Plyground database"),
+        (lambda path: path.write_text("Dear diary, " * 100), "not a database"),
+        (lambda path: path.write_text("\n"), "not a Plyground database"),
+    ],
+)
+def test_a_file_that_we_cannot_read_is_refused_untouched(tmp_path, make, message, serving):
+    path = tmp_path / "other.db"
+    make(path)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with pytest.raises(UnusableDatabase, match=message):
+        Database(str(path), serving=serving)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_reading_creates_no_database(tmp_path):
+    with pytest.raises(UnusableDatabase, match="no match has been stored"):
+        Database(str(tmp_path / "typo.db"))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_any_file_name_and_a_url_both_work(tmp_path):
+    odd = tmp_path / "100% sure? #1 é.db"
+    Database(str(odd), serving=True).close()
+    Database(str(odd)).close()
+    Database(f"sqlite:///{tmp_path}/plain.db", serving=True).close()
+    assert {path.name for path in tmp_path.glob("*.db")} == {odd.name, "plain.db"}
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mysql://ann:secret@{}",
+        "postgresql://ann:secret@{}",
+        "postgres://{}?password=secret",
+        "postgresql://a:b@secret@{}",
+    ],
+)
+def test_a_refused_url_does_not_show_its_password(url):
+    with pytest.raises(UnusableDatabase) as refusal:
+        Database(url.format(f"127.0.0.1:{free_port()}/games"))
+    assert "secret" not in str(refusal.value)
+
+
+def test_a_second_server_is_refused_but_a_reader_is_not(database, db):
+    with pytest.raises(UnusableDatabase, match=r"another Plyground server.*several need PostgreSQL"):
+        Database(str(db), serving=True)
+    Database(str(db)).close()
+
+
+async def test_a_move_that_cannot_be_stored_is_seen_by_nobody(impatient, ann, bob, db):
+    state = await pair(ann, bob)
+    with closing(sqlite3.connect(db)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        assert (await ann.move(state, 4))["code"] == "unavailable"
+        await bob.look(state)
+    assert not any(message.get("moves") for message in bob.heard)
+    assert (await ann.move(state, 3))["moves"] == [3]
+
+
+async def test_a_full_disk_refuses_moves_until_there_is_room(server, ann, bob):
+    def limit_pages(connection, pages):
+        connection.exec_driver_sql(f"PRAGMA max_page_count = {pages}")
+
+    await server.services.store.write(limit_pages, 1)
+    state = await pair(ann, bob)
+    for _ in range(200):
+        reply = await ann.ask("create", game="tic-tac-toe")
+        if reply["type"] == "error":
+            break
+    assert reply["code"] == "unavailable"
+    await server.services.store.write(limit_pages, 10**6)
+    assert (await ann.move(state, 4))["moves"] == [4]
+
+
+def test_a_file_in_use_is_not_copied(database, db, cli, tmp_path):
+    assert "Stop the server" in cli("db", "copy", db, tmp_path / "new.db").err
