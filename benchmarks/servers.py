@@ -31,5 +31,7 @@ def listening(*command: object) -> Iterator[Served]:
 
 @contextmanager
 def served(*options: object) -> Iterator[Served]:
-    with listening(*PLYGROUND, "serve", "--port", 0, "--workers", 2, *options) as server:
+    with listening(
+        *PLYGROUND, "serve", "--port", 0, "--workers", 2, "--log-level", "warning", *options
+    ) as server:
         yield server

@@ -7,7 +7,7 @@ from hypothesis import settings
 from plyground_clients.cli import run
 from plyground_clients.cli.serve import WEB_FOLDER
 from plyground_server.app import running
-from plyground_server.settings import Settings
+from plyground_server.settings import Limits, Settings
 from tests.daemons import Mosquitto, Postgres, find
 from tests.processes import Ran, ServerProcess
 from tests.wire import Wire
@@ -22,7 +22,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 def home(tmp_path, monkeypatch):
     """No test touches the user's own database or tokens, or inherits their taste in colour."""
     monkeypatch.setenv("PLYGROUND_HOME", str(tmp_path / "home"))
-    for name in ("NO_COLOR", "FORCE_COLOR"):
+    for name in ("NO_COLOR", "FORCE_COLOR", "PLYGROUND_DB"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path / "home"
 
@@ -81,6 +81,8 @@ async def start_server(db, clock):
             await stack.aclose()
             if down_s:
                 clock.jump(down_s)
+            limits = Limits(**{name: options.pop(name) for name in Limits.__slots__ if name in options})
+            options["limits"] = limits
             settings = Settings(str(db), port=0, workers=workers, web_folder=WEB_FOLDER, **options)
             return await stack.enter_async_context(running(settings, clock))
 

@@ -8,10 +8,12 @@ from plyground_server.live.hall import Hall, random_id
 from plyground_server.live.lobby import LobbyFeed
 from plyground_server.live.pairing import Pairing
 from plyground_server.live.presence import Attendance
+from plyground_server.live.quotas import Quotas
 from plyground_server.live.roster import Roster
 from plyground_server.live.tasks import Tasks
 from plyground_server.live.timers import Timers
 from plyground_server.match.model import Person
+from plyground_server.metrics import Metrics
 from plyground_server.nodes.cluster import Cluster
 from plyground_server.pool.background import Background
 from plyground_server.pool.pool import Pool
@@ -31,13 +33,17 @@ class Services:
         self.attendance = Attendance(clock, self.audience, self.hall)
         self.lobby = LobbyFeed(clock, self.audience, self.hall)
         self.pairing = Pairing(store, clock, self.audience, self.hall)
-        self.background = Background(pool, settings)
+        self.background = Background(pool, settings.limits)
+        self.quotas = Quotas(clock, settings.limits)
+        self.metrics = Metrics(self.hall, self.audience, self.quotas, self.background)
         self.scoreboard = Scoreboard(store)
         # The edits of players that this node made itself, and so need not carry out.
         self.own_edits: set[int] = set()
         self._timers = Timers(clock, self.roster, self.tasks, settings)
         bots = BotTurns(pool, clock, self.roster, self.tasks, settings)
-        self.hall.reviewers += [each.review for each in (bots, self._timers, self.attendance, self.pairing)]
+        self.hall.reviewers += [
+            each.review for each in (bots, self._timers, self.attendance, self.pairing, self.quotas)
+        ]
         self.hall.reviewers.append(self.lobby.touch)
         self.cluster = (
             Cluster(self.hall, self.audience, self.attendance, self.lobby, self.tasks)

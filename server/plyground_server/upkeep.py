@@ -28,6 +28,7 @@ class Upkeep:
 
     async def once(self) -> None:
         services = self._services
+        services.quotas.forget_the_idle()
         await services.catch_up()
         await services.pairing.sweep()
         await self._call_off_unkept()

@@ -56,7 +56,7 @@ async def test_a_bad_request_is_named(ann, fields, code):
 
 
 async def test_waiting_analyses_are_limited_and_hold_up_no_move(start_server, visit):
-    server = await start_server(workers=0, max_analyses=2, max_analyses_in_all=3)
+    server = await start_server(workers=0, max_player_analyses=2, max_analyses=3)
     ann, bob = await visit(server), await visit(server)
     for asker, move in [(ann, 1), (ann, 2)]:
         await asker.send("analyze", game="tic-tac-toe", moves=[move])

@@ -98,6 +98,7 @@ def test_any_filter_pages_through_exactly_the_matches_that_fit(
 ):
     monkeypatch.setattr(history, "_SHORT", few)  # So that every way of searching gets its turn.
     monkeypatch.setattr(history, "_SAMPLE", few * 5)
+    monkeypatch.setattr(history, "_LONGEST_WALK", few * 9)
     expected = [each.id for each in sorted(RECORDS, key=lambda each: each.created_ms) if fits(each, wanted)]
     found = [match.id for match in history.every(stored, wanted, oldest_first=oldest_first)]
     assert found == (expected if oldest_first else expected[::-1])

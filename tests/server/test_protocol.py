@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -199,7 +199,7 @@ async def test_unwatching_stops_the_news(server, visit, ann, bob):
 
 
 async def test_a_watcher_who_stops_reading_is_cut_off_and_play_goes_on(start_server, visit):
-    server = await start_server(max_unread_bytes=1000)
+    server = await start_server(max_unread_bytes=1000, max_player_rate=10**6, max_address_rate=10**6)
     ann, bob, watcher = [await visit(server) for _ in range(3)]
     state = await play(await pair(ann, bob), ann, bob, DRAWN[:30])
     watcher.socket.transport.pause_reading()
@@ -249,7 +249,8 @@ async def test_a_bad_frame_gets_a_named_error_and_disturbs_nothing(ann, bob, fra
 async def test_a_huge_frame_closes_only_its_own_socket(server, visit, ann, bob):
     state = await pair(ann, bob)
     flooder = await visit(server)
-    await flooder.socket.send("x" * 1_100_000)
+    with suppress(ConnectionClosed):
+        await flooder.socket.send("x" * 300_000)
     await flooder.socket.wait_closed()
     assert flooder.socket.close_code == 1009
     assert (await ann.move(state, 4))["moves"] == [4]
@@ -262,7 +263,7 @@ async def test_a_client_that_never_says_hello_is_sent_away(start_server):
 
 
 async def test_open_and_watched_matches_are_limited(start_server, visit):
-    server = await start_server(max_open_matches=2, max_watched_matches=1)
+    server = await start_server(max_player_matches=2, max_watched_matches=1)
     ann, bob = await visit(server), await visit(server)
     first, second, third = [await ann.ask("create", game="tic-tac-toe") for _ in range(3)]
     assert third["code"] == "too_many_matches"

@@ -39,7 +39,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS = (
-    *(serve.serve, play.play, play.join, play.watch, play.rematch),
+    *(play.play, play.join, play.watch, play.rematch),
     *(
         community.lobby,
         community.leaderboard,
@@ -52,6 +52,7 @@ _COMMANDS = (
     *(engine.move, engine.solve, tree.tree, fit.fit),
     *(ladder.ladder, ladder.check, bot.bot),
 )
+app.command(context_settings={"auto_envvar_prefix": "PLYGROUND"})(serve.serve)
 for command in _COMMANDS:
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(admin.app, name="admin")

@@ -4,7 +4,9 @@ import inspect
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import wraps
-from typing import Any
+from typing import Annotated, Any
+
+from typer import Option
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -22,10 +24,17 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
         command(**given)
 
     flat = [
-        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY, annotation=_as_option(parameter.annotation))
         for name, each in own.items()
         for parameter in (fields[name].values() if name in groups else [each])
     ]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     run.__dict__["__signature__"] = inspect.Signature(flat)
     return run
+
+
+def _as_option(annotation: Any) -> Any:
+    """The server, which knows nothing of Typer, describes a limit by what it counts."""
+    if isinstance(counted := getattr(annotation, "__metadata__", [None])[0], str):
+        return Annotated[int, Option(min=1, max=10**9, metavar="N", help=f"The most {counted}.")]
+    return annotation

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import os
 from typing import Annotated
 
 from typer import Argument, Option
@@ -14,7 +15,11 @@ Moves = Annotated[
 MatchId = Annotated[str, Argument(metavar="MATCH", help="The match's id, or its link.")]
 Db = Annotated[
     str | None,
-    Option("--db", metavar="PATH", help="A file or a SQLAlchemy URL. [default: in your data folder]"),
+    Option(
+        "--db",
+        metavar="PATH",
+        help="A file or a SQLAlchemy URL. [default: PLYGROUND_DB, or in your data folder]",
+    ),
 ]
 Server = Annotated[str, Option("--server", metavar="URL", help="The server's address.")]
 RemoteServer = Annotated[
@@ -28,4 +33,4 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 
 
 def database_location(db: str | None) -> str:
-    return str(home() / "plyground.db") if db is None else db
+    return os.environ.get("PLYGROUND_DB") or str(home() / "plyground.db") if db is None else db

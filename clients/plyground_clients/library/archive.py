@@ -1,5 +1,6 @@
 """A server's stored matches and ratings, read over HTTP."""
 
+import time
 from collections.abc import Iterator
 from http.client import HTTPException
 from typing import TypeVar
@@ -28,6 +29,7 @@ from plyground_server.protocol import (
 
 T = TypeVar("T")
 _TIMEOUT_S = 15
+_RETRIES = 5
 _MAX_ANSWER_BYTES = 16 * 1024 * 1024
 
 
@@ -64,6 +66,16 @@ class RemoteArchive:
         return self._get(f"/api/player?{urlencode({'name': name})}", Profile)
 
     def _get(self, path: str, kind: type[T]) -> T:
+        for _ in range(_RETRIES):
+            try:
+                return self._get_once(path, kind)
+            except Refused as refusal:
+                if refusal.code != "rate_limited":
+                    raise
+            time.sleep(1)  # A long export can outrun the server's limit.
+        return self._get_once(path, kind)
+
+    def _get_once(self, path: str, kind: type[T]) -> T:
         try:
             try:
                 with self._opener.open(self._address.http + path, timeout=_TIMEOUT_S) as answer:

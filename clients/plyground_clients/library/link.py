@@ -28,6 +28,7 @@ from plyground_server.protocol import (
 _REPLIES: msgspec.json.Decoder[Reply] = msgspec.json.Decoder(Reply)
 _NETWORK_ERRORS = (OSError, WebSocketException)
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 2.0
+_PASSING = ("unavailable", "rate_limited", "too_many_connections")
 _PING_S = 10
 _WELCOME_S = 30
 
@@ -120,7 +121,7 @@ class Link:
             try:
                 return await self._greeted_socket([Hello(PROTOCOL, token=self._token)])
             except Refused as refusal:
-                if refusal.code != "unavailable":
+                if refusal.code not in _PASSING:
                     raise
             except _NETWORK_ERRORS:
                 continue
@@ -156,7 +157,8 @@ def unreachable(address: Address, error: Exception) -> ConnectionError:
 
 async def _say_hello(socket: ClientConnection, hellos: Sequence[Hello]) -> Welcome:
     for hello in hellos:
-        await socket.send(msgspec.json.encode(hello), text=True)
+        with suppress(ConnectionClosed):  # A server that is full says so first, and that can still be read.
+            await socket.send(msgspec.json.encode(hello), text=True)
         while not isinstance(reply := await _next_reply(socket), Welcome | Error):
             pass
         if isinstance(reply, Welcome):

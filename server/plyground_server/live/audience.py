@@ -1,28 +1,17 @@
 """Who hears about a match: every connection of its players, and its watchers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Collection, Iterator
+from typing import Generic, TypeVar
 
 import msgspec
 
+from plyground_server.live.peer import Crier, Peer
 from plyground_server.match.model import Match, Person
 from plyground_server.protocol import Message
 
 K = TypeVar("K")
 V = TypeVar("V")
-
-
-class Peer(Protocol):
-    @property
-    def lag_ms(self) -> int:
-        """The round trip to the client, as last measured."""
-
-    def send(self, message: bytes) -> None:
-        """Queue one JSON message. This never waits, so a slow peer cannot delay another."""
-
-    def dismiss(self) -> None:
-        """End the connection, so that the client has to say hello again."""
 
 
 class Groups(Generic[K, V]):
@@ -33,6 +22,10 @@ class Groups(Generic[K, V]):
 
     def __getitem__(self, key: K) -> list[V]:
         return list(self._groups.get(key, ()))
+
+    def view(self, key: K) -> Collection[V]:
+        """Return a group without copying it, so it must not change while it is read."""
+        return self._groups.get(key, ())
 
     def __contains__(self, key: K) -> bool:
         return key in self._groups
@@ -57,6 +50,7 @@ class Audience:
         self._connections: Groups[int, Peer] = Groups()
         self._watchers: Groups[str, Peer] = Groups()
         self._watched: Groups[Peer, str] = Groups()
+        self.crier = Crier()
         self.bots: dict[int, Person] = {}
         # The players who are connected to other nodes.
         self.elsewhere: frozenset[int] = frozenset()
@@ -105,8 +99,13 @@ class Audience:
 
     def announce(self, match: Match, news: Message, skip: Peer | None = None) -> None:
         """Send news of a match to its players, then to its watchers."""
-        message = msgspec.json.encode(news)
-        players = [peer for person in match.concerned for peer in self._connections[person.id]]
-        for peer in dict.fromkeys(players + self._watchers[match.id]):
-            if peer is not skip:
-                peer.send(message)
+        message, told = msgspec.json.encode(news), {skip}
+        for person in match.concerned:
+            for peer in self._connections.view(person.id):
+                if peer not in told:
+                    told.add(peer)
+                    peer.send(message)
+        if match.id in self._watchers:
+            self.crier.cry(
+                match.id, message, [peer for peer in self._watchers.view(match.id) if peer not in told]
+            )

@@ -4,8 +4,9 @@ import asyncio
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 
-from plyground_server.live.audience import Audience, Groups, Peer
+from plyground_server.live.audience import Audience, Groups
 from plyground_server.live.clock import Clock
+from plyground_server.live.peer import Peer
 from plyground_server.live.room import Room, Sender, entry_for
 from plyground_server.live.roster import Roster
 from plyground_server.match.events import Change, Created, Renamed, opened
@@ -51,6 +52,9 @@ class Hall:
     def rooms_of(self, player_id: int) -> list[Room]:
         """Return the rooms in which a player has a seat, or a challenge."""
         return self._concerning[player_id]
+
+    def concerns(self, player_id: int) -> bool:
+        return player_id in self._concerning
 
     async def resume(self) -> None:
         """Reopen the room of every match that was in play."""

@@ -4,15 +4,18 @@ import heapq
 
 import msgspec
 
-from plyground_server.live.audience import Audience, Peer
+from plyground_server.live.audience import Audience
 from plyground_server.live.clock import Alarm, Clock
 from plyground_server.live.hall import Hall
+from plyground_server.live.peer import Peer
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Lobby
 
 MAX_INVITATIONS, MAX_LIVE = 50, 12
 # However busy the server, a follower gets no more than one lobby in this time.
 INTERVAL_MS = 500
+# A lobby is large, so a crowd of followers gets it less often.
+_MS_A_FOLLOWER = 2
 
 
 class LobbyFeed:
@@ -32,7 +35,9 @@ class LobbyFeed:
     def touch(self, _: object = None) -> None:
         """Note that something may have changed."""
         if self._followers and self._due is None:
-            self._due = self._clock.call_later(INTERVAL_MS, self._send)
+            self._due = self._clock.call_later(
+                max(INTERVAL_MS, _MS_A_FOLLOWER * len(self._followers)), self._send
+            )
 
     def now(self) -> Lobby:
         """Return the lobby. It leaves out an invitation whose creator is not there to play it."""
@@ -54,6 +59,4 @@ class LobbyFeed:
 
     def _send(self) -> None:
         self._due = None
-        message = msgspec.json.encode(self.now())
-        for peer in self._followers:
-            peer.send(message)
+        self._audience.crier.cry("the lobby", msgspec.json.encode(self.now()), list(self._followers))

@@ -3,9 +3,10 @@
 from collections.abc import Set
 
 from plyground_games import Seat
-from plyground_server.live.audience import Audience, Peer
+from plyground_server.live.audience import Audience
 from plyground_server.live.clock import Clock
 from plyground_server.live.hall import Hall
+from plyground_server.live.peer import Peer
 from plyground_server.live.room import Room
 from plyground_server.match.model import Match, Person
 from plyground_server.protocol import Presence
@@ -43,7 +44,7 @@ class Attendance:
     def review(self, room: Room) -> None:
         match = room.match
         for person in match.concerned:
-            if not self._hall.rooms_of(person.id):
+            if not self._hall.concerns(person.id):
                 self._claimable_ms.pop(person.id, None)
             elif not self._audience.is_online(person.id):
                 self._claimable_ms.setdefault(person.id, self._clock.now_ms() + AFTER_A_DROP_MS)
@@ -70,7 +71,7 @@ class Attendance:
         self._announce(player_id, skip)
 
     def _went(self, player_id: int, on_purpose: bool) -> None:
-        if not self._audience.is_online(player_id) and self._hall.rooms_of(player_id):
+        if not self._audience.is_online(player_id) and self._hall.concerns(player_id):
             wait_ms = AFTER_LEAVING_MS if on_purpose else AFTER_A_DROP_MS
             self._claimable_ms[player_id] = self._clock.now_ms() + wait_ms
             self._announce(player_id)

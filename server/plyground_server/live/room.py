@@ -8,8 +8,8 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from plyground_server.live.audience import Peer
 from plyground_server.live.clock import Clock
+from plyground_server.live.peer import Peer
 from plyground_server.live.roster import Roster
 from plyground_server.match.events import Change, apply
 from plyground_server.match.model import Match

@@ -21,6 +21,7 @@ async def bridged(services: Services, address: BrokerAddress) -> AsyncIterator[B
     status_topic = f"status/{node}" if node else "status"
     broker = Broker(address, f"plyground-{node or random_id(8)}", status_topic)
     feed = Feed(services, broker, status_topic)
+    services.metrics.broker_connected = lambda: broker.connected
     if services.settings.mqtt_play:
         Devices(services, broker)
     if cluster:

@@ -12,11 +12,13 @@ import msgspec
 from msgspec.structs import replace
 
 from plyground_server.mqtt.broker import Broker, Incoming
-from plyground_server.protocol import MAX_MESSAGE_BYTES, Create, Hello, Proposal, Refused, Seek
+from plyground_server.protocol import Create, Hello, Proposal, Refused, Seek
 from plyground_server.services import Services
 from plyground_server.talk.decoding import decode, error_for
 from plyground_server.talk.session import Session
 
+# The broker hides where devices are, so together they have the limits of one address.
+ADDRESS = "mqtt"
 IDLE_S = 600.0
 # Within this time, the same command twice in a row is one, unless ids tell them apart.
 REPEAT_MS = 60_000
@@ -38,10 +40,16 @@ class Devices:
         if name not in self._devices:
             if message.payload == _GONE or not self._is_ours(name):
                 return
-            self._devices[name] = Device(self._services, self._broker, name)
+            device = Device(self._services, self._broker, name)
+            try:
+                self._services.quotas.connect(ADDRESS)
+            except Refused as refusal:
+                device.refuse(message.payload, refusal)
+                return
+            self._devices[name] = device
             self._services.tasks.spawn(self._serve(name))
         # One byte too many is enough to be refused.
-        self._devices[name].take(message.payload[: MAX_MESSAGE_BYTES + 1])
+        self._devices[name].take(message.payload[: self._services.settings.limits.max_message_bytes + 1])
 
     def _is_ours(self, name: str) -> bool:
         """Every node hears every device. It stays with the one that it has a session on."""
@@ -55,10 +63,12 @@ class Devices:
             await self._devices[name].run()
         finally:
             held.discard(name)
+            self._services.quotas.disconnect(ADDRESS)
             del self._devices[name]
 
 
 class Device:
+    address = ADDRESS
     lag_ms = 0
 
     def __init__(self, services: Services, broker: Broker, name: str) -> None:
@@ -79,7 +89,7 @@ class Device:
         try:
             self._inbox.put_nowait(message)
         except asyncio.QueueFull:
-            self._refuse(
+            self.refuse(
                 message, Refused("rate_limited", f"A device has at most {_MAX_WAITING} commands waiting.")
             )
 
@@ -102,7 +112,7 @@ class Device:
     async def _obey(self, message: bytes) -> None:
         command = None
         with suppress(Refused):  # The session answers that.
-            command = decode(message)
+            command = decode(message, self._services.settings.limits)
         sent, sent_ms, mark = self._last
         now_ms = self._services.clock.now_ms()
         repeated = message == sent and now_ms - sent_ms < REPEAT_MS
@@ -119,11 +129,11 @@ class Device:
 
     def _end(self, *, quietly: bool = False) -> None:
         if self._session.person and not quietly:
-            self._refuse(
+            self.refuse(
                 b"", Refused("disconnected", "The session has ended. Say hello again, with your token.")
             )
         self._session.close(on_purpose=False)
         self._session, self._dismissed = Session(self._services, self), False
 
-    def _refuse(self, message: bytes, refusal: Refused) -> None:
+    def refuse(self, message: bytes, refusal: Refused) -> None:
         self.send(msgspec.json.encode(error_for(message, refusal)))

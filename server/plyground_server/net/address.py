@@ -30,17 +30,17 @@ def listen(host: str, port: int) -> socket.socket:
         raise BadInput(f"Cannot listen on {host} port {port}: {os.strerror(error.errno or 0)}.") from None
 
 
-def url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def url(scheme: str, host: str, port: int) -> str:
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
 
 
-def shared_urls(host: str, port: int) -> list[str]:
+def shared_urls(scheme: str, host: str, port: int) -> list[str]:
     """Return the addresses for other machines, given the one listened on. Loopback has none."""
     listening = ipaddress.ip_address(host)
     if listening.is_loopback:
         return []
     if not listening.is_unspecified:
-        return [url(host, port)]
+        return [url(scheme, host, port)]
     links = psutil.net_if_stats()
     own = [
         ipaddress.ip_address(address.address)
@@ -49,4 +49,4 @@ def shared_urls(host: str, port: int) -> list[str]:
         if address.family == socket.AF_INET and name in links and links[name].isup
     ]
     reachable = [str(address) for address in own if not address.is_loopback and not address.is_link_local]
-    return [url(address, port) for address in reachable or [socket.gethostname()]]
+    return [url(scheme, address, port) for address in reachable or [socket.gethostname()]]

@@ -31,9 +31,6 @@ class _Named(Struct):
 async def answer(services: Services, path: str, query: Mapping[str, str], shared_url: str | None) -> object:
     store, now_ms = services.store, services.clock.now_ms()
     match path.strip("/").split("/"):
-        case ["healthz"]:
-            await store.read(matches.with_id, "")
-            return {"status": "ok"}
         case ["api", "server"]:
             return {"levels": [*LEVELS, "perfect"], "shared_url": shared_url}
         case ["api", "matches"]:

@@ -1,5 +1,6 @@
 """HTTP, on the same port as the WebSocket: the page, the JSON routes, and the door to the socket."""
 
+import asyncio
 import re
 from http import HTTPStatus
 from urllib.parse import parse_qsl
@@ -9,7 +10,10 @@ from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
+from plyground_server import metrics
 from plyground_server.net import api
+from plyground_server.net.connection import Connection
+from plyground_server.net.health import Health
 from plyground_server.net.origins import may_connect
 from plyground_server.net.site import File, Site
 from plyground_server.protocol import Error, Refused
@@ -21,6 +25,7 @@ _STATUS_OF_CODE = {
     "not_found": HTTPStatus.NOT_FOUND,
     "bad_origin": HTTPStatus.FORBIDDEN,
     "bad_method": HTTPStatus.METHOD_NOT_ALLOWED,
+    "rate_limited": HTTPStatus.TOO_MANY_REQUESTS,
     "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _EVERY_RESPONSE = {
@@ -42,11 +47,16 @@ class Http:
         self._settings = services.settings
         self._site = Site(services.settings.web_folder)
         self._shared_urls = shared_urls
+        self._health = Health(services)
+        # So that browsing the history leaves the store's other readers to those who play.
+        self._few_at_a_time = asyncio.Semaphore(2)
 
-    async def respond(self, _: ServerConnection, request: Request) -> Response | None:
+    async def respond(self, connection: ServerConnection, request: Request) -> Response | None:
         """Answer a request, or return None to let it become a WebSocket."""
+        assert isinstance(connection, Connection)
+        connection.identify()
         try:
-            response = await self._route(request)
+            response = await self._route(request, connection.address)
         except Refused as refusal:
             status = _STATUS_OF_CODE.get(refusal.code, HTTPStatus.BAD_REQUEST)
             response = _json(status, Error(refusal.code, refusal.message))
@@ -54,7 +64,7 @@ class Http:
             response.body = b""
         return response
 
-    async def _route(self, request: Request) -> Response | None:
+    async def _route(self, request: Request, address: str) -> Response | None:
         path, _, query = request.path.partition("?")
         if request.method not in ("GET", "HEAD"):
             raise Refused("bad_method", "HTTP is read-only here. Commands go over the WebSocket at /ws.")
@@ -66,13 +76,27 @@ class Http:
             return None
         if file := self._site.file_at(path):
             return _file(file, request.headers)
-        answer = await api.answer(self._services, path, dict(parse_qsl(query)), self._shared_url(request))
+        if path == "/healthz":
+            await self._health.check()
+            return _json(HTTPStatus.OK, {"status": "ok"})
+        self._services.quotas.requests.take(address, _tokens_for(path))
+        if path == "/metrics":
+            return _response(
+                HTTPStatus.OK, {"Content-Type": metrics.CONTENT_TYPE}, self._services.metrics.text()
+            )
+        async with self._few_at_a_time:
+            answer = await api.answer(self._services, path, dict(parse_qsl(query)), self._shared_url(request))
         return _json(HTTPStatus.OK, answer)
 
     def _shared_url(self, request: Request) -> str | None:
         """Return an address for friends. Only a visitor on this machine needs, or is told, our own."""
         local = any(map(_LOOPBACK_HOST.fullmatch, request.headers.get_all("Host")))
         return self._settings.public_url or (self._shared_urls[0] if local and self._shared_urls else None)
+
+
+def _tokens_for(path: str) -> int:
+    """A list costs several times what one match does."""
+    return 5 if path.rstrip("/") in ("/api/matches", "/api/leaderboard", "/metrics") else 1
 
 
 def _file(file: File, asked: Headers) -> Response:

@@ -3,10 +3,13 @@
 import asyncio
 from contextlib import suppress
 
+import msgspec
 from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
+from plyground_server.net.connection import Connection
+from plyground_server.protocol import Error, Refused
 from plyground_server.services import Services
 from plyground_server.talk.session import Session
 
@@ -14,7 +17,8 @@ _GOODBYES = (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY, CloseCode.NO_STATUS
 
 
 class SocketPeer:
-    def __init__(self, connection: ServerConnection, max_unread_bytes: int) -> None:
+    def __init__(self, connection: Connection, max_unread_bytes: int) -> None:
+        self.address = connection.address
         self._connection = connection
         self._max_unread_bytes = max_unread_bytes
 
@@ -37,7 +41,14 @@ class SocketPeer:
 
 
 async def converse(services: Services, connection: ServerConnection) -> None:
-    session = Session(services, SocketPeer(connection, services.settings.max_unread_bytes))
+    assert isinstance(connection, Connection)
+    peer = SocketPeer(connection, services.settings.limits.max_unread_bytes)
+    try:
+        services.quotas.connect(peer.address)
+    except Refused as refusal:
+        await _turn_away(services, connection, refusal)
+        return
+    session = Session(services, peer)
     try:
         with suppress(ConnectionClosed):
             if await _greeted(session, connection, services.settings.hello_timeout_s):
@@ -46,8 +57,17 @@ async def converse(services: Services, connection: ServerConnection) -> None:
                     await session.receive(await connection.recv(decode=False))
                     await asyncio.sleep(0)  # A client that floods must not keep the loop to itself.
     finally:
+        services.quotas.disconnect(peer.address)
         goodbye = connection.protocol.close_rcvd
         session.close(on_purpose=goodbye is not None and goodbye.code in _GOODBYES)
+
+
+async def _turn_away(services: Services, connection: Connection, refusal: Refused) -> None:
+    """Not with an HTTP status, which a browser would hide from its page."""
+    services.metrics.refusals[refusal.code] += 1
+    with suppress(ConnectionClosed):
+        await connection.send(msgspec.json.encode(Error(refusal.code, refusal.message)), text=True)
+        await connection.close(CloseCode.TRY_AGAIN_LATER, refusal.message)
 
 
 async def _greeted(session: Session, connection: ServerConnection, timeout_s: float) -> bool:

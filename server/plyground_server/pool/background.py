@@ -1,48 +1,54 @@
 """Analyses and trees in the pool: behind the bots' moves, shared between those who ask, and cached."""
 
 import asyncio
-from collections import Counter, OrderedDict
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
 from plyground_games import BadInput
+from plyground_server.live.quotas import Count
 from plyground_server.pool.pool import Pool
 from plyground_server.pool.queue import BACKGROUND
 from plyground_server.protocol import Refused
-from plyground_server.settings import Settings
+from plyground_server.settings import Limits
 
 T = TypeVar("T")
 CACHED = 500
 CAP_S = 30.0
+_TOO_MANY = "too_many_analyses"
 
 
 class Background:
-    def __init__(self, pool: Pool, settings: Settings) -> None:
+    def __init__(self, pool: Pool, limits: Limits) -> None:
         self._pool = pool
-        self._settings = settings
+        self._limits = limits
         self._running: dict[Hashable, asyncio.Task[Any]] = {}
         self._finished: OrderedDict[Hashable, asyncio.Task[Any]] = OrderedDict()
-        self._waiting_for: Counter[int] = Counter()
+        self._by_player = Count(limits, "max_player_analyses", _TOO_MANY)
+        self._by_address = Count(limits, "max_address_analyses", _TOO_MANY)
 
-    def request(self, player_id: int, key: Hashable, work: Callable[[], T]) -> asyncio.Future[T]:
+    @property
+    def queued(self) -> int:
+        return len(self._running)
+
+    def request(
+        self, player_id: int, address: str, key: Hashable, work: Callable[[], T]
+    ) -> asyncio.Future[T]:
         """Return the result of the work that this key stands for, done or not. Raises Refused."""
         if key in self._finished:
             self._finished.move_to_end(key)
             return self._finished[key]
-        if self._waiting_for[player_id] >= self._settings.max_analyses:
-            raise Refused(
-                "too_many_analyses", f"A player can wait for {self._settings.max_analyses} analyses at once."
-            )
+        self._by_player.require_room(player_id)
+        self._by_address.require_room(address)
         if key not in self._running:
-            if len(self._running) >= self._settings.max_analyses_in_all:
-                raise Refused(
-                    "too_many_analyses", "The server's queue of analyses is full. Try again shortly."
-                )
+            if self.queued >= self._limits.max_analyses:
+                raise Refused(_TOO_MANY, self._limits.sentence("max_analyses"))
             self._running[key] = asyncio.create_task(self._run(work))
             self._running[key].add_done_callback(partial(self._keep, key))
-        self._waiting_for[player_id] += 1
-        self._running[key].add_done_callback(lambda _: self._served(player_id))
+        self._by_player.add(player_id)
+        self._by_address.add(address)
+        self._running[key].add_done_callback(lambda _: self._served(player_id, address))
         return self._running[key]
 
     async def close(self) -> None:
@@ -65,5 +71,6 @@ class Background:
             if len(self._finished) > CACHED:
                 self._finished.popitem(last=False)
 
-    def _served(self, player_id: int) -> None:
-        self._waiting_for -= Counter([player_id])  # Subtracting also drops a count of zero.
+    def _served(self, player_id: int, address: str) -> None:
+        self._by_player.remove(player_id)
+        self._by_address.remove(address)

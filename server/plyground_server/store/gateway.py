@@ -8,7 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
+from prometheus_client import Histogram
 
+from plyground_server.match.events import Moved
 from plyground_server.match.model import Match
 from plyground_server.protocol import Refused
 from plyground_server.store import log
@@ -50,6 +52,10 @@ class Store:
         self._waiting: list[tuple[Write, asyncio.Future[Any]]] = []
         self._committing: asyncio.Task[None] | None = None
         self._quiet_until = 0.0
+        self.moves = self.endings = 0
+        self.commit_seconds = Histogram(
+            "plyground_commit_seconds", "How long a group commit takes.", registry=None
+        )
 
     async def read(
         self, query: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kw: P.kwargs
@@ -93,15 +99,24 @@ class Store:
         while self._waiting:
             group, self._waiting = self._waiting, []
             writes = [write for write, _ in group]
-            outcomes = await asyncio.get_running_loop().run_in_executor(self._writer, self._commit, writes)
-            for (_, done), outcome in zip(group, outcomes, strict=True):
-                if done.cancelled():
-                    continue
-                if isinstance(outcome, Exception):
-                    done.set_exception(outcome)
-                else:
-                    done.set_result(outcome)
+            with self.commit_seconds.time():
+                outcomes = await asyncio.get_running_loop().run_in_executor(
+                    self._writer, self._commit, writes
+                )
+            for (write, done), outcome in zip(group, outcomes, strict=True):
+                self._settle(write, done, outcome)
         self._committing = None
+
+    def _settle(self, write: Write, done: asyncio.Future[Any], outcome: object) -> None:
+        if done.cancelled():
+            return
+        if isinstance(outcome, Exception):
+            done.set_exception(outcome)
+            return
+        done.set_result(outcome)
+        if isinstance(write, log.Entry):
+            self.moves += isinstance(write.events[-1], Moved)
+            self.endings += write.ends
 
     def _commit(self, writes: list[Write], attempts: int = _ATTEMPTS) -> list[Any]:
         """Return each write's result, or its exception. One that is at fault fails alone."""

@@ -6,7 +6,6 @@ common a label is.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -25,6 +24,8 @@ _DAY_MS = 86_400_000
 # A list that is not in order of time is worth sorting if it is shorter than this.
 _SHORT = 8000
 _SAMPLE = 1000
+# A page looks at no more matches than this, so that no filter can hold up the database.
+_LONGEST_WALK = 15_000
 _Condition = sa.ColumnElement[bool]
 
 
@@ -46,11 +47,11 @@ def every(connection: sa.Connection, wanted: Filter, *, oldest_first: bool) -> I
 
 def _page(connection: sa.Connection, wanted: Filter, paging: Paging) -> tuple[list[Match], int | None]:
     try:
-        serials = list(connection.scalars(_Search(connection, wanted, paging).query()))
+        serials, stopped_at = _Search(connection, wanted, paging).run()
     except BadInput as error:
         raise Refused("bad_query", str(error)) from None
     shown = serials[: paging.limit]
-    return matches.with_serials(connection, shown), shown[-1] if len(serials) > len(shown) else None
+    return matches.with_serials(connection, shown), shown[-1] if len(serials) > len(shown) else stopped_at
 
 
 class _Search:
@@ -63,7 +64,8 @@ class _Search:
         self._opening = _opening(wanted.opening)
         self._labels = list(_labels_for(connection, wanted)) or [labels.EVERY]
 
-    def query(self) -> sa.Select[int]:
+    def run(self) -> tuple[list[int], int | None]:
+        """Return up to one serial more than a page holds, and where the walk stopped if not at the end."""
         if (walked := next(filter(self._is_short, self._unordered_lists()), None)) is None:
             sparsest = max(self._labels, key=self._reach) if len(self._labels) > 1 else self._labels[0]
             self._labels.remove(sparsest)
@@ -73,18 +75,27 @@ class _Search:
         checks: list[_Condition] = [sa.exists().where(own.c.label == each, *same) for each in self._labels]
         if of_row := list(self._row_conditions()):
             checks.append(sa.exists().where(_ROWS.c.serial == walked.c.match, *of_row))
-        return self._along(walked, walked.c.match).where(*checks).limit(self._paging.limit + 1)
+        walk, last = self._along(walked, walked.c.match), None
+        if checks:
+            last = self._connection.execute(
+                walk.add_columns(walked.c.created_ms).offset(_LONGEST_WALK).limit(1)
+            ).first()
+        if last:
+            checks.append(~self._beyond(walked, (last.created_ms, last.match)))
+        found = self._connection.scalars(walk.where(*checks).limit(self._paging.limit + 1))
+        return list(found), last.match if last else None
+
+    def _beyond(self, walked: sa.Subquery, point: tuple[int, int]) -> _Condition:
+        place = sa.tuple_(walked.c.created_ms, walked.c.match)
+        other = sa.tuple_(*(sa.literal(each, sa.BigInteger) for each in point))
+        return place > other if self._oldest_first else place < other
 
     def _along(self, walked: sa.Subquery, column: sa.ColumnElement[int]) -> sa.Select[int]:
         """Select from a list in the page's order, within its dates, from its cursor on."""
         order = walked.c.created_ms, walked.c.match
         query = sa.select(column).order_by(*(each if self._oldest_first else each.desc() for each in order))
         if self._cursor:
-            place, cursor = (
-                sa.tuple_(*order),
-                sa.tuple_(*(sa.literal(each, sa.BigInteger) for each in self._cursor)),
-            )
-            query = query.where(place > cursor if self._oldest_first else place < cursor)
+            query = query.where(self._beyond(walked, self._cursor))
         if since := self._wanted.since:
             query = query.where(walked.c.created_ms >= _moment(since))
         if until := self._wanted.until:
@@ -174,7 +185,7 @@ def _is_used(connection: sa.Connection, name: str) -> bool:
     return bool(connection.scalar(sa.select(sa.exists().where(_LABELS.c.label == name))))
 
 
-def _place_of(connection: sa.Connection, serial: int | None) -> tuple[Any, int] | None:
+def _place_of(connection: sa.Connection, serial: int | None) -> tuple[int, int] | None:
     if not serial:
         return None
     created_ms = connection.scalar(sa.select(_ROWS.c.created_ms).where(_ROWS.c.serial == serial))

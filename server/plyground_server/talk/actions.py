@@ -53,10 +53,7 @@ async def _act(services: Services, person: Person, command: Action, sender: Send
     if isinstance(command, Seek | Claim):  # They turn on who is connected, to any node.
         await services.catch_up()
     if isinstance(command, Create | Seek):
-        _require_room_for_one_more(services, person)
-        if isinstance(command, Create):
-            return await _create(services, person, command, sender)
-        return await services.pairing.seek(person, position_of(command.game).game, command.clock, sender)
+        return await _begin(services, person, command, sender)
     room = await services.hall.room(command.match)
     if isinstance(command, Rematch) or (isinstance(command, Join) and not room.match.seat_of(person)):
         _require_room_for_one_more(services, person)
@@ -64,6 +61,19 @@ async def _act(services: Services, person: Person, command: Action, sender: Send
     match = await room.submit(partial(_decide, services, person, command, lag_ms), sender)
     if isinstance(command, Rematch) and match.next:
         await services.hall.room(match.next)
+    return match
+
+
+async def _begin(services: Services, person: Person, command: Create | Seek, sender: Sender) -> Match:
+    address = sender.peer.address if sender.peer else ""
+    _require_room_for_one_more(services, person)
+    services.quotas.matches.require_room(address)
+    if isinstance(command, Create):
+        match = await _create(services, person, command, sender)
+    else:
+        match = await services.pairing.seek(person, position_of(command.game).game, command.clock, sender)
+    if room := services.hall.live_room(match.id):
+        services.quotas.begin(room, address)
     return match
 
 
@@ -115,16 +125,17 @@ async def _challengeable(services: Services, person: Person, name: str) -> Perso
     account = await services.store.read(players.named, name)
     if account.banned or account.id == person.id:
         raise Refused("no_such_player", f"You cannot challenge {account.person.name}.")
-    most = services.settings.max_challenges
+    limits = services.settings.limits
     waiting = [room.match for room in services.hall.rooms_of(person.id) if room.match.status == "waiting"]
-    if sum(match.challenges(account.person) for match in waiting) >= most:
-        raise Refused(
-            "too_many_matches", f"{account.person.name} has yet to answer {most} challenges of yours."
-        )
+    if sum(match.challenges(account.person) for match in waiting) >= limits.max_challenges:
+        raise Refused("too_many_matches", limits.sentence("max_challenges"))
     return account.person
 
 
 def _require_room_for_one_more(services: Services, person: Person) -> None:
-    most = services.settings.max_open_matches
-    if sum(bool(room.match.seat_of(person)) for room in services.hall.rooms_of(person.id)) >= most:
-        raise Refused("too_many_matches", f"You have {most} open matches. Finish or resign one first.")
+    limits, rooms = services.settings.limits, services.hall.rooms_of(person.id)
+    most = limits.max_player_matches
+    if len(rooms) >= most and sum(bool(room.match.seat_of(person)) for room in rooms) >= most:
+        raise Refused(
+            "too_many_matches", f"Finish or resign a match first. {limits.sentence('max_player_matches')}"
+        )

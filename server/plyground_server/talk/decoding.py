@@ -5,16 +5,17 @@ from typing import Any
 
 import msgspec
 
-from plyground_server.protocol import MAX_MESSAGE_BYTES, Command, CommandId, Error, MatchId, Refused
+from plyground_server.protocol import Command, CommandId, Error, MatchId, Refused
+from plyground_server.settings import Limits
 
 _COMMANDS: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
 _MAX_REASON_CHARACTERS = 200
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
-def decode(message: bytes) -> Command:
-    if len(message) > MAX_MESSAGE_BYTES:
-        raise Refused("too_large", f"A message has at most {MAX_MESSAGE_BYTES} bytes.")
+def decode(message: bytes, limits: Limits) -> Command:
+    if len(message) > limits.max_message_bytes:
+        raise Refused("too_large", limits.sentence("max_message_bytes"))
     try:
         return _COMMANDS.decode(message)
     except _UNREADABLE as error:

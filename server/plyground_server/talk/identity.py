@@ -11,11 +11,12 @@ from plyground_server.store.gateway import Conflict
 _GUEST_SUFFIX_LENGTH = 6
 
 
-async def identify(services: Services, hello: Hello) -> tuple[Person, str]:
+async def identify(services: Services, hello: Hello, address: str) -> tuple[Person, str]:
     """Return the person who said hello and their token, or raise Refused."""
     if hello.protocol != PROTOCOL:
         raise Refused("bad_protocol", f"This server speaks protocol {PROTOCOL}.")
     if hello.token is None:
+        services.quotas.names.take(address)
         token = players.new_token()
         return await _register(services, hello.name, token, hello.bot), token
     account = await services.store.read(players.with_token, hello.token)

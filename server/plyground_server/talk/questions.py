@@ -43,7 +43,7 @@ MAX_RECORDS, MAX_FAULTS = 20, 5
 MAX_TREE_NODES, MAX_TREE_PLY = 100_000, 5
 
 
-async def ask(services: Services, person: Person, question: Question) -> asyncio.Future[Answer]:
+async def ask(services: Services, person: Person, address: str, question: Question) -> asyncio.Future[Answer]:
     """Check a question and queue it. Return its answer, which may not be done yet."""
     key: object = replace(question, id=None)
     work: Callable[[], Answer]
@@ -57,7 +57,7 @@ async def ask(services: Services, person: Person, question: Question) -> asyncio
             work = partial(_qr, question.text)
         case ReadRecords():
             work = partial(_records, question)
-    return services.background.request(person.id, key, work)
+    return services.background.request(person.id, address, key, work)
 
 
 async def _position_to_analyze(services: Services, person: Person, question: Analyze) -> Position:

@@ -2,14 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
-from plyground_server.live.audience import Peer
+from plyground_server.live.peer import Peer
 from plyground_server.live.room import Sender
 from plyground_server.match.model import Match, Person
 from plyground_server.match.view import player_of, state_of
@@ -19,6 +17,7 @@ from plyground_server.protocol import (
     FollowLobby,
     Hello,
     Join,
+    Move,
     Ok,
     Ping,
     Question,
@@ -35,6 +34,10 @@ from plyground_server.talk import actions, identity, questions
 from plyground_server.talk.decoding import decode, error_for
 
 log = logging.getLogger("plyground.session")
+# Not reading from a client that floods is what makes the flood cheap.
+_FLOOD_PAUSE_S = 0.02
+# The lobby is a hundred times the size of any other reply.
+_LOBBY_TOKENS = 20
 
 
 class Session:
@@ -46,18 +49,40 @@ class Session:
         self.person: Person | None = None
 
     async def receive(self, message: bytes) -> None:
-        with self._answering_failure(message):
-            command = decode(message)
+        try:
+            command = self._admitted(message)
             if isinstance(command, Hello):
                 await self._greet(command)
             elif self.person is None:
                 raise Refused("bad_message", "Say hello first.")
+            elif isinstance(command, Move):
+                await self._act(self.person, command)
+                # A move that is played is free, so that a bot may answer as fast as it can.
+                self._services.quotas.player_messages.give_back(self.person.id)
             elif isinstance(command, Question):
                 # Its reply comes later, so that this connection's moves need not wait for it.
-                answer = await questions.ask(self._services, self.person, command)
+                answer = await questions.ask(self._services, self.person, self._peer.address, command)
                 answer.add_done_callback(partial(self._send_answer, message, command))
             else:
                 await self._obey(self.person, command)
+        except Exception as error:
+            self._answer_failure(message, error)
+            if isinstance(error, Refused) and error.code == "rate_limited":
+                await asyncio.sleep(_FLOOD_PAUSE_S)
+
+    def _admitted(self, message: bytes) -> Command:
+        """Count a message against the rates. A neighbour who floods from the same address stops no move."""
+        quotas, address = self._services.quotas, self._peer.address
+        if self.person:
+            quotas.player_messages.take(self.person.id)
+        try:
+            command = decode(message, self._services.settings.limits)
+        except Refused:
+            quotas.address_messages.take(address)
+            raise
+        if not (self.person and isinstance(command, Move)):
+            quotas.address_messages.take(address)
+        return command
 
     def close(self, *, on_purpose: bool) -> None:
         if self.person:
@@ -83,9 +108,12 @@ class Session:
     async def _greet(self, hello: Hello) -> None:
         if self.person:
             raise Refused("bad_message", "This connection has said hello already.")
-        person, token = await identity.identify(self._services, hello)
+        person, token = await identity.identify(self._services, hello, self._peer.address)
         if hello.token:
             await self._services.catch_up(person)
+        limits = self._services.settings.limits
+        if len(self._services.audience.connections_of(person)) >= limits.max_player_connections:
+            raise Refused("too_many_connections", limits.sentence("max_player_connections"))
         self.person, self._token = person, token
         self._services.attendance.arrive(person, self._peer)
         self._services.lobby.touch()
@@ -109,14 +137,18 @@ class Session:
                 services.audience.unwatch(command.match, self._peer)
                 self._reply(command, Ok())
             case FollowLobby():
+                services.quotas.player_messages.take(person.id, _LOBBY_TOKENS)
                 await services.catch_up()
                 (services.lobby.follow if command.follow else services.lobby.unfollow)(self._peer)
                 self._reply(command, services.lobby.now())
             case _:
-                origin = None if command.id is None else Origin(person.id, command.id)
-                self._show(
-                    command, await actions.act_once(services, person, command, Sender(self._peer, origin))
-                )
+                await self._act(person, command)
+
+    async def _act(self, person: Person, command: Action) -> None:
+        origin = None if command.id is None else Origin(person.id, command.id)
+        self._show(
+            command, await actions.act_once(self._services, person, command, Sender(self._peer, origin))
+        )
 
     async def _take_name(self, guest: Person, command: TakeName) -> None:
         self.person = await identity.take_name(self._services, guest, command.name)
@@ -127,17 +159,13 @@ class Session:
         self._services.tasks.spawn(self._services.hall.rename(self.person))
 
     async def _watch(self, match_id: str) -> Match:
-        audience, hall, most = (
-            self._services.audience,
-            self._services.hall,
-            self._services.settings.max_watched_matches,
-        )
+        audience, hall, limits = self._services.audience, self._services.hall, self._services.settings.limits
         match = (await hall.room(match_id, fresh=True)).match
         watched = audience.watched_by(self._peer)
-        if len(watched) >= most and match_id not in watched:
+        if len(watched) >= limits.max_watched_matches and match_id not in watched:
             finished = next((each for each in watched if not hall.live_room(each)), None)
             if finished is None:
-                raise Refused("too_many_matches", f"A connection can watch {most} matches at once.")
+                raise Refused("too_many_matches", limits.sentence("max_watched_matches"))
             audience.unwatch(finished, self._peer)
         audience.watch(match_id, self._peer)
         return match
@@ -154,9 +182,12 @@ class Session:
     def _send_answer(
         self, message: bytes, question: Question, answer: asyncio.Future[questions.Answer]
     ) -> None:
-        if not answer.cancelled():
-            with self._answering_failure(message):
-                self._reply(question, answer.result())
+        if answer.cancelled():
+            return
+        if error := answer.exception():
+            self._answer_failure(message, error)
+        else:
+            self._reply(question, answer.result())
 
     def _reply(self, command: Command, reply: Reply) -> None:
         self._send(replace(reply, id=command.id))
@@ -164,14 +195,9 @@ class Session:
     def _send(self, reply: Reply) -> None:
         self._peer.send(msgspec.json.encode(reply))
 
-    @contextmanager
-    def _answering_failure(self, message: bytes) -> Iterator[None]:
-        try:
-            yield
-        except Refused as refusal:
-            self._send(error_for(message, refusal))
-        except Exception:
-            log.exception("A command failed.")
-            self._send(
-                error_for(message, Refused("internal_error", "The server failed, and has logged why."))
-            )
+    def _answer_failure(self, message: bytes, error: BaseException) -> None:
+        if not isinstance(error, Refused):
+            log.error("A command failed.", exc_info=error)
+            error = Refused("internal_error", "The server failed, and has logged why.")
+        self._services.metrics.refusals[error.code] += 1
+        self._send(error_for(message, error))

@@ -116,9 +116,9 @@ class Connection {
     }
   }
 
-  #lost() {
+  #lost(why = "") {
     this.#abandon();
-    this.#report("Reconnecting…");
+    this.#report(`${why} Reconnecting…`.trim());
     this.#retry = setTimeout(() => this.#open(), this.#pauseMs * (0.5 + Math.random() / 2));
     this.#pauseMs = Math.min(2 * this.#pauseMs, LONGEST_PAUSE_MS);
   }
@@ -184,7 +184,7 @@ class Connection {
 
   /** @param {{code: string, message: string}} error */
   #turnedAway({ code, message }) {
-    if (code === "unavailable") return this.#lost();
+    if (["unavailable", "rate_limited", "too_many_connections"].includes(code)) return this.#lost(message);
     if (this.#trial) {
       this.#trial.settle(false);
       this.#trial = null;

@@ -39,15 +39,24 @@ export async function historyPage({ query }) {
 
 /** One page of finished matches, with links to the others. @param {Record<string, string>} filters */
 export async function matchList(filters, before = "") {
-  /** @type {{matches: State[], next: number | null}} */
-  const page = await api("matches", {
+  const query = {
     ...filters,
     since: localMoment(filters.since, "00:00"),
     until: localMoment(filters.until, "23:59:59.999"),
     status: filters.source === "import" ? "finished" : "over",
-    before,
-    limit: String(PAGE_SIZE),
-  });
+  };
+  /** @type {{matches: State[], next: number | string | null}} */
+  const page = { matches: [], next: before };
+  // An answer can be short, since the server looks at only so many matches for each.
+  while (page.matches.length < PAGE_SIZE && page.next !== null) {
+    const part = await api("matches", {
+      ...query,
+      before: String(page.next),
+      limit: String(PAGE_SIZE - page.matches.length),
+    });
+    page.matches.push(...part.matches);
+    page.next = part.next;
+  }
   const pageLink = (/** @type {string} */ label, /** @type {string} */ from) =>
     h("a", { class: "button", href: link("history", { ...filters, before: from }) }, label);
   return h(

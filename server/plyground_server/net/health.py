@@ -1,0 +1,32 @@
+"""`/healthz`. It writes, because a full or locked database can still be read."""
+
+import asyncio
+
+from plyground_server.services import Services
+from plyground_server.store import heartbeat
+from plyground_server.store.gateway import Unavailable
+
+PATIENCE_S = 2.0
+
+
+class Health:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._probe: asyncio.Task[bool] | None = None
+
+    async def check(self) -> None:
+        """Raise Unavailable unless a write succeeds soon. Those who ask together share one."""
+        if self._probe is None or self._probe.done():
+            self._probe = asyncio.create_task(self._can_write())
+        done, _ = await asyncio.wait([self._probe], timeout=PATIENCE_S)
+        if not (done and done.pop().result()):
+            raise Unavailable
+
+    async def _can_write(self) -> bool:
+        services = self._services
+        try:
+            await services.hall.recover()
+            await services.store.write(heartbeat.beat, services.roster.name, services.clock.now_ms())
+        except Unavailable:
+            return False
+        return True

@@ -1,0 +1,81 @@
+"""A server as the whole of a process: its event loop, its signals, and its garbage collector."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from plyground_server.app import Running, running
+from plyground_server.settings import Settings
+
+log = logging.getLogger("plyground.server")
+# While the store's threads compute, the event loop waits this long for its turn. Python's own is 5 ms.
+_SWITCH_S = 0.001
+_NEVER = 2**30
+_FEW_CONNECTIONS = 500
+_GARBAGE_S = 10
+
+
+def run(settings: Settings, on_ready: Callable[[Running], None], on_hangup: Callable[[], None]) -> None:
+    """Serve until SIGTERM or Ctrl-C."""
+    sys.setswitchinterval(_SWITCH_S)
+    runner = asyncio.run
+    if sys.platform != "win32":
+        import uvloop
+
+        runner = uvloop.run
+        _allow_open_files(2 * settings.limits.max_connections + 1000)
+    elif settings.mqtt:
+        asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())  # aiomqtt needs it.
+    with suppress(KeyboardInterrupt, asyncio.CancelledError):
+        runner(_serve(settings, on_ready, on_hangup))
+
+
+async def _serve(
+    settings: Settings, on_ready: Callable[[Running], None], on_hangup: Callable[[], None]
+) -> None:
+    task, loop = asyncio.current_task(), asyncio.get_running_loop()
+    assert task is not None
+    if sys.platform != "win32":
+        # A second signal must not cut short the writes that the first is waiting for.
+        loop.add_signal_handler(signal.SIGTERM, lambda: task.cancelling() or task.cancel())
+        if settings.tls:
+            loop.add_signal_handler(signal.SIGHUP, on_hangup)
+    async with running(settings) as server:
+        on_ready(server)
+        log.info("Serving %s, with %d live matches.", server.url, len(list(server.services.hall.rooms)))
+        try:
+            await _collect_garbage(server)
+        finally:
+            log.info("Stopping.")
+
+
+async def _collect_garbage(server: Running) -> None:
+    """Python's full collection stops everything for half a second at 10,000 sockets, so we time it.
+
+    Young collections go on as usual, and find nearly all that there is to find. A full one runs when
+    it is quick, or when the number of objects has doubled.
+    """
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000, 5, _NEVER)
+    settled = sys.getallocatedblocks()
+    while True:
+        await asyncio.sleep(_GARBAGE_S)
+        quiet = server.services.quotas.connections[None] < _FEW_CONNECTIONS
+        if sys.getallocatedblocks() > settled * (1.05 if quiet else 2):
+            gc.collect()
+            settled = sys.getallocatedblocks()
+
+
+def _allow_open_files(wanted: int) -> None:
+    import resource
+
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed != resource.RLIM_INFINITY and allowed < wanted:
+        with suppress(ValueError, OSError):
+            raised = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (raised, most))
