@@ -111,7 +111,7 @@ async def sockets() -> None:
     with server() as running:
         empty_mib = mib(running)
         async with crowd([running.url], 10_000) as everyone:
-            print(await paced(everyone, 2000, 90, running))
+            print(await paced(everyone, 2000, 60, running))
             print(
                 f"{1024 * (mib(running) - empty_mib) / len(everyone):.1f} KiB a socket, with its half of a match"
             )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from plyground_games.errors import IllegalMove
-from plyground_games.lines import LineGame
+from plyground_games.lines import LineGame, empty_places
 from plyground_games.rules import Image, Position
 
 
@@ -16,8 +16,7 @@ class ConnectFour(LineGame):
     move_word = "column"
 
     def legal(self, position: Position) -> tuple[int, ...]:
-        top_row = position.cells[: self.columns]
-        return tuple(column for column, seat in enumerate(top_row, start=1) if not seat)
+        return empty_places(position.cells[: self.columns])
 
     def target(self, cells: Sequence[int], move: int) -> int:
         empty = cells[move - 1 :: self.columns].count(0)

@@ -26,13 +26,12 @@ class LineGame(Game):
 
     def advance(self, position: Position, move: int) -> Position:
         seat, cell = position.turn, self.target(position.cells, move)
-        cells = (*position.cells[:cell], seat, *position.cells[cell + 1 :])
+        board = list(position.cells)
+        board[cell] = seat
+        cells = tuple(board)
         won: set[int] = set()
         for line in _lines_through(self.rows, self.columns, self.line_length, cell):
-            for member in line:
-                if cells[member] != seat:
-                    break
-            else:
+            if cells[line[0]] == seat == cells[line[-1]] and all(cells[member] == seat for member in line):
                 won.update(line)
         outcome = None
         if won:
@@ -68,6 +67,12 @@ class LineGame(Game):
             held[seat] |= 1 << cell
         lines = _line_bits(self.rows, self.columns, self.line_length)
         return any(line & held[1] == line or line & held[2] == line for line in lines)
+
+
+@cache
+def empty_places(cells: tuple[int, ...]) -> tuple[int, ...]:
+    """Return where some cells are empty, counted from 1. Nine cells have few enough states to keep."""
+    return tuple(place for place, seat in enumerate(cells, start=1) if not seat)
 
 
 @cache

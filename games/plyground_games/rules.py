@@ -42,7 +42,7 @@ class Position:
 
     @property
     def turn(self) -> Seat:
-        return SEATS[len(self.moves) % 2]
+        return 2 if len(self.moves) & 1 else 1
 
     @property
     def legal(self) -> tuple[int, ...]:
@@ -54,6 +54,11 @@ class Position:
         """The cells again, as rows from the top."""
         width = self.game.columns
         return tuple(self.cells[start : start + width] for start in range(0, len(self.cells), width))
+
+    def check(self, move: int) -> None:
+        """Raise IllegalMove if `play` would."""
+        if type(move) is not int or move not in self.legal:
+            self.play(move)
 
     def play(self, move: int) -> Position:
         """Return the position after this move, or raise IllegalMove."""

@@ -6,26 +6,29 @@ The explorer stores these keys, so a change to them needs a revision that rebuil
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import cache
-from operator import add
+from itertools import accumulate
 from typing import NamedTuple
 
 from plyground_games.rules import Game, Position
 
 
 class _Code(NamedTuple):
-    """A board is a number in base 3. `steps[seat - 1][cell]` is what a piece adds to it, in each image."""
+    """A board is a number in base 3. `steps` has, for each image, what each cell adds for seat 1 and 2."""
 
     prefix: bytes
     size: int
-    steps: list[list[list[int]]]
+    steps: list[list[int]]
     moves: list[dict[int, int]]
 
 
 def keyed_moves(game: Game, moves: Sequence[int]) -> Iterator[tuple[bytes, int]]:
     """Yield, for each move, the key of the position before it, and the move as that key sees it."""
     code = _code(game)
-    numbers = [0] * len(code.moves)
-    for ply, (move, cell) in enumerate(zip(moves, game.cells_filled(moves), strict=True)):
+    pieces = [2 * cell + ply % 2 for ply, cell in enumerate(game.cells_filled(moves))]
+    boards = zip(
+        *(accumulate(map(steps.__getitem__, pieces), initial=0) for steps in code.steps), strict=True
+    )
+    for move, numbers in zip(moves, boards, strict=False):
         least = min(numbers)
         if numbers.count(least) == 1:
             seen = code.moves[numbers.index(least)][move]
@@ -34,7 +37,6 @@ def keyed_moves(game: Game, moves: Sequence[int]) -> Iterator[tuple[bytes, int]]
                 image[move] for image, number in zip(code.moves, numbers, strict=True) if number == least
             )
         yield code.prefix + least.to_bytes(code.size), seen
-        numbers = list(map(add, numbers, code.steps[ply % 2][cell]))
 
 
 def keyed_choices(position: Position) -> dict[tuple[bytes, int], list[int]]:
@@ -56,9 +58,6 @@ def _code(game: Game) -> _Code:
     order = sorted(range(game.max_plies), key=remoteness, reverse=True)
     weights = {cell: 3**rank for rank, cell in enumerate(order)}
     images = game.images()
-    steps = [
-        [[seat * weights[image.cells[cell]] for image in images] for cell in range(game.max_plies)]
-        for seat in (1, 2)
-    ]
+    steps = [[seat * weights[cell] for cell in image.cells for seat in (1, 2)] for image in images]
     size = ((3**game.max_plies).bit_length() + 7) // 8
     return _Code(zlib.crc32(game.name.encode()).to_bytes(4)[:2], size, steps, [each.moves for each in images])

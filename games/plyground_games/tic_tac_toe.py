@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from plyground_games.errors import IllegalMove
-from plyground_games.lines import LineGame
+from plyground_games.lines import LineGame, empty_places
 from plyground_games.rules import Image, Position
 
 _QUARTER_TURN, _MIRROR = (6, 3, 0, 7, 4, 1, 8, 5, 2), (2, 1, 0, 5, 4, 3, 8, 7, 6)
@@ -17,7 +17,7 @@ class TicTacToe(LineGame):
     move_word = "square"
 
     def legal(self, position: Position) -> tuple[int, ...]:
-        return tuple(square for square, seat in enumerate(position.cells, start=1) if not seat)
+        return empty_places(position.cells)
 
     def target(self, cells: Sequence[int], move: int) -> int:
         if cells[move - 1]:

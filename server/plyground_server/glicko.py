@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 TAU = 0.75
 NEW_RATING, NEW_DEVIATION, NEW_VOLATILITY = 1500.0, 350.0, 0.06
@@ -11,11 +12,10 @@ PROVISIONAL_DEVIATION = 110
 DAYS_A_PERIOD = 5
 
 _SCALE = 400 / math.log(10)
-_PRECISION = 1e-9
+_PRECISION = 1e-6
 
 
-@dataclass(frozen=True, slots=True)
-class Glicko:
+class Glicko(Struct, frozen=True):
     rating: float = NEW_RATING
     deviation: float = NEW_DEVIATION
     volatility: float = NEW_VOLATILITY
@@ -26,7 +26,7 @@ class Glicko:
 
     def rested(self, days: float) -> "Glicko":
         variance = self.deviation**2 + max(0.0, days) / DAYS_A_PERIOD * (_SCALE * self.volatility) ** 2
-        return replace(self, deviation=min(NEW_DEVIATION, math.sqrt(variance)))
+        return Glicko(self.rating, min(NEW_DEVIATION, math.sqrt(variance)), self.volatility)
 
     def after(self, results: Sequence[tuple["Glicko", float]], tau: float = TAU) -> "Glicko":
         """Return the rating after one period with these opponents and scores (1, 0.5 or 0)."""
@@ -42,7 +42,7 @@ class Glicko:
 
 
 def _new_volatility(sigma: float, phi: float, v: float, delta: float, tau: float) -> float:
-    """Find the root of Glickman's f by bisection, within his bracket."""
+    """Find the root of Glickman's f by the Illinois method, within his bracket."""
     a = math.log(sigma**2)
 
     def f(x: float) -> float:
@@ -50,12 +50,17 @@ def _new_volatility(sigma: float, phi: float, v: float, delta: float, tau: float
         return math.exp(x) * (delta**2 - spread) / (2 * spread**2) - (x - a) / tau**2
 
     if delta**2 > phi**2 + v:
-        low, high = sorted((a, math.log(delta**2 - phi**2 - v)))
+        latest = math.log(delta**2 - phi**2 - v)
     else:
-        low, high = a - tau, a
-        while f(low) < 0:
-            low -= tau
-    while high - low > _PRECISION:
-        middle = (low + high) / 2
-        low, high = (middle, high) if f(middle) > 0 else (low, middle)
-    return math.exp(low / 2)
+        latest = a - tau
+        while f(latest) < 0:
+            latest -= tau
+    kept, f_kept, f_latest = a, f(a), f(latest)
+    while abs(latest - kept) > _PRECISION and f_latest:
+        guess = kept + (kept - latest) * f_kept / (f_latest - f_kept)
+        if (f_guess := f(guess)) * f_latest <= 0:
+            kept, f_kept = latest, f_latest
+        else:
+            f_kept /= 2
+        latest, f_latest = guess, f_guess
+    return math.exp(latest / 2)

@@ -14,9 +14,8 @@ from plyground_server.settings import Settings
 log = logging.getLogger("plyground.server")
 # While the store's threads compute, the event loop waits this long for its turn. Python's own is 5 ms.
 _SWITCH_S = 0.001
-_NEVER = 2**30
-_FEW_CONNECTIONS = 500
-_GARBAGE_S = 10
+_FEW_CONNECTIONS, _BLOCKS_A_CONNECTION = 500, 150
+_YOUNG_S, _YOUNG_ROUNDS = 0.2, 25
 
 
 def run(settings: Settings, on_ready: Callable[[Running], None], on_hangup: Callable[[], None]) -> None:
@@ -54,21 +53,25 @@ async def _serve(
 
 
 async def _collect_garbage(server: Running) -> None:
-    """Python's full collection stops everything for half a second at 10,000 sockets, so we time it.
+    """Left to itself, the collector stops everything for 0.1 to 0.6 s at 10,000 sockets.
 
-    Young collections go on as usual, and find nearly all that there is to find. A full one runs when
-    it is quick, or when the number of objects has doubled.
+    It counts allocations less frees, so the young pile up while sockets merely replace their objects.
+    We collect those often, which is quick. A full collection runs when that is quick too, or when there
+    are twice as many objects as the connections account for.
     """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000, 5, _NEVER)
+    gc.disable()
     settled = sys.getallocatedblocks()
     while True:
-        await asyncio.sleep(_GARBAGE_S)
-        quiet = server.services.quotas.connections[None] < _FEW_CONNECTIONS
-        if sys.getallocatedblocks() > settled * (1.05 if quiet else 2):
+        for _ in range(_YOUNG_ROUNDS):
+            await asyncio.sleep(_YOUNG_S)
+            gc.collect(1)
+        connections = server.services.quotas.connections[None]
+        needed = settled + _BLOCKS_A_CONNECTION * connections
+        if sys.getallocatedblocks() > needed * (1.05 if connections < _FEW_CONNECTIONS else 2):
             gc.collect()
-            settled = sys.getallocatedblocks()
+            settled = sys.getallocatedblocks() - _BLOCKS_A_CONNECTION * connections
 
 
 def _allow_open_files(wanted: int) -> None:

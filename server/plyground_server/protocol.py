@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 
 from plyground_games import Analysis, Position, Seat, game_named
 from plyground_games.facts import REMOTE as REMOTE
@@ -280,6 +280,7 @@ class Error(Message, frozen=True, tag="error"):
 
 
 Reply = Welcome | State | Presence | Lobby | Analyzed | DrawnTree | DrawnQr | Records | Ok | Error
+encode = json.Encoder().encode
 
 
 # Over HTTP.

@@ -41,10 +41,8 @@ class Services:
         self.own_edits: set[int] = set()
         self._timers = Timers(clock, self.roster, self.tasks, settings)
         bots = BotTurns(pool, clock, self.roster, self.tasks, settings)
-        self.hall.reviewers += [
-            each.review for each in (bots, self._timers, self.attendance, self.pairing, self.quotas)
-        ]
-        self.hall.reviewers.append(self.lobby.touch)
+        self.hall.reviewers += [bots.review, self._timers.review, self.lobby.touch]
+        self.hall.ushers += [self.attendance.review, self.pairing.review, self.quotas.review]
         self.cluster = (
             Cluster(self.hall, self.audience, self.attendance, self.lobby, self.tasks)
             if store.shared

@@ -4,11 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Generic, TypeVar
 
-import msgspec
-
 from plyground_server.live.peer import Crier, Peer
 from plyground_server.match.model import Match, Person
-from plyground_server.protocol import Message
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -97,9 +94,9 @@ class Audience:
     def watched_by(self, peer: Peer) -> list[str]:
         return self._watched[peer]
 
-    def announce(self, match: Match, news: Message, skip: Peer | None = None) -> None:
+    def announce(self, match: Match, message: bytes, skip: Peer | None = None) -> None:
         """Send news of a match to its players, then to its watchers."""
-        message, told = msgspec.json.encode(news), {skip}
+        told = {skip}
         for person in match.concerned:
             for peer in self._connections.view(person.id):
                 if peer not in told:

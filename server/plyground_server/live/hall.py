@@ -12,7 +12,7 @@ from plyground_server.live.roster import Roster
 from plyground_server.match.events import Change, Created, Renamed, opened
 from plyground_server.match.model import Match, Person
 from plyground_server.match.view import state_of
-from plyground_server.protocol import Refused
+from plyground_server.protocol import Refused, encode
 from plyground_server.store import heartbeat, log, matches
 from plyground_server.store.gateway import Store, Unavailable
 from plyground_server.store.heartbeat import Card
@@ -24,7 +24,11 @@ _ID_LENGTH = 12
 
 
 def random_id(length: int = _ID_LENGTH) -> str:
-    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(length))
+    number, letters = secrets.randbelow(len(_ID_ALPHABET) ** length), []
+    for _ in range(length):
+        number, index = divmod(number, len(_ID_ALPHABET))
+        letters.append(_ID_ALPHABET[index])
+    return "".join(letters)
 
 
 class Hall:
@@ -40,6 +44,9 @@ class Hall:
         self._recovering = asyncio.Lock()
         # Each is called after every change to a room, once it has been announced.
         self.reviewers: list[Callable[[Room], None]] = []
+        # These only if its status or its players may have changed.
+        self.ushers: list[Callable[[Room], None]] = []
+        self._last_shown: tuple[Match | None, int, bytes] = None, 0, b""
 
     @property
     def rooms(self) -> Iterable[Room]:
@@ -132,17 +139,33 @@ class Hall:
 
         await asyncio.gather(*(room.submit(renamed) for room in self.rooms_of(person.id)))
 
-    def changed(self, room: Room, sender: Peer | None) -> None:
+    def changed(self, room: Room, sender: Peer | None, before: Match | None = None) -> None:
         """The one path after every commit, and so also the one that ends a match."""
+        match = room.match
+        is_same = before and before.status == match.status and before.players is match.players
+        if not is_same:
+            self._file(room)
+        self._audience.announce(match, self.shown(match), skip=sender)
+        for review in self.reviewers:
+            review(room)
+        if not is_same:
+            for review in self.ushers:
+                review(room)
+
+    def shown(self, match: Match) -> bytes:
+        """Return a match's state as a message. The last is kept, as a reply follows its announcement."""
+        now_ms = self.clock.now_ms()
+        last, last_ms, message = self._last_shown
+        if match is not last or now_ms > last_ms + 1:
+            message = encode(state_of(match, now_ms))
+            self._last_shown = match, now_ms, message
+        return message
+
+    def _file(self, room: Room) -> None:
         match = room.match
         if match.finished:
             self._rooms.pop(match.id, None)
-            for person in match.concerned:
-                self._concerning.discard(person.id, room)
         else:
             self._rooms[match.id] = room
-            for person in match.concerned:
-                self._concerning.add(person.id, room)
-        self._audience.announce(match, state_of(match, self.clock.now_ms()), skip=sender)
-        for review in self.reviewers:
-            review(room)
+        for person in match.concerned:
+            (self._concerning.discard if match.finished else self._concerning.add)(person.id, room)

@@ -9,7 +9,7 @@ from plyground_server.live.hall import Hall
 from plyground_server.live.peer import Peer
 from plyground_server.live.room import Room
 from plyground_server.match.model import Match, Person
-from plyground_server.protocol import Presence
+from plyground_server.protocol import Presence, encode
 
 AFTER_LEAVING_MS, AFTER_A_DROP_MS = 10_000, 40_000
 
@@ -49,7 +49,7 @@ class Attendance:
             elif not self._audience.is_online(person.id):
                 self._claimable_ms.setdefault(person.id, self._clock.now_ms() + AFTER_A_DROP_MS)
         if match.plies_played == 0 and (absence := self.absence(match)):
-            self._audience.announce(match, absence)
+            self._audience.announce(match, encode(absence))
 
     def wait_ms(self, match: Match, seat: Seat) -> int | None:
         """Return how much longer a seat's player may stay away, or None if they are here."""
@@ -79,4 +79,4 @@ class Attendance:
     def _announce(self, player_id: int, skip: Peer | None = None) -> None:
         for room in self._hall.rooms_of(player_id):
             if room.match.status == "playing":
-                self._audience.announce(room.match, self._presence(room.match), skip)
+                self._audience.announce(room.match, encode(self._presence(room.match)), skip)

@@ -1,5 +1,6 @@
 """How much each player and each address has used of its limits. A node counts for itself."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Hashable
 
@@ -11,24 +12,29 @@ from plyground_server.settings import Limits
 # A rate may be used up this many seconds ahead.
 BURST_S = 10
 _HOUR_S = 3600
+_USUAL_PER_S, _SLOW_LANE_S = 5, 0.001
 
 
 class Rate:
     """A token bucket for each key, kept as the moment at which it will be full again."""
 
-    def __init__(
-        self, clock: Clock, limits: Limits, name: str, per_s: int = 1, burst_s: int = BURST_S
-    ) -> None:
-        self._clock, self._sentence = clock, limits.sentence(name)
-        self._token_ms, self._burst_ms = 1000 * per_s / getattr(limits, name), 1000 * burst_s
+    def __init__(self, clock: Clock, per_s: float, burst_s: float, sentence: str = "") -> None:
+        self._clock, self._sentence = clock, sentence
+        self._token_ms, self._burst_ms = 1000 / per_s, 1000 * burst_s
         self._full_at_ms: dict[Hashable, float] = {}
 
-    def take(self, key: Hashable, tokens: int = 1) -> None:
+    def allows(self, key: Hashable, tokens: int = 1) -> bool:
+        """Take tokens unless the bucket is empty, and return whether that was done."""
         now_ms = self._clock.now_ms()
         full_at_ms = max(self._full_at_ms.get(key, now_ms), now_ms)
         if full_at_ms - now_ms >= self._burst_ms - self._token_ms / 2:
-            raise Refused("rate_limited", f"Slow down. {self._sentence}")
+            return False
         self._full_at_ms[key] = full_at_ms + tokens * self._token_ms
+        return True
+
+    def take(self, key: Hashable, tokens: int = 1) -> None:
+        if not self.allows(key, tokens):
+            raise Refused("rate_limited", f"Slow down. {self._sentence}")
 
     def give_back(self, key: Hashable) -> None:
         if key in self._full_at_ms:
@@ -65,14 +71,27 @@ class Count:
 
 class Quotas:
     def __init__(self, clock: Clock, limits: Limits) -> None:
-        self.player_messages = Rate(clock, limits, "max_player_rate")
-        self.address_messages = Rate(clock, limits, "max_address_rate")
-        self.requests = Rate(clock, limits, "max_address_requests")
-        self.names = Rate(clock, limits, "max_address_names", per_s=_HOUR_S, burst_s=_HOUR_S)
+        def rate(name: str, period_s: int = 1, burst_s: int = BURST_S) -> Rate:
+            return Rate(clock, getattr(limits, name) / period_s, burst_s, limits.sentence(name))
+
+        self.player_messages = rate("max_player_rate")
+        self.address_messages = rate("max_address_rate")
+        self.requests = rate("max_address_requests")
+        self.names = rate("max_address_names", _HOUR_S, _HOUR_S)
+        self._usual = Rate(clock, _USUAL_PER_S, BURST_S)
         self._address_connections = Count(limits, "max_address_connections", "too_many_connections")
         self.connections = Count(limits, "max_connections", "too_many_connections")
         self.matches = Count(limits, "max_address_matches", "too_many_matches")
+        self._slow_lane = asyncio.Lock()
         self._begun_from: dict[str, str] = {}
+
+    async def take_turns(self, sender: Hashable) -> None:
+        """Let others go first. All who send more than a person would share one slow lane, however many."""
+        if self._usual.allows(sender):
+            await asyncio.sleep(0)
+        else:
+            async with self._slow_lane:
+                await asyncio.sleep(_SLOW_LANE_S)
 
     def connect(self, address: str) -> None:
         """Count a connection from this address, or raise Refused."""
@@ -96,5 +115,5 @@ class Quotas:
             self.matches.remove(address)
 
     def forget_the_idle(self) -> None:
-        for rate in (self.player_messages, self.address_messages, self.requests, self.names):
+        for rate in (self.player_messages, self.address_messages, self.requests, self.names, self._usual):
             rate.forget_the_idle()

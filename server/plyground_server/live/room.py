@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Protocol
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from plyground_server.live.clock import Clock
@@ -23,8 +23,7 @@ Decision = Callable[[Match, int], Change | None]
 RETRY_S = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class Sender:
+class Sender(Struct, frozen=True):
     """Where a command came from. Its peer gets a reply, and so is left out of the announcement."""
 
     peer: Peer | None = None
@@ -41,7 +40,7 @@ class Host(Protocol):
     clock: Clock
     roster: Roster
 
-    def changed(self, room: "Room", sender: Peer | None) -> None: ...
+    def changed(self, room: "Room", sender: Peer | None, before: Match) -> None: ...
 
     async def recover(self) -> None: ...
 
@@ -92,8 +91,8 @@ class Room:
     def learn(self, stored: Match, sender: Peer | None = None) -> None:
         """Take in what the database holds, and announce it if it is news."""
         if stored.version > self.match.version:
-            self.match = stored
-            self._host.changed(self, sender)
+            before, self.match = self.match, stored
+            self._host.changed(self, sender, before)
 
     async def reread(self) -> None:
         stored = await self._host.store.read(matches.required, self.match.id)

@@ -29,17 +29,19 @@ def running(match: Match) -> Seat | None:
 def banked_ms(match: Match, seat: Seat) -> int:
     """Return what a seat had left after its last move. So a takeback also takes the clocks back."""
     assert match.terms.clock is not None
-    own = match.notes[seat - 1 :: 2]
-    return (
-        round(1000 * match.terms.clock.initial_s) if not own or own[-1].clock_ms is None else own[-1].clock_ms
-    )
+    notes = match.notes
+    last = len(notes) - 1 - (len(notes) - seat) % 2
+    banked = notes[last].clock_ms if last >= 0 else None
+    return round(1000 * match.terms.clock.initial_s) if banked is None else banked
 
 
-def remaining_ms(match: Match, seat: Seat, now_ms: int) -> int:
-    if match.result == Result(other(seat), "time"):
-        return 0
-    spent_ms = max(0, now_ms - match.turn_started_ms) if running(match) == seat else 0
-    return max(0, banked_ms(match, seat) - spent_ms)
+def remaining_ms(match: Match, now_ms: int) -> tuple[int, int]:
+    left = [banked_ms(match, 1), banked_ms(match, 2)]
+    if seat := running(match):
+        left[seat - 1] = max(0, left[seat - 1] - max(0, now_ms - match.turn_started_ms))
+    elif match.result and match.result.reason == "time" and match.result.winner:
+        left[other(match.result.winner) - 1] = 0
+    return left[0], left[1]
 
 
 def after_move_ms(match: Match, charged_ms: int) -> int | None:

@@ -53,7 +53,9 @@ class Moved(_Event, frozen=True, tag="moved"):
 
     def applied_to(self, match: Match) -> Match:
         # Moving declines the opponent's offer of a draw, but one's own stands.
-        kept = tuple(offer for offer in match.offers if offer == Offer("draw", match.position.turn))
+        kept = match.offers and tuple(
+            each for each in match.offers if each == Offer("draw", match.position.turn)
+        )
         match = _at(match, match.position.play(self.move), (*match.notes, self.note), kept)
         outcome = match.position.outcome
         return Ended(Result(outcome.winner, outcome.reason)).applied_to(match) if outcome else match

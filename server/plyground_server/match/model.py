@@ -5,7 +5,6 @@ from typing import Literal
 from msgspec import Struct
 
 from plyground_games import Position, Seat
-from plyground_games.rules import SEATS
 from plyground_server.protocol import Note, Player, Rating, Result, Source, Status, TimeControl
 
 OfferKind = Literal["draw", "takeback", "rematch"]
@@ -94,7 +93,7 @@ class Match(Struct, frozen=True):
 
     @property
     def under_way(self) -> bool:
-        return self.status == "playing" and self.plies_played >= OPENING_PLIES
+        return self.status == "playing" and len(self.position.moves) - len(self.terms.moves) >= OPENING_PLIES
 
     @property
     def people(self) -> list[Person]:
@@ -108,8 +107,8 @@ class Match(Struct, frozen=True):
 
     @property
     def bot_to_move(self) -> Bot | None:
-        player = self.occupant(self.position.turn)
-        return player if self.status == "playing" and isinstance(player, Bot) else None
+        player = self.players[len(self.position.moves) % 2]
+        return player if isinstance(player, Bot) and self.status == "playing" else None
 
     def occupant(self, seat: Seat) -> Occupant | None:
         return self.players[seat - 1]
@@ -122,10 +121,10 @@ class Match(Struct, frozen=True):
         return isinstance(occupant, Bot) or (occupant is not None and occupant.bot)
 
     def seat_of(self, person: Person) -> Seat | None:
-        for seat, player in zip(SEATS, self.players, strict=True):
-            if isinstance(player, Person) and player.id == person.id:
-                return seat
-        return None
+        first, second = self.players
+        if isinstance(first, Person) and first.id == person.id:
+            return 1
+        return 2 if isinstance(second, Person) and second.id == person.id else None
 
     def challenges(self, person: Person) -> bool:
         return self.terms.challenged is not None and self.terms.challenged.id == person.id

@@ -39,7 +39,7 @@ def play(match: Match, seat: Seat, version: int, move: int, now_ms: int, refund_
     if seat != match.position.turn:
         raise Refused("not_your_turn", "Wait for your opponent to move.")
     try:
-        match.position.play(move)
+        match.position.check(move)
     except IllegalMove as error:
         raise Refused("illegal_move", str(error)) from None
     charged_ms = max(0, now_ms - match.turn_started_ms - refund_ms)

@@ -3,58 +3,58 @@
 from msgspec.structs import replace
 
 from plyground_server.match import clocks
-from plyground_server.match.model import Bot, Match, Occupant, Outsider
-from plyground_server.protocol import REMOTE, ClockState, Note, Player, State
+from plyground_server.match.model import Bot, Match, Occupant, Person
+from plyground_server.protocol import REMOTE, ClockState, Note, Player, State, TimeControl
 
 
 def state_of(match: Match, now_ms: int) -> State:
-    position, playing = match.position, match.status == "playing"
+    position, terms, playing = match.position, match.terms, match.status == "playing"
     first, second = match.players
     imported = match.source == "import"
+    may_gamble = playing and (isinstance(first, Bot) or isinstance(second, Bot))
     return State(
-        match=match.id,
-        version=match.version,
-        game=position.game.name,
-        players=(player_of(first) if first else None, player_of(second) if second else None),
-        status=match.status,
-        moves=position.moves,
-        turn=position.turn if playing else None,
-        legal=position.legal if playing else (),
-        result=match.result,
-        notes=match.notes if match.finished else tuple(map(_discreet, match.notes)),
+        match.id,
+        match.version,
+        position.game.name,
+        (player_of(first) if first else None, player_of(second) if second else None),
+        match.status,
+        position.moves,
+        position.turn if playing else None,
+        position.legal if playing else (),
+        match.result,
+        notes=tuple(map(_discreet, match.notes)) if may_gamble else match.notes,
         line=position.outcome.line if position.outcome else (),
         created_ms=match.created_ms,
         updated_ms=match.updated_ms,
-        clock=_clock_of(match, now_ms),
+        clock=_clock_of(match, terms.clock, now_ms) if terms.clock else None,
         rated=match.rated,
         ratings=None if imported else match.ratings,
-        offers={offer.kind: offer.seat for offer in match.offers},
-        challenged=match.terms.challenged.name if match.terms.challenged and None in match.players else None,
-        seeking=match.terms.seeking and match.status == "waiting",
-        set_plies=len(match.terms.moves),
+        offers={offer.kind: offer.seat for offer in match.offers} if match.offers else {},
+        challenged=terms.challenged.name if terms.challenged and None in match.players else None,
+        seeking=terms.seeking and match.status == "waiting",
+        set_plies=len(terms.moves),
         next=None if imported else match.next,
-        ladder=match.terms.ladder,
+        ladder=terms.ladder,
         imported=imported,
     )
 
 
 def player_of(occupant: Occupant) -> Player:
-    if isinstance(occupant, Outsider):
-        return occupant.player
+    if isinstance(occupant, Person):
+        return Player(occupant.name, occupant.guest, REMOTE if occupant.bot else None)
     if isinstance(occupant, Bot):
         return Player(occupant.name, bot=occupant.spec, engine=occupant.engine)
-    return Player(occupant.name, guest=occupant.guest, bot=REMOTE if occupant.bot else None)
+    return occupant.player
 
 
-def _clock_of(match: Match, now_ms: int) -> ClockState | None:
-    if match.terms.clock is None:
-        return None
-    due = match.status == "playing" and not match.under_way and not match.bot_to_move
+def _clock_of(match: Match, control: TimeControl, now_ms: int) -> ClockState:
+    running = clocks.running(match)
+    due = not running and match.status == "playing" and not match.bot_to_move
     return ClockState(
-        match.terms.clock.initial_s,
-        match.terms.clock.increment_s,
-        (clocks.remaining_ms(match, 1, now_ms), clocks.remaining_ms(match, 2, now_ms)),
-        clocks.running(match),
+        control.initial_s,
+        control.increment_s,
+        clocks.remaining_ms(match, now_ms),
+        running,
         max(0, match.turn_started_ms + clocks.FIRST_MOVE_MS - now_ms) if due else None,
     )
 

@@ -2,11 +2,13 @@
 
 import asyncio
 from contextlib import suppress
+from functools import lru_cache
 
 import msgspec
-from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
-from websockets.frames import CloseCode
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.protocol import OPEN
 
 from plyground_server.net.connection import Connection
 from plyground_server.protocol import Error, Refused
@@ -31,13 +33,19 @@ class SocketPeer:
 
     def send(self, message: bytes) -> None:
         transport = self._connection.transport
-        if transport.is_closing():
+        if self._connection.protocol.state is not OPEN or transport.is_closing():
             return
-        # `broadcast` never waits, but it buffers without limit, and no timeout frees a full buffer.
+        # A transport buffers without limit, and no timeout frees a full buffer.
         if transport.get_write_buffer_size() > self._max_unread_bytes:
             transport.abort()
         else:
-            broadcast([self._connection], message, text=True)
+            transport.write(_header(len(message)) + message)
+
+
+@lru_cache(4096)
+def _header(size: int) -> bytes:
+    """Return what begins a text frame of this size. Only that varies, so the library need not build each."""
+    return Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)[:-size]
 
 
 async def converse(services: Services, connection: ServerConnection) -> None:
@@ -52,10 +60,9 @@ async def converse(services: Services, connection: ServerConnection) -> None:
     try:
         with suppress(ConnectionClosed):
             if await _greeted(session, connection, services.settings.hello_timeout_s):
-                await connection.ping()  # Measures the lag now, rather than at the first keep-alive.
+                connection.measure_lag()
                 while True:
                     await session.receive(await connection.recv(decode=False))
-                    await asyncio.sleep(0)  # A client that floods must not keep the loop to itself.
     finally:
         services.quotas.disconnect(peer.address)
         goodbye = connection.protocol.close_rcvd
@@ -75,7 +82,6 @@ async def _greeted(session: Session, connection: ServerConnection, timeout_s: fl
     while session.person is None:
         try:
             async with asyncio.timeout_at(deadline):
-                await asyncio.sleep(0)
                 message = await connection.recv(decode=False)
         except TimeoutError:
             await connection.close(CloseCode.POLICY_VIOLATION, f"Say hello within {timeout_s:g} seconds.")

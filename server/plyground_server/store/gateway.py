@@ -22,6 +22,8 @@ T = TypeVar("T")
 Write = log.Entry | Callable[[sa.Connection], Any]
 _READERS = 4
 _ATTEMPTS = 3
+# Much of a commit's cost is fixed, so with this many writes about, the next waits for more to join it.
+_BUSY, _LONGEST_GATHERING_S = 8, 0.01
 _DEADLOCK = "40P01"
 _OWN_FAULTS = (sa.exc.IntegrityError, sa.exc.DataError, sa.exc.ProgrammingError)
 _COMPLAINT_S = 10
@@ -44,6 +46,7 @@ class Unavailable(Refused):
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._loop = asyncio.get_running_loop()
         self.shared = database.backend.shared
         # Whether a write has failed since the clocks were last refunded. A start counts as that.
         self.interrupted = True
@@ -69,7 +72,7 @@ class Store:
                     return run(attempts - 1)
                 raise self._unavailable(error) from error
 
-        return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+        return await self._loop.run_in_executor(self._readers, run)
 
     async def write(
         self, change: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kw: P.kwargs
@@ -89,7 +92,7 @@ class Store:
         self._writer.shutdown()
 
     def _queued(self, write: Write) -> asyncio.Future[Any]:
-        done = asyncio.get_running_loop().create_future()
+        done = self._loop.create_future()
         self._waiting.append((write, done))
         if self._committing is None:
             self._committing = asyncio.create_task(self._commit_waiting())
@@ -99,12 +102,13 @@ class Store:
         while self._waiting:
             group, self._waiting = self._waiting, []
             writes = [write for write, _ in group]
-            with self.commit_seconds.time():
-                outcomes = await asyncio.get_running_loop().run_in_executor(
-                    self._writer, self._commit, writes
-                )
+            started = time.monotonic()
+            outcomes = await self._loop.run_in_executor(self._writer, self._commit, writes)
+            self.commit_seconds.observe(taken_s := time.monotonic() - started)
             for (write, done), outcome in zip(group, outcomes, strict=True):
                 self._settle(write, done, outcome)
+            if len(group) + len(self._waiting) >= _BUSY:
+                await asyncio.sleep(min(2 * taken_s, _LONGEST_GATHERING_S))
         self._committing = None
 
     def _settle(self, write: Write, done: asyncio.Future[Any], outcome: object) -> None:

@@ -1,9 +1,9 @@
 """Storing what happens to matches: the events, and everything that must be committed with them."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import sqlalchemy as sa
+from msgspec import Struct
 
 from plyground_server.match.events import Created, Event, Joined, Moved, Rematched, opened, rematch_of
 from plyground_server.match.model import Match
@@ -13,14 +13,14 @@ from plyground_server.store.schema import commands
 from plyground_server.store.schema import matches as matches_table
 
 
-class Origin(NamedTuple):
+class Origin(Struct, frozen=True):
     """A command that its player marked with an id, and that must take effect only once."""
 
     player: int
     id: CommandId
 
 
-class Entry(NamedTuple):
+class Entry(Struct):
     """A match, the events that have just brought it to its version, and whether they ended it."""
 
     match: Match
@@ -34,22 +34,25 @@ def append(connection: sa.Connection, entries: Sequence[Entry]) -> list[Match]:
 
     Each step takes its rows in sorted order, so that two nodes' groups cannot deadlock.
     """
-    asked = len(entries)
-    entries = [*entries, *_rematches(entries)]
+    moves: list[Entry] = []
+    others: list[Entry] = []
+    for entry in entries:
+        (moves if type(entry.events[-1]) is Moved and not entry.ends else others).append(entry)
+    others += _rematches(others)
     # First, since this is where a race is lost.
-    _add_events(connection, [entry for entry in entries if entry.match.serial])
-    entries = _with_ratings(connection, entries)
-    entries = _with_rows(connection, entries)
+    _add_events(connection, [*moves, *(entry for entry in others if entry.match.serial)])
+    matches.move(connection, [entry.match for entry in moves])
+    stored = _store_whole(connection, others) if others else {}
     once = [
         (each.origin.player, sql.as_json(each.origin.id), each.match.id) for each in entries if each.origin
     ]
     sql.for_each(connection, "INSERT INTO commands (player, id, match) VALUES (?, ?, ?)", sorted(once))
-    labels.renew(connection, [entry.match for entry in entries if entry.ends or _seats_someone(entry)])
-    explorer.count(connection, [entry.match for entry in entries if entry.ends])
-    for entry in entries:
-        if entry.ends:
-            ladders.count_played(connection, entry.match)
-    return [entry.match for entry in entries[:asked]]
+    # Last, since every result changes the same few rows, and other nodes then wait for our commit.
+    ended = [stored[entry.match.id] for entry in others if entry.ends]
+    explorer.count(connection, ended)
+    for match in ended:
+        ladders.count_played(connection, match)
+    return [stored.get(entry.match.id, entry.match) for entry in entries]
 
 
 def add_finished(connection: sa.Connection, finished: Sequence[Match]) -> None:
@@ -83,49 +86,38 @@ def _index(connection: sa.Connection, stored: Sequence[Match]) -> None:
     explorer.count(connection, [match for match in stored if match.finished])
 
 
-def _rematches(entries: Sequence[Entry]) -> Iterator[Entry]:
+def _rematches(entries: Sequence[Entry]) -> list[Entry]:
+    found = []
     for entry in entries:
         if isinstance(last := entry.events[-1], Rematched):
             created, joined = rematch_of(entry.match)
             match = opened(last.next, created, [joined], entry.match.updated_ms, entry.match.node)
-            yield Entry(match, [created, joined])
-
-
-def _seats_someone(entry: Entry) -> bool:
-    return isinstance(entry.events[-1], Created | Joined)
+            found.append(Entry(match, [created, joined]))
+    return found
 
 
 def _add_events(connection: sa.Connection, entries: Sequence[Entry]) -> None:
-    rows = [
-        (entry.match.serial, version, entry.match.updated_ms, sql.as_json(event))
-        for entry in entries
-        for version, event in enumerate(entry.events, start=entry.match.version - len(entry.events) + 1)
-    ]
+    rows = []
+    for entry in entries:
+        match = entry.match
+        for version, event in enumerate(entry.events, match.version - len(entry.events) + 1):
+            rows.append((match.serial, version, match.updated_ms, sql.as_json(event)))
     sql.for_each(
         connection, "INSERT INTO events (match, version, at_ms, body) VALUES (?, ?, ?, ?)", sorted(rows)
     )
 
 
-def _with_ratings(connection: sa.Connection, entries: Sequence[Entry]) -> list[Entry]:
-    ended = [entry.match for entry in entries if entry.ends and entry.match.rated]
-    begun = [entry.match for entry in entries if _seats_someone(entry)]
-    rated = {match.id: match for match in ratings.rate(connection, ended, begun)}
-    return [
-        entry._replace(match=rated[entry.match.id]) if entry.match.id in rated else entry for entry in entries
-    ]
-
-
-def _with_rows(connection: sa.Connection, entries: Sequence[Entry]) -> list[Entry]:
-    moved: list[Match] = []
-    changed: list[Match] = []
-    for entry in entries:
-        if entry.match.serial:
-            (moved if isinstance(entry.events[-1], Moved) and not entry.ends else changed).append(entry.match)
-    matches.update(connection, moved, changed)
+def _store_whole(connection: sa.Connection, entries: Sequence[Entry]) -> dict[str, Match]:
+    """Store the matches to which more than a move has happened, and return them by id."""
+    ended = [entry.match for entry in entries if entry.ends]
+    seated = [entry.match for entry in entries if isinstance(entry.events[-1], Created | Joined)]
+    rated = ratings.rate(connection, [match for match in ended if match.rated], seated)
+    stored = {match.id: match for match in [*(entry.match for entry in entries), *rated]}
+    matches.update(connection, [match for match in stored.values() if match.serial])
     new = [entry for entry in entries if not entry.match.serial]
-    numbered = {
-        match.id: entry._replace(match=match)
-        for entry, match in zip(new, matches.insert(connection, [entry.match for entry in new]), strict=True)
+    stored |= {
+        match.id: match for match in matches.insert(connection, [stored[each.match.id] for each in new])
     }
-    _add_events(connection, list(numbered.values()))
-    return [numbered.get(entry.match.id, entry) for entry in entries]
+    _add_events(connection, [Entry(stored[entry.match.id], entry.events) for entry in new])
+    labels.renew(connection, [stored[match.id] for match in (*seated, *ended)])
+    return stored

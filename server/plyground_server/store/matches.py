@@ -40,12 +40,17 @@ _SELECT = (
     "two.name AS name2, two.guest AS guest2, two.bot AS remote2 FROM matches "
     "LEFT JOIN players AS one ON one.id = player1 LEFT JOIN players AS two ON two.id = player2"
 )
-_BY_A_MOVE = ("version", "moves", "updated_ms", "details")
-_BY_ANY_EVENT = (*_BY_A_MOVE, "status", "listed", "player1", "player2", "winner", "reason", "closed_ms")
-_ALL = (*_BY_ANY_EVENT, "id", "game", "source", "created_ms")
+_CHANGING = (
+    *("version", "moves", "updated_ms", "details"),
+    *("status", "listed", "player1", "player2", "winner", "reason", "closed_ms"),
+)
+_ALL = (*_CHANGING, "id", "game", "source", "created_ms")
 _INSERT = f"INSERT INTO matches ({', '.join(_ALL)}) VALUES ({', '.join('?' * len(_ALL))})"
-_MOVE = f"UPDATE matches SET {' = ?, '.join(_BY_A_MOVE)} = ? WHERE serial = ?"
-_UPDATE = f"UPDATE matches SET {' = ?, '.join(_BY_ANY_EVENT)} = ? WHERE serial = ?"
+_MOVE = (
+    "UPDATE matches SET version = column1, moves = column2, updated_ms = column3, details = column4 "
+    "FROM (VALUES (?, ?, ?, ?, ?)) AS moved WHERE serial = column5"
+)
+_UPDATE = f"UPDATE matches SET {' = ?, '.join(_CHANGING)} = ? WHERE serial = ?"
 
 
 def insert(connection: sa.Connection, new: Sequence[Match]) -> list[Match]:
@@ -57,9 +62,12 @@ def insert(connection: sa.Connection, new: Sequence[Match]) -> list[Match]:
     return [replace(match, serial=serials[match.id]) for match in new]
 
 
-def update(connection: sa.Connection, moved: Sequence[Match], otherwise_changed: Sequence[Match]) -> None:
+def move(connection: sa.Connection, moved: Sequence[Match]) -> None:
     sql.for_each(connection, _MOVE, [(*_moved_row(match), match.serial) for match in moved])
-    sql.for_each(connection, _UPDATE, [(*_row(match), match.serial) for match in otherwise_changed])
+
+
+def update(connection: sa.Connection, changed: Sequence[Match]) -> None:
+    sql.for_each(connection, _UPDATE, [(*_row(match), match.serial) for match in changed])
 
 
 def with_id(connection: sa.Connection, match_id: str) -> Match | None:

@@ -4,8 +4,11 @@ SQLAlchemy would spend longer on building them than the database does on running
 written once, with `?` for a parameter, in the SQL that SQLite and PostgreSQL share.
 """
 
+import re
 import zlib
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -13,11 +16,42 @@ import sqlalchemy as sa
 
 Row = sa.Row[*tuple[Any, ...]]
 _MOST_PARAMETERS = 900
+# Rows in one statement. There are few sizes, so that the driver keeps them all prepared.
+_SIZES = (256, 64, 16, 4, 1)
+_VALUES = re.compile(r"(?<=VALUES )\([?, ]+\)")
+_JSON = msgspec.json.Encoder()
 
 
 def for_each(connection: sa.Connection, statement: str, rows: list[tuple[Any, ...]]) -> None:
-    if rows:
-        connection.exec_driver_sql(_spelled(connection, statement), rows)
+    """Run a statement for these rows, many at a time if it has VALUES.
+
+    The driver lets go of the GIL for each run, and getting that back costs more than a row does.
+    """
+    if not rows:
+        return
+    dialect, done = connection.dialect, 0
+    cursor = connection.connection.cursor()
+    try:
+        if "VALUES" not in statement:
+            cursor.executemany(_spelled(statement, 1, dialect.name), rows)
+            return
+        for size in _SIZES:
+            while len(rows) - done >= size:
+                values = tuple(chain.from_iterable(rows[done : done + size]))
+                cursor.execute(_spelled(statement, size, dialect.name), values)
+                done += size
+    except dialect.loaded_dbapi.Error as error:
+        dropped = dialect.is_disconnect(error, connection.connection, cursor)
+        if dropped:
+            connection.invalidate(error)
+        raise sa.exc.DBAPIError.instance(
+            statement,
+            None,
+            error,
+            dialect.loaded_dbapi.Error,
+            connection_invalidated=dropped,
+            dialect=dialect,
+        ) from None
 
 
 def among(connection: sa.Connection, query: str, values: Sequence[object]) -> list[Row]:
@@ -42,8 +76,10 @@ def lock(connection: sa.Connection, names: Iterable[str]) -> None:
 
 
 def as_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return _JSON.encode(value).decode()
 
 
-def _spelled(connection: sa.Connection, statement: str) -> str:
-    return statement if connection.dialect.name == "sqlite" else statement.replace("?", "%s")
+@cache
+def _spelled(statement: str, rows: int, dialect: str) -> str:
+    statement = _VALUES.sub(lambda row: ", ".join([row[0]] * rows), statement)
+    return statement if dialect == "sqlite" else statement.replace("?", "%s")

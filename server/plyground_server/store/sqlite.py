@@ -80,7 +80,7 @@ class SqliteFile:
 
 def _engine(path: Path, *, begin: str, foreign_keys: bool = True) -> sa.Engine:
     # The driver's own transactions would leave DDL outside them, so we issue BEGIN ourselves.
-    options = {"isolation_level": None, "timeout": backend.BUSY_TIMEOUT_S}
+    options = {"isolation_level": None, "timeout": backend.BUSY_TIMEOUT_S, "cached_statements": 256}
     engine = sa.create_engine(
         sa.URL.create("sqlite", database=str(path)), connect_args=options, hide_parameters=True
     )
@@ -89,6 +89,9 @@ def _engine(path: Path, *, begin: str, foreign_keys: bool = True) -> sa.Engine:
     def configure(connection: sqlite3.Connection, _: Any) -> None:
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")  # NORMAL can lose commits in a power cut.
+        # Live matches change the same pages again and again. Each is copied back only once a checkpoint.
+        connection.execute("PRAGMA wal_autocheckpoint = 4000")
+        connection.execute("PRAGMA cache_size = -8192")
         connection.execute(f"PRAGMA journal_size_limit = {_SHRUNK_LOG_BYTES}")
         connection.execute(f"PRAGMA foreign_keys = {int(foreign_keys)}")
 

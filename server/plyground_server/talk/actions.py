@@ -40,6 +40,8 @@ async def act_once(services: Services, person: Person, command: Action, sender: 
     the look-up.
     """
     try:
+        if isinstance(command, Move) and (room := services.hall.live_room(command.match)):
+            return await room.submit(partial(_move, person, command, sender), sender)
         return await _act(services, person, command, sender)
     except Unavailable:
         raise
@@ -57,8 +59,7 @@ async def _act(services: Services, person: Person, command: Action, sender: Send
     room = await services.hall.room(command.match)
     if isinstance(command, Rematch) or (isinstance(command, Join) and not room.match.seat_of(person)):
         _require_room_for_one_more(services, person)
-    lag_ms = sender.peer.lag_ms if sender.peer else 0
-    match = await room.submit(partial(_decide, services, person, command, lag_ms), sender)
+    match = await room.submit(partial(_decide, services, person, command, sender), sender)
     if isinstance(command, Rematch) and match.next:
         await services.hall.room(match.next)
     return match
@@ -78,9 +79,11 @@ async def _begin(services: Services, person: Person, command: Create | Seek, sen
 
 
 def _decide(
-    services: Services, person: Person, command: InMatch, lag_ms: int, match: Match, now_ms: int
+    services: Services, person: Person, command: InMatch, sender: Sender, match: Match, now_ms: int
 ) -> Change | None:
     match command:
+        case Move():
+            return _move(person, command, sender, match, now_ms)
         case Join():
             return referee.join(match, person)
         case Resign():
@@ -89,10 +92,6 @@ def _decide(
             return referee.abort(match, person)
     seat = referee.seat_of(match, person)
     match command:
-        case Move():
-            return referee.play(
-                match, seat, command.version, command.move, now_ms, min(lag_ms, MAX_LAG_REFUND_MS)
-            )
         case Claim():
             return referee.claim(match, seat, services.attendance.wait_ms(match, other(seat)))
         case _ if not command.accept:
@@ -102,6 +101,13 @@ def _decide(
         case Takeback():
             return offers.takeback(match, seat)
     return offers.rematch(match, seat, random_id())
+
+
+def _move(person: Person, command: Move, sender: Sender, match: Match, now_ms: int) -> Change:
+    refund_ms = min(sender.peer.lag_ms, MAX_LAG_REFUND_MS) if sender.peer else 0
+    return referee.play(
+        match, referee.seat_of(match, person), command.version, command.move, now_ms, refund_ms
+    )
 
 
 async def _create(services: Services, person: Person, command: Create, sender: Sender) -> Match:

@@ -4,13 +4,12 @@ import asyncio
 import logging
 from functools import partial
 
-import msgspec
 from msgspec.structs import replace
 
 from plyground_server.live.peer import Peer
 from plyground_server.live.room import Sender
 from plyground_server.match.model import Match, Person
-from plyground_server.match.view import player_of, state_of
+from plyground_server.match.view import player_of
 from plyground_server.protocol import (
     Action,
     Command,
@@ -27,6 +26,7 @@ from plyground_server.protocol import (
     Unwatch,
     Watch,
     Welcome,
+    encode,
 )
 from plyground_server.services import Services
 from plyground_server.store.log import Origin
@@ -34,10 +34,8 @@ from plyground_server.talk import actions, identity, questions
 from plyground_server.talk.decoding import decode, error_for
 
 log = logging.getLogger("plyground.session")
-# Not reading from a client that floods is what makes the flood cheap.
-_FLOOD_PAUSE_S = 0.02
 # The lobby is a hundred times the size of any other reply.
-_LOBBY_TOKENS = 20
+_LOBBY_TOKENS = 50
 
 
 class Session:
@@ -51,14 +49,15 @@ class Session:
     async def receive(self, message: bytes) -> None:
         try:
             command = self._admitted(message)
+            if isinstance(command, Move) and self.person:
+                await self._act(self.person, command)
+                # A move that is played is free, so that a bot may answer as fast as it can.
+                self._services.quotas.player_messages.give_back(self.person.id)
+                return  # Its commit has let the others have their turn.
             if isinstance(command, Hello):
                 await self._greet(command)
             elif self.person is None:
                 raise Refused("bad_message", "Say hello first.")
-            elif isinstance(command, Move):
-                await self._act(self.person, command)
-                # A move that is played is free, so that a bot may answer as fast as it can.
-                self._services.quotas.player_messages.give_back(self.person.id)
             elif isinstance(command, Question):
                 # Its reply comes later, so that this connection's moves need not wait for it.
                 answer = await questions.ask(self._services, self.person, self._peer.address, command)
@@ -67,8 +66,7 @@ class Session:
                 await self._obey(self.person, command)
         except Exception as error:
             self._answer_failure(message, error)
-            if isinstance(error, Refused) and error.code == "rate_limited":
-                await asyncio.sleep(_FLOOD_PAUSE_S)
+        await self._services.quotas.take_turns(self.person.id if self.person else self._peer.address)
 
     def _admitted(self, message: bytes) -> Command:
         """Count a message against the rates. A neighbour who floods from the same address stops no move."""
@@ -101,7 +99,7 @@ class Session:
         live = [room.match for room in self._services.hall.rooms_of(self.person.id)]
         self._reply(hello, Welcome(player_of(self.person), self._token, tuple(match.id for match in live)))
         for match in live:
-            self._send(state_of(match, self._services.clock.now_ms()))
+            self._peer.send(self._services.hall.shown(match))
         for match in live:
             self._mention_absence(match)
 
@@ -171,8 +169,9 @@ class Session:
         return match
 
     def _show(self, command: Command, match: Match) -> None:
-        self._reply(command, state_of(match, self._services.clock.now_ms()))
-        if isinstance(command, Watch | Join):
+        state = self._services.hall.shown(match)
+        self._peer.send(state if command.id is None else b'%b,"id":%b}' % (state[:-1], encode(command.id)))
+        if isinstance(command, (Watch, Join)):
             self._mention_absence(match)
 
     def _mention_absence(self, match: Match) -> None:
@@ -193,7 +192,7 @@ class Session:
         self._send(replace(reply, id=command.id))
 
     def _send(self, reply: Reply) -> None:
-        self._peer.send(msgspec.json.encode(reply))
+        self._peer.send(encode(reply))
 
     def _answer_failure(self, message: bytes, error: BaseException) -> None:
         if not isinstance(error, Refused):
