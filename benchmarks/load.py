@@ -101,9 +101,7 @@ async def cpu() -> None:
             await leave(sockets)
         with server() as running:
             moves, used_us = await full_speed([running.url], running)
-        print(
-            f"{used_us:.0f} us a move, {used_us / bare_us:.2f} times the relay's {bare_us:.0f}; {moves:,.0f} a second"
-        )
+        print(f"{moves:,.0f} a second, {used_us:.0f} us each: {used_us / bare_us:.2f} times {bare_us:.0f}")
 
 
 async def sockets() -> None:
@@ -111,10 +109,8 @@ async def sockets() -> None:
     with server() as running:
         empty_mib = mib(running)
         async with crowd([running.url], 10_000) as everyone:
-            print(await paced(everyone, 2000, 60, running))
-            print(
-                f"{1024 * (mib(running) - empty_mib) / len(everyone):.1f} KiB a socket, with its half of a match"
-            )
+            print(await paced(everyone, 2000, 90, running))
+            print(f"{1024 * (mib(running) - empty_mib) / len(everyone):.1f} KiB a socket, matches included")
 
 
 async def searching() -> None:
@@ -135,9 +131,7 @@ async def watched() -> None:
             star = asyncio.create_task(_be_watched(everyone[400:402], everyone[402:], tally := Tally()))
             print(await paced(everyone[:400], 500, 20, running))
             star.cancel()
-            print(
-                f"the watched match itself: p99 {tally.percentile_ms(0.99):.1f} ms, in {len(tally.delays_ms)} moves"
-            )
+            print(f"the watched match itself: p99 {tally.percentile_ms(0.99):.1f} ms")
 
 
 async def _be_watched(seats: list[Socket], watchers: list[Socket], tally: Tally) -> None:

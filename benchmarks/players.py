@@ -110,7 +110,7 @@ class Tally:
 
 
 class Table:
-    """Two players who play match after match. A delay runs from when a move was due until the opponent has it."""
+    """Two who play match after match. A delay runs from when a move was due until the opponent has it."""
 
     def __init__(
         self, seats: list[Socket], tally: Tally, script: Callable[[], tuple[int, ...]], relayed: bool
@@ -194,6 +194,8 @@ async def at_a_pace(tables: list[Table], moves_a_second: int) -> None:
         table.begin()
         if number % 20 == 0:
             await asyncio.sleep(0.01)
+    while ready.qsize() < len(tables):
+        await asyncio.sleep(0.05)
     started = time.perf_counter()
     for number in itertools.count():
         due = started + number / moves_a_second

@@ -27,6 +27,9 @@ class FakeClock(Clock):
     def now_ms(self):
         return self._now_ms
 
+    def set(self, now_ms):
+        """Only the test moves it."""
+
     def call_later(self, delay_ms, callback):
         alarm = Alarm(self._now_ms + delay_ms, next(self._numbers), callback)
         heapq.heappush(self._alarms, alarm)

@@ -58,9 +58,9 @@ class ServerProcess:
         self.port = 0
         self.process = None
 
-    def start(self):
+    def start(self, **options):
         command = [*PLYGROUND, "serve", "--port", str(self.port), "--workers", "1", *self.options]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
         self.url = self.process.stdout.readline().removeprefix("listening on ").strip()
         self.port = int(self.url.rpartition(":")[2])
         return self

@@ -29,7 +29,11 @@ class Player(Struct, frozen=True, omit_defaults=True):
 
 
 class Result(Struct, frozen=True):
-    """Who won, if anyone did, and why the match ended."""
+    """Who won, if anyone did, and why.
+
+    The reason is `line`, `full`, `resign`, `agreed`, `time`, `abandoned` or a bot's forfeit. An imported
+    match has its file's word, or `unknown`.
+    """
 
     winner: Seat | None
     reason: str
@@ -38,7 +42,8 @@ class Result(Struct, frozen=True):
 class Note(Struct, frozen=True, omit_defaults=True):
     """How a move came about: the time it took, and for a bot the deepest ply that it finished.
 
-    `clock_ms` is what the mover had left after it. `gamble` is shown only once the match is over.
+    `capped` means that the server's limit stopped the bot. `clock_ms` is what the mover had left after it.
+    `gamble` is shown only once the match is over.
     """
 
     ms: int

@@ -41,7 +41,7 @@ async def _serve(
     if sys.platform != "win32":
         # A second signal must not cut short the writes that the first is waiting for.
         loop.add_signal_handler(signal.SIGTERM, lambda: task.cancelling() or task.cancel())
-        if settings.tls:
+        if settings.tls or not sys.stderr.isatty():  # In a terminal, a hang-up should still end it.
             loop.add_signal_handler(signal.SIGHUP, on_hangup)
     async with running(settings) as server:
         on_ready(server)

@@ -12,6 +12,7 @@ import pytest
 import plyground_ai
 import plyground_clients
 import plyground_games
+from scripts import describe_protocol
 from tests.processes import plyground
 
 ROOT = Path(__file__).parents[2]
@@ -63,3 +64,8 @@ def test_links_lead_somewhere(page):
 def test_every_public_name_is_listed(package):
     page = (ROOT / "docs/library.md").read_text("utf-8")
     assert [name for name in package.__all__ if f"`{name}" not in page] == []
+
+
+def test_the_reference_and_the_schema_are_those_of_the_message_types():
+    stale = [path.name for path, text in describe_protocol.files().items() if path.read_text("utf-8") != text]
+    assert stale == [], "Run: python scripts/describe_protocol.py"

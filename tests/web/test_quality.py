@@ -2,17 +2,14 @@
 
 import asyncio
 import re
-import socket
-import subprocess
-from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
+from tests.certificates import self_signed
+from tests.daemons import DEPLOY, free_port
 from tests.web.pages import move, press, shows, sign_in
 from tests.wire import eventually, pair, play
-
-MANUAL = Path(__file__).parents[2] / "docs" / "operating.md"
 
 
 @pytest.mark.parametrize(
@@ -84,30 +81,21 @@ async def test_the_sides_and_the_marks_differ_in_shape_and_in_lightness(server, 
 
 @pytest.fixture
 async def proxy(server, program, tmp_path):
-    """nginx with TLS, and the manual's own `location` block."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    make = [
-        program("openssl", "openssl"),
-        "req",
-        "-x509",
-        "-newkey",
-        "rsa:2048",
-        "-nodes",
-        "-subj",
-        "/CN=games.test",
-    ]
-    subprocess.run([*make, "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    location = re.search(r"```nginx\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1]
+    """nginx with the configuration that we ship."""
+    port, site = free_port(), (DEPLOY / "nginx.conf").read_text("utf-8")
+    self_signed(program, tmp_path)
+    ours = {
+        "127.0.0.1:8765": server.url.partition("//")[2],
+        "443": f"127.0.0.1:{port}",
+        "/etc/ssl/plyground": tmp_path,
+    }
+    site = re.sub("|".join(ours), lambda found: str(ours[found[0]]), site)
     folders = " ".join(
         f"{each}_temp_path {tmp_path};" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
     (tmp_path / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {tmp_path}/nginx.pid; events {{}} "
-        f"http {{ access_log off; {folders} "
-        f"server {{ listen 127.0.0.1:{port} ssl; ssl_certificate {certificate}; ssl_certificate_key {key}; "
-        f"{location.replace('http://127.0.0.1:8765', server.url)} }} }}"
+        f"http {{ access_log off; {folders}\n{site} }}"
     )
     nginx = await asyncio.create_subprocess_exec(
         program("nginx", "nginx-light"), "-e", "stderr", "-c", tmp_path / "nginx.conf"
@@ -133,3 +121,4 @@ async def test_behind_a_proxy_everything_keeps_its_prefix_scheme_and_port(proxy,
         ".concat(performance.getEntriesByType('resource').map(r => r.name))"
     )
     assert [each for each in addresses if not each.startswith(proxy)] == []
+    assert (await bob.goto(f"{proxy}metrics")).status == 403

@@ -25,6 +25,7 @@ from plyground_server.protocol import (
     Profile,
     Refused,
     State,
+    record_of,
 )
 
 T = TypeVar("T")
@@ -49,7 +50,7 @@ class RemoteArchive:
         cursor: int | None = 0
         while cursor is not None:
             page = self.page(wanted, Paging(MAX_PAGE_SIZE, after=cursor))
-            yield from (state.record for state in page.matches)
+            yield from map(record_of, page.matches)
             cursor = page.next
 
     def explore(self, position: Position) -> Explored:

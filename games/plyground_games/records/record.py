@@ -26,7 +26,7 @@ _ALIASES = {"connect4": "connectfour", "connectx": "connectfour", "c4": "connect
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
-    """A match that has stopped. With no `result`, it stopped unfinished. A line of JSON Lines is this."""
+    """A match as a line of JSON Lines holds it. With no `result`, it stopped unfinished."""
 
     id: str | None
     game: str

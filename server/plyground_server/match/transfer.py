@@ -5,11 +5,12 @@ from msgspec.structs import replace
 from plyground_games.records.record import Record
 from plyground_server.match.model import Match, Outsider, Terms
 from plyground_server.match.view import state_of
+from plyground_server.protocol import record_of
 
 
 def exported(match: Match) -> Record:
     """An imported match is unrated here, but goes out again with the ratings that it came with."""
-    record = state_of(match, match.updated_ms).record
+    record = record_of(state_of(match, match.updated_ms))
     if match.source != "import":
         return record
     return replace(record, rated=match.terms.rated, ratings=match.ratings, next=match.next)

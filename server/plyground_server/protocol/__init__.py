@@ -1,0 +1,10 @@
+"""What clients and the server say to each other. Unknown fields are ignored.
+
+`scripts/describe_protocol.py` turns these types and their docstrings into the manual's reference.
+"""
+
+from plyground_games.facts import *  # noqa: F403
+from plyground_server.protocol.basics import *  # noqa: F403
+from plyground_server.protocol.commands import *  # noqa: F403
+from plyground_server.protocol.replies import *  # noqa: F403
+from plyground_server.protocol.routes import *  # noqa: F403

@@ -1,0 +1,37 @@
+"""What every message shares."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, json
+
+PROTOCOL = 1
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8765
+MAX_MESSAGE_BYTES = 16 * 1024
+MAX_ID_CHARACTERS = 100
+
+CommandId = (
+    Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)] | Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+)
+MatchId = Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)]
+Status = Literal["waiting", "playing", "over", "aborted"]
+Source = Literal["server", "ladder", "import"]
+
+encode = json.Encoder().encode
+
+
+class Refused(Exception):
+    """A command was not carried out. `code` is for programs and `message` for people."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Message(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
+    """`id` is the client's own mark on a command. The reply to that command carries it too."""
+
+    id: CommandId | None = None

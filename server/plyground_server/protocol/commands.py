@@ -1,0 +1,158 @@
+"""What a client sends."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from plyground_games import Seat
+from plyground_games.facts import TimeControl
+from plyground_server.protocol.basics import MatchId, Message
+
+
+class Hello(Message, frozen=True, tag="hello"):
+    """Comes first, with `protocol` 1. The reply is `welcome`.
+
+    A `name` claims that name, a `token` returns to it, and neither makes a guest. `bot` marks a new
+    player as a bot for good.
+    """
+
+    protocol: int
+    name: str | None = None
+    token: str | None = None
+    bot: bool = False
+
+
+class TakeName(Message, frozen=True, tag="name"):
+    """Gives a guest a name, and closes their other connections. The reply is `welcome`."""
+
+    name: str
+
+
+class Create(Message, frozen=True, tag="create"):
+    """Begins a match against the built-in bot `opponent`, or offers one. The reply is `state`.
+
+    `challenge` keeps the other seat for that player. Otherwise anyone who has the id can take it,
+    and if it is `public` the lobby lists it. With no `seat`, that is drawn at random. `moves` are a
+    position to play on from.
+    """
+
+    game: str
+    opponent: str | None = None
+    seat: Seat | None = None
+    public: bool = False
+    clock: TimeControl | None = None
+    challenge: str | None = None
+    rated: bool = True
+    moves: tuple[int, ...] = ()
+
+
+class Seek(Message, frozen=True, tag="seek"):
+    """Asks for quick pairing. The reply is `state`: the match, or else a seek that waits.
+
+    That becomes a match itself, or is aborted with `next` naming the match into which it was paired.
+    """
+
+    game: str
+    clock: TimeControl | None = None
+
+
+class AboutMatch(Message, frozen=True):
+    match: MatchId
+
+
+class Join(AboutMatch, frozen=True, tag="join"):
+    """Takes the empty seat, or returns to one's own. The reply is `state`."""
+
+
+class Watch(AboutMatch, frozen=True, tag="watch"):
+    """The reply is `state`, and another follows each change, also after the end."""
+
+
+class Unwatch(AboutMatch, frozen=True, tag="unwatch"):
+    """Stops that. The reply is `ok`."""
+
+
+class Move(AboutMatch, frozen=True, tag="move"):
+    """Plays a move. The reply is `state`, in which one that came too late has lost on time.
+
+    `version` is that of the state it answers. It is stale only if the position changed after that.
+    """
+
+    version: int
+    move: int
+
+
+class Resign(AboutMatch, frozen=True, tag="resign"):
+    """Gives the match up. The reply is `state`."""
+
+
+class Abort(AboutMatch, frozen=True, tag="abort"):
+    """Calls a match off, withdraws an invitation or declines a challenge. The reply is `state`."""
+
+
+class Claim(AboutMatch, frozen=True, tag="claim"):
+    """Claims the win from an opponent who has stayed away. The reply is `state`."""
+
+
+class Proposal(AboutMatch, frozen=True):
+    accept: bool = True
+
+
+class Draw(Proposal, frozen=True, tag="draw"):
+    """Offers or accepts a draw, or with `accept` false declines or withdraws it. The reply is `state`."""
+
+
+class Takeback(Proposal, frozen=True, tag="takeback"):
+    """The same, for a takeback."""
+
+
+class Rematch(Proposal, frozen=True, tag="rematch"):
+    """The same, for a rematch. Once both agree, the state's `next` is the new match."""
+
+
+class FollowLobby(Message, frozen=True, tag="lobby"):
+    """The reply is `lobby`. With `follow`, it comes again on changes, at most twice a second."""
+
+    follow: bool = True
+
+
+class Ping(Message, frozen=True, tag="ping"):
+    """The reply is `ok`."""
+
+
+class Analyze(Message, frozen=True, tag="analyze"):
+    """Asks for the `analysis` of a finished `match`, or of a `game` and its `moves`."""
+
+    match: MatchId | None = None
+    game: str | None = None
+    moves: tuple[int, ...] = ()
+
+
+class DrawTree(Message, frozen=True, tag="tree"):
+    """Asks for the `tree` of nested `lists` as text, or of a `game`, its `moves` and a `ply`."""
+
+    algorithm: Literal["minimax", "alphabeta"] = "alphabeta"
+    lists: str | None = None
+    game: str | None = None
+    moves: tuple[int, ...] = ()
+    ply: Annotated[int, Meta(ge=1, le=9)] = 2
+
+
+class DrawQr(Message, frozen=True, tag="qr"):
+    """Asks for a text's `qr` code."""
+
+    text: Annotated[str, Meta(min_length=1, max_length=300)]
+
+
+class ReadRecords(Message, frozen=True, tag="records"):
+    """Asks for the `records` in the `text` of a file that `plyground import` reads. Nothing is stored."""
+
+    text: str
+    game: str | None = None
+    base: Literal[0, 1] | None = None
+
+
+InMatch = Join | Move | Resign | Abort | Claim | Draw | Takeback | Rematch
+Action = Create | Seek | InMatch
+Question = Analyze | DrawTree | DrawQr | ReadRecords
+Command = Hello | TakeName | Action | Watch | Unwatch | FollowLobby | Ping | Question

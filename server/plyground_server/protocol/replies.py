@@ -1,0 +1,145 @@
+"""What the server sends."""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+from plyground_games import Analysis, Position, Seat, game_named
+from plyground_games.facts import Note, Player, Rating, Result, TimeControl
+from plyground_games.records.record import Record
+from plyground_server.protocol.basics import Message, Status
+
+
+class ClockState(Struct, frozen=True, omit_defaults=True):
+    """The clocks at the moment of sending. Before they run, a first move is due in `first_move_ms`."""
+
+    initial_s: float
+    increment_s: float
+    remaining_ms: tuple[int, int]
+    running: Seat | None
+    first_move_ms: int | None = None
+
+
+class Welcome(Message, frozen=True, tag="welcome"):
+    """Keep the `token`: the server stores only its hash.
+
+    After `hello`, a state follows for each of `matches`: the player's live ones, and challenges.
+    """
+
+    player: Player
+    token: str
+    matches: tuple[str, ...] = ()
+
+
+class State(Message, frozen=True, tag="state"):
+    """A whole match. Every change sends a new one, with a higher `version`: its number of events.
+
+    - `players` and `ratings` are by seat, and an empty seat is null.
+    - `turn` and `legal` are the seat to move and its moves, and null and empty unless `playing`.
+    - `notes` has one for each move, unless the match was imported without any.
+    - `line` is the winning cells, counted from 0 by rows from the top left.
+    - `created_ms` and `updated_ms` are in Unix milliseconds.
+    - `offers` are those that stand, each with the seat that made it: `{"draw": 1}`.
+    - `challenged` is the player for whom the empty seat is kept, and `seeking` marks a waiting seek.
+    - `set_plies` is how many of the moves were set on the board before play.
+    - `next` is the id of the rematch, or of the match into which this seek was paired.
+    - `ladder` is the name of the one that it was played for.
+    """
+
+    match: str
+    version: int
+    game: str
+    players: tuple[Player | None, Player | None]
+    status: Status
+    moves: tuple[int, ...]
+    turn: Seat | None
+    legal: tuple[int, ...]
+    result: Result | None
+    notes: tuple[Note, ...] = ()
+    line: tuple[int, ...] = ()
+    created_ms: int = 0
+    updated_ms: int = 0
+    clock: ClockState | None = None
+    rated: bool = False
+    ratings: tuple[Rating | None, Rating | None] | None = None
+    offers: dict[str, Seat] = field(default_factory=dict)
+    challenged: str | None = None
+    seeking: bool = False
+    set_plies: int = 0
+    next: str | None = None
+    ladder: str | None = None
+    imported: bool = False
+
+    @property
+    def finished(self) -> bool:
+        return self.status in ("over", "aborted")
+
+    @property
+    def position(self) -> Position:
+        return game_named(self.game).position(self.moves)
+
+
+class Presence(Message, frozen=True, tag="presence"):
+    """A player has left or returned: for each seat null if present, or the wait until a claim works.
+
+    After `hello`, `join` and `watch` it comes only if someone is away.
+    """
+
+    match: str
+    claim_in_ms: tuple[int | None, int | None]
+
+
+class Lobby(Message, frozen=True, tag="lobby"):
+    """The newest 50 open invitations, the 12 liveliest matches, and the number of players connected."""
+
+    invitations: tuple[State, ...]
+    live: tuple[State, ...]
+    online: int
+
+
+class Analyzed(Message, frozen=True, tag="analysis"):
+    """Each move's exact value, as `plyground analyze --json` prints it."""
+
+    analysis: Analysis
+
+
+class DrawnTree(Message, frozen=True, tag="tree"):
+    """A search, folded to 200 nodes, as `plyground tree` writes it in JSON."""
+
+    tree: dict[str, Any]
+
+
+class DrawnQr(Message, frozen=True, tag="qr"):
+    """`rows` has a 1 for each dark module, and a 0 for each light one."""
+
+    rows: tuple[str, ...]
+
+
+class Records(Message, frozen=True, tag="records"):
+    """The first 20 matches in a text, the first `faults` in it, and what had to be assumed to read it."""
+
+    records: tuple[Record, ...]
+    faults: tuple[str, ...]
+    assumptions: tuple[str, ...]
+
+
+class Ok(Message, frozen=True, tag="ok"):
+    """The reply to a command that has nothing else to say."""
+
+
+class Error(Message, frozen=True, tag="error"):
+    """A command was refused. `code` is for programs, and `message` for people."""
+
+    code: str
+    message: str
+    match: str | None = None
+
+
+Reply = Welcome | State | Presence | Lobby | Analyzed | DrawnTree | DrawnQr | Records | Ok | Error
+
+
+def record_of(state: State) -> Record:
+    """Return a match as a file holds it."""
+    clock = TimeControl(state.clock.initial_s, state.clock.increment_s) if state.clock else None
+    same = {name: getattr(state, name) for name in Record.__struct_fields__ if name not in ("id", "clock")}
+    return Record(state.match, clock=clock, **same)

@@ -1,0 +1,173 @@
+"""Make the fixtures of a new release: `python -m tests.released.freeze VERSION`."""
+
+import asyncio
+import json
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from plyground_server.app import running
+from plyground_server.settings import Settings
+from tests.clock import FakeClock
+from tests.games.episodes import episode
+from tests.processes import plyground
+from tests.released.transcript import Recorder, promised
+from tests.wire import Wire, get, pair, play
+
+BLITZ = {"initial_s": 60, "increment_s": 1}
+ROUTES = [
+    *(
+        f"/api/matches?{query}"
+        for query in ("limit=200", "player=ann&result=loss", "opening=12", "source=import")
+    ),
+    *(
+        "/api/explorer?moves=1",
+        "/api/leaderboard",
+        "/api/player?name=ann",
+        "/api/ladder?name=cup",
+        "/api/ladders",
+    ),
+]
+
+
+async def converse(talk):
+    """Every command, every kind of reply, and the contract's errors."""
+    say = talk.say
+
+    async def begin(moves, game="connect-four", **terms):
+        state = await say(
+            "bob", "join", match=(await say("ann", "create", game=game, seat=1, **terms))["match"]
+        )
+        for move in moves:
+            state = await moved(state, ("ann", "bob")[state["turn"] - 1], int(move))
+        return state
+
+    async def moved(state, who, move, **fields):
+        return await say(
+            who, "move", **{"match": state["match"], "version": state["version"], "move": move} | fields
+        )
+
+    tokens = {name: (await say(name, "hello", protocol=1, name=name))["token"] for name in ("ann", "bob")}
+    for wrong in ({"name": "ANN"}, {"token": "a guess"}, {"protocol": 99}, {"name": ""}):
+        await say("cy", "hello", **{"protocol": 1} | wrong)
+    await say("cy", "hello", protocol=1)
+    await say("cy", "name", name="cy")
+    await say("rex", "hello", protocol=1, name="rex", bot=True)
+
+    state = await begin("121212", clock=BLITZ)
+    about = {"match": state["match"]}
+    await say("cy", "watch", **about)
+    await say("cy", "join", **about)
+    for who, move, fields in [("cy", 1, {}), ("bob", 1, {}), ("ann", 9, {}), ("ann", 1, {"version": 2})]:
+        await moved(state, who, move, **fields)
+    for _ in range(2):
+        await moved(state, "ann", 1, id="once")
+    await moved(state, "bob", 2)
+    await say("ann", "analyze", **about)
+    await say("bob", "rematch", **about)
+    await say("ann", "abort", match=(await say("ann", "rematch", **about))["next"])
+    await say("cy", "unwatch", **about)
+    await talk.get(f"/api/matches/{state['match']}")
+
+    about = {"match": (await begin("519", "tic-tac-toe"))["match"]}
+    for who, kind, accept in [("ann", "takeback", True), ("bob", "takeback", True), ("ann", "draw", True)]:
+        await say(who, kind, accept=accept, **about)
+    for who, accept in [("bob", False), ("bob", True), ("ann", True)]:
+        await say(who, "draw", accept=accept, **about)
+    await say("ann", "resign", match=(await begin("7"))["match"])
+    await say(
+        "rex",
+        "create",
+        game="tic-tac-toe",
+        opponent="perfect",
+        seat=2,
+        moves=[1, 4, 2, 5],
+        until={"status": "over"},
+    )
+    await say(
+        "bob",
+        "abort",
+        match=(await say("ann", "create", game="tic-tac-toe", challenge="bob", seat=1))["match"],
+    )
+    invitation = await say("cy", "create", game="tic-tac-toe", public=True, seat=2)
+    await say("ann", "lobby", follow=False)
+    await say("cy", "abort", match=invitation["match"])
+    await say("ann", "create", game="go")
+    await say("ann", "create", game="tic-tac-toe", opponent="hal")
+    await say("ann", "join", match="x")
+    await say("ann", "fly")
+    await say("ann", "ping")
+    await say("ann", "qr", text="hi")
+    await say("ann", "tree", lists="[[3,12],[2,4]]")
+    await say("ann", "records", text="d d a")
+
+    state = await begin("44")
+    await talk.leave("bob", heard_by="ann")
+    await say("ann", "claim", match=state["match"])
+    await talk.wait(10)
+    await say("ann", "claim", match=state["match"])
+    await say("bob", "hello", protocol=1, token=tokens["bob"])
+    for path in ("/healthz", "/api/matches?limit=2", "/api/matches/x", *ROUTES[4:7]):
+        await talk.get(path)
+    await say("cy", "seek", game="connect-four", clock=BLITZ)
+    return tokens
+
+
+async def leave_more(server, tokens):
+    """What a conversation does not leave behind: live matches, a gamble, a pairing and a renaming."""
+    ann, bob, guest = [await Wire.open(server.url) for _ in range(3)]
+    await asyncio.gather(ann.hello(token=tokens["ann"]), bob.hello(token=tokens["bob"]), guest.hello())
+    live = await play(await pair(ann, bob, clock={"initial_s": 3600}), ann, bob, "445")
+    await ann.ask("draw", match=live["match"], id="kept")
+    await bob.ask("seek", game="connect-four", clock=BLITZ)
+    await guest.ask("create", game="tic-tac-toe", challenge="ann")
+    await guest.ask("name", name="Zo\u00eb \U0001f680")
+    await ann.ask("create", game="connect-four", opponent="alphabeta:ply=2,gamble=1", seat=2)
+    await ann.ask("resign", match=(await ann.until(turn=2))["match"])
+    await (await Wire.open(server.url)).hello()
+    return live["match"]
+
+
+def add_from_commands(db, folder):
+    (folder / "talker.py").write_text("def move(position):\n    print('hm')\n    return 0\n")
+    (folder / "episode.json").write_text(json.dumps(episode([0, 1] * 3 + [0])))
+    (folder / "moves.txt").write_text("4453\n4453\n")
+    for command in (
+        (
+            "ladder",
+            "tic-tac-toe",
+            "random:seed=1",
+            "minimax",
+            f"python:file={folder}/talker.py,function=move",
+            "--pairs",
+            1,
+            "--name",
+            "cup",
+        ),
+        ("import", folder / "episode.json", folder / "moves.txt"),
+        ("admin", "ban", "rex"),
+    ):
+        assert plyground(*command, "--db", db).returncode == 0
+
+
+async def freeze(out, folder):
+    db, clock = folder / "plyground.db", FakeClock()
+    server_on = partial(running, Settings(str(db), port=0, workers=1), clock)
+    async with server_on() as server:
+        tokens = await converse(talk := Recorder(server, clock))
+        live = await leave_more(server, tokens)
+    add_from_commands(db, folder)
+    clock.jump(60)
+    async with server_on() as server:
+        answers = {path: promised((await get(server.url + path))[1]) for path in ROUTES}
+    out.mkdir()
+    assert plyground("db", "backup", out / "plyground.db", "--db", db).returncode == 0
+    (out / "transcript.jsonl").write_text(talk.text())
+    facts = {"now_ms": clock.now_ms(), "tokens": tokens, "live": live, "answers": answers}
+    (out / "facts.json").write_text(json.dumps(facts) + "\n")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(freeze(Path(__file__).parent / sys.argv[1], Path(scratch)))

@@ -1,0 +1,62 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import jsonschema
+import msgspec
+import pytest
+
+from plyground_server.match.events import Event
+from scripts import describe_protocol
+from tests.clock import FakeClock
+from tests.released.transcript import fits, replay
+from tests.wire import get
+
+RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/facts.json"))
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+async def test_its_conversation_still_holds_and_fits_the_schema(release, start_server, clock):
+    heard = await replay((release / "transcript.jsonl").read_text(), await start_server(workers=1), clock)
+    validator = jsonschema.Draft202012Validator(describe_protocol.schema())
+    assert all(map(validator.is_valid, heard))
+    assert not validator.is_valid({"type": "move", "match": "x"})
+    assert {each["type"] for each in heard} >= {"welcome", "state", "presence", "lobby", "analysis", "error"}
+
+
+async def test_its_database_opens_whole(release, either_db, start_server, visit, clock, cli, tmp_path):
+    facts = json.loads((release / "facts.json").read_text())
+    assert cli("db", "copy", shutil.copy(release / "plyground.db", tmp_path), either_db).code == 0
+    clock.jump((facts["now_ms"] - clock.now_ms()) / 1000)
+    server = await start_server(db=either_db)
+    for path, expected in facts["answers"].items():
+        assert fits(expected, (await get(server.url + path))[1], {}), path
+    ann, bob = [await visit(server, token=token) for token in facts["tokens"].values()]
+    live = await ann.ask("resign", match=facts["live"], id="kept")
+    assert (live["offers"], (await bob.move(live, 5))["moves"]) == ({"draw": 1}, [4, 4, 5, 5])
+
+    (tmp_path / "moves.txt").write_text("4453\n4453\n")
+    assert cli("import", tmp_path / "moves.txt", "--db", either_db, "--json").objects[0]["added"] == 0
+    forfeited = cli("history", "--bot", "talker.py", "--db", either_db, "--json").objects[0]["match"]
+    assert "hm" in cli("replay", forfeited, "--db", either_db).out
+
+
+def test_its_database_has_every_kind_of_record(release):
+    with closing(sqlite3.connect(f"{(release / 'plyground.db').as_uri()}?immutable=1", uri=True)) as db:
+        tables = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        assert all(db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in tables)
+        events = {
+            type(msgspec.json.decode(body, type=Event)) for (body,) in db.execute("SELECT body FROM events")
+        }
+    assert len(events) >= 11
