@@ -2,6 +2,10 @@
 
 import unicodedata
 
+import msgspec
+
+# What decoding JSON can raise.
+UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 _SHOWN_CHARACTERS = 40
 
 

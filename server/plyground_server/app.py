@@ -14,8 +14,8 @@ from plyground_server.net.server import serving
 from plyground_server.pool.pool import Pool
 from plyground_server.services import Services
 from plyground_server.settings import Settings
-from plyground_server.store.database import Database
-from plyground_server.store.gateway import Store
+from plyground_server.store.access.database import Database
+from plyground_server.store.access.gateway import Store
 from plyground_server.upkeep import Upkeep
 
 log = logging.getLogger("plyground.server")
@@ -45,15 +45,17 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         await pool.start()
 
         services = Services(settings, clock, store, pool)
-        if settings.mqtt:
-            await stack.enter_async_context(bridged(services, settings.mqtt))
-        elif services.cluster:
-            log.warning("Without --mqtt, news from another node takes up to a second.")
+        # The broker is joined last, when we know the other nodes, but left only after our farewells.
+        farewells = await stack.enter_async_context(AsyncExitStack())
         stack.push_async_callback(services.close)
         ladder = await _standing_ladder(services, stack)
         await _resume(services)
+        if settings.mqtt:
+            await farewells.enter_async_context(bridged(services, settings.mqtt))
+        elif services.cluster:
+            log.warning("Without --mqtt, news from another node takes up to a second.")
         if ladder:
-            stack.callback(services.tasks.spawn(ladder.run()).cancel)
+            stack.callback(services.tasks.keep_going(ladder.run).cancel)
 
         scheme = "https" if settings.tls else "http"
         shared_urls = address.shared_urls(scheme, host, port)

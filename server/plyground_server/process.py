@@ -1,21 +1,19 @@
-"""A server as the whole of a process: its event loop, its signals, and its garbage collector."""
+"""A server as the whole of a process: its event loop, its signals and its open files."""
 
 import asyncio
-import gc
 import logging
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+from plyground_server import garbage
 from plyground_server.app import Running, running
 from plyground_server.settings import Settings
 
 log = logging.getLogger("plyground.server")
 # While the store's threads compute, the event loop waits this long for its turn. Python's own is 5 ms.
 _SWITCH_S = 0.001
-_FEW_CONNECTIONS, _BLOCKS_A_CONNECTION = 500, 150
-_YOUNG_S, _YOUNG_ROUNDS = 0.2, 25
 
 
 def run(settings: Settings, on_ready: Callable[[Running], None], on_hangup: Callable[[], None]) -> None:
@@ -47,31 +45,9 @@ async def _serve(
         on_ready(server)
         log.info("Serving %s, with %d live matches.", server.url, len(list(server.services.hall.rooms)))
         try:
-            await _collect_garbage(server)
+            await garbage.collect_for_ever(lambda: server.services.quotas.connections[None])
         finally:
             log.info("Stopping.")
-
-
-async def _collect_garbage(server: Running) -> None:
-    """Left to itself, the collector stops everything for 0.1 to 0.6 s at 10,000 sockets.
-
-    It counts allocations less frees, so the young pile up while sockets merely replace their objects.
-    We collect those often, which is quick. A full collection runs when that is quick too, or when there
-    are twice as many objects as the connections account for.
-    """
-    gc.collect()
-    gc.freeze()
-    gc.disable()
-    settled = sys.getallocatedblocks()
-    while True:
-        for _ in range(_YOUNG_ROUNDS):
-            await asyncio.sleep(_YOUNG_S)
-            gc.collect(1)
-        connections = server.services.quotas.connections[None]
-        needed = settled + _BLOCKS_A_CONNECTION * connections
-        if sys.getallocatedblocks() > needed * (1.05 if connections < _FEW_CONNECTIONS else 2):
-            gc.collect()
-            settled = sys.getallocatedblocks() - _BLOCKS_A_CONNECTION * connections
 
 
 def _allow_open_files(wanted: int) -> None:

@@ -1,13 +1,15 @@
 """The parts of a running server, and how they are wired together."""
 
+from contextlib import suppress
+
 from plyground_server.ladder.scoreboard import Scoreboard
+from plyground_server.live.attendance import Attendance
 from plyground_server.live.audience import Audience
 from plyground_server.live.bot_turns import BotTurns
 from plyground_server.live.clock import Clock
-from plyground_server.live.hall import Hall, random_id
+from plyground_server.live.hall import Hall
 from plyground_server.live.lobby import LobbyFeed
 from plyground_server.live.pairing import Pairing
-from plyground_server.live.presence import Attendance
 from plyground_server.live.quotas import Quotas
 from plyground_server.live.roster import Roster
 from plyground_server.live.tasks import Tasks
@@ -18,7 +20,9 @@ from plyground_server.nodes.cluster import Cluster
 from plyground_server.pool.background import Background
 from plyground_server.pool.pool import Pool
 from plyground_server.settings import Settings
-from plyground_server.store.gateway import Store
+from plyground_server.stamps import random_id
+from plyground_server.store import heartbeat
+from plyground_server.store.access.gateway import Store, Unavailable
 
 
 class Services:
@@ -32,7 +36,7 @@ class Services:
         self.hall = Hall(store, clock, self.roster, self.audience)
         self.attendance = Attendance(clock, self.audience, self.hall)
         self.lobby = LobbyFeed(clock, self.audience, self.hall)
-        self.pairing = Pairing(store, clock, self.audience, self.hall)
+        self.pairing = Pairing(self.audience, self.hall)
         self.background = Background(pool, settings.limits)
         self.quotas = Quotas(clock, settings.limits)
         self.metrics = Metrics(self.hall, self.audience, self.quotas, self.background)
@@ -42,7 +46,8 @@ class Services:
         self._timers = Timers(clock, self.roster, self.tasks, settings)
         bots = BotTurns(pool, clock, self.roster, self.tasks, settings)
         self.hall.reviewers += [bots.review, self._timers.review, self.lobby.touch]
-        self.hall.ushers += [self.attendance.review, self.pairing.review, self.quotas.review]
+        self.hall.status_reviewers += [self.attendance.review, self.pairing.review, self.quotas.review]
+        self.hall.on_recovery = self.attendance.forgive
         self.cluster = (
             Cluster(self.hall, self.audience, self.attendance, self.lobby, self.tasks)
             if store.shared
@@ -58,5 +63,8 @@ class Services:
         await self.tasks.close()
         await self.background.close()
         self._timers.close()
-        if self.cluster:
-            await self.cluster.retire()
+        with suppress(Unavailable):
+            if not self.store.interrupted:  # The refund of the downtime begins here.
+                await self.store.write(heartbeat.beat, self.roster.name, self.clock.now_ms())
+                if self.cluster:
+                    await self.cluster.retire()

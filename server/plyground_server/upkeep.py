@@ -10,7 +10,7 @@ from plyground_server.match.events import Change
 from plyground_server.match.model import Match, Person
 from plyground_server.services import Services
 from plyground_server.store import heartbeat, players
-from plyground_server.store.gateway import Unavailable
+from plyground_server.store.access.gateway import Unavailable
 
 log = logging.getLogger("plyground.upkeep")
 INTERVAL_S = 1.0

@@ -1,4 +1,5 @@
 import asyncio
+import io
 
 import pytest
 
@@ -59,3 +60,13 @@ def test_the_explorer_shows_counts_beside_exact_values(club, cli):
         " ".join(cli("explore", "connect-four", "767676").out.splitlines()[-7].split())
         == "7 1 100% 0% 0% - wins now"
     )
+
+
+async def test_a_token_follows_a_server_to_its_new_address(start_server, cli, monkeypatch):
+    old = await start_server()
+    async with connect(old.url, name="ann"):
+        pass
+    new = await start_server()
+    link = (await asyncio.to_thread(cli, "token", "--server", old.url, "--name", "ann")).out
+    monkeypatch.setattr("sys.stdin", io.StringIO(link))
+    assert "as ann" in (await asyncio.to_thread(cli, "login", "--server", new.url)).out

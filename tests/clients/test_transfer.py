@@ -124,5 +124,6 @@ def test_a_pipe_is_imported_and_a_failed_export_leaves_the_old_file(cli, tmp_pat
     out = tmp_path / "kept.csv"
     out.write_text("precious")
     assert cli("export", "--out", out, "--player", "nobody").code == 2
+    assert cli("export", "--out", out, "--bot", "typo").code == 2
     assert cli("export", "--out", db).code == 2
     assert (out.read_text(), len(cli("export").objects)) == ("precious", 1)

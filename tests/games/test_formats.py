@@ -130,6 +130,24 @@ def test_a_table_may_have_another_delimiter(delimiter):
     assert read(clean.replace(",", delimiter)) == read(clean)
 
 
+def test_one_odd_line_does_not_change_how_the_others_are_read():
+    assert moves("4453\n3344\n1234\n44540\n")[:3] == ["4453", "3344", "1234"]
+    assert {getattr(each, "game", None) for each in read("123\n321\n432\n128\n")} == {"connect-four", None}
+
+
+def test_an_unknown_column_is_named_and_an_unknown_file_is_one_fault():
+    speller = Speller()
+    read("moves,verdict\n447,0-1\n", speller)
+    assert list(speller.assumptions) == ["The column 'verdict' was ignored."]
+    assert moves("Some licence's words\n" * 100) == [
+        "Line 1: This is no move string, and the file is in no known format."
+    ]
+
+
+def test_a_number_sign_is_not_always_a_comment():
+    assert moves("#,moves\n#1,44\n# 2,45\n") == ["44"]
+
+
 def test_other_peoples_tables_and_pgn_are_read():
     (row,) = read("Date;White;Black;Winner;Moves\n2026/1/2;ann;bob;bob;4.453\n")
     assert (row.moves, row.result, row.players[0].name) == ((4, 4, 5, 3), Result(2, "unknown"), "ann")

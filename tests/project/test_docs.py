@@ -13,7 +13,6 @@ import plyground_ai
 import plyground_clients
 import plyground_games
 from scripts import describe_protocol
-from tests.processes import plyground
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,12 +41,12 @@ def test_the_engine_example_blocks():
 
 
 @pytest.mark.parametrize("page", PAGES[1:], ids=lambda page: page.name)
-def test_commands_run(page, tmp_path, monkeypatch):
+def test_commands_run(page, tmp_path, monkeypatch, cli):
     monkeypatch.chdir(tmp_path)
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *arguments = shlex.split(line, comments=True)
-        result = plyground(*arguments)
-        assert (program, result.returncode) == ("plyground", 0), result.stderr
+        ran = cli(*arguments)
+        assert (program, ran.code) == ("plyground", 0), ran.err
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

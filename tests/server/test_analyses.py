@@ -62,7 +62,7 @@ async def test_waiting_analyses_are_limited_and_hold_up_no_move(start_server, vi
         await asker.send("analyze", game="tic-tac-toe", moves=[move])
     assert (await ann.ask("analyze", game="tic-tac-toe", moves=[3]))["code"] == "too_many_analyses"
     await bob.send("analyze", game="tic-tac-toe", moves=[4])
-    assert "full" in (await bob.ask("analyze", game="tic-tac-toe", moves=[5]))["message"]
+    assert "--max-analyses" in (await bob.ask("analyze", game="tic-tac-toe", moves=[5]))["message"]
     assert (await play(await pair(ann, bob), ann, bob, "44"))["moves"] == [4, 4]
 
 

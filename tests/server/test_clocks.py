@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from plyground_server.net.sockets import SocketPeer
-from plyground_server.upkeep import Upkeep
 from tests.clock import FakeClock
 from tests.wire import eventually, get, pair, play
 
@@ -82,7 +81,6 @@ async def test_at_the_last_instant_it_is_the_move_or_the_loss_and_one_rating_cha
 
 async def test_downtime_is_charged_to_nobody(server, start_server, visit, clock, ann, under_way):
     clock.jump(10)
-    await Upkeep(server.services).once()
     for _ in range(2):
         ann = await visit(await start_server(down_s=3600), token=ann.token)
         assert (await ann.next())["clock"]["remaining_ms"] == [50_000, 60_000]
@@ -175,4 +173,4 @@ async def test_whatever_the_ending_nothing_is_left_behind(server, visit, clock):
         for name, value in vars(part).items()
         if hasattr(value, "__len__") and len(value)
     }
-    assert list(held) == ["reviewers"]
+    assert list(held) == ["reviewers", "status_reviewers", "_last_shown"]

@@ -11,7 +11,7 @@ from plyground_games.facts import Player, Result
 from plyground_games.records.record import Record, moment_of
 from plyground_server.protocol import Filter, Paging
 from plyground_server.store import history
-from plyground_server.store.database import Database
+from plyground_server.store.access.database import Database
 from plyground_server.store.intake import Intake
 from tests.wire import get, pair, play
 

@@ -62,9 +62,9 @@ async def test_head_has_no_body_and_nothing_can_be_written(server):
 
 
 def test_there_is_an_address_to_share_unless_on_loopback():
-    assert shared_urls("127.0.0.1", 80) == shared_urls("::1", 80) == []
-    assert shared_urls("2001:db8::1", 80) == ["http://[2001:db8::1]:80"]
-    everywhere = shared_urls("0.0.0.0", 80)
+    assert shared_urls("http", "127.0.0.1", 80) == shared_urls("http", "::1", 80) == []
+    assert shared_urls("http", "2001:db8::1", 80) == ["http://[2001:db8::1]:80"]
+    everywhere = shared_urls("http", "0.0.0.0", 80)
     assert everywhere
     assert not any("0.0.0.0" in url or "127.0.0.1" in url for url in everywhere)
 

@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from plyground_clients import Refused, connect
-from plyground_server.net.clients import client_address
+from plyground_server.net.proxies import client_address
 from plyground_server.settings import Limits
 from tests.boards import DRAWN
 from tests.clock import FakeClock
@@ -134,3 +134,29 @@ async def test_a_crowd_of_watchers_gets_every_state_in_order(server, visit, ann,
     await play(state, ann, bob, "1212121")
     for watcher in crowd:
         assert [(await watcher.next())["version"] for _ in range(7)] == list(range(3, 10))
+
+
+async def test_a_repeated_move_is_not_free(start_server, visit):
+    server = await start_server(max_player_rate=1)
+    ann, bob = await visit(server), await visit(server)
+    state = await pair(ann, bob)
+    assert [await ann.move(state, 4, id="again") for _ in range(11)][-1]["code"] == "rate_limited"
+
+
+async def test_a_name_that_is_refused_uses_up_no_allowance(start_server, visit):
+    server = await start_server(max_address_names=2)
+    await visit(server, name="ann")
+    wire = await Wire.open(server.url)
+    assert [(await wire.hello(name=name)).get("code") for name in ("ann", "ann", "bob")][-1] is None
+
+
+async def test_rematches_and_challenges_count_too(start_server, visit):
+    server = await start_server(max_address_matches=2, max_player_matches=1)
+    ann, bob, cy = [await visit(server) for _ in range(3)]
+    over = await ann.ask(
+        "abort", match=(await ann.ask("create", game="tic-tac-toe", opponent="random"))["match"]
+    )
+    assert (await ann.ask("rematch", match=over["match"]))["next"]
+    assert "busy" in (await bob.ask("create", game="tic-tac-toe", challenge=ann.name))["message"]
+    await bob.ask("create", game="tic-tac-toe")
+    assert "--max-address-matches" in (await cy.ask("create", game="tic-tac-toe"))["message"]

@@ -14,7 +14,7 @@ from plyground_server.match.events import Event, apply
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Filter
 from plyground_server.store import history, schema
-from plyground_server.store.database import Database
+from plyground_server.store.access.database import Database
 from tests.processes import ServerProcess
 from tests.relay import Relay
 from tests.wire import get

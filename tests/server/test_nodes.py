@@ -132,6 +132,7 @@ async def test_news_names_no_private_invitation_and_cannot_be_forged(broker, ann
 
 @pytest.mark.parametrize("mqtt", ["news"], indirect=True)
 async def test_a_device_is_served_by_one_node_even_when_more_come(node, broker):
+    await node()
     await node(mqtt_play=True)
     async with listening(broker, "plyground/devices/+/answers") as boards:
 

@@ -19,7 +19,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from plyground_server.logs import Formatter
 from plyground_server.net import connection
 from plyground_server.net import server as net_server
-from plyground_server.store import backend
+from plyground_server.store.access import backend, gateway
 from tests.certificates import self_signed
 from tests.clock import FakeClock
 from tests.daemons import DEPLOY, free_port
@@ -137,6 +137,22 @@ class TestWithALockedDatabase:
             assert (await ann.move(state, 3))["code"] == "unavailable"
         assert (await ann.move(state, 3))["clock"]["remaining_ms"] == [10_000, 10_000]
         assert await get(f"{server.url}/healthz") == (200, {"status": "ok"})
+
+
+class TestWithADatabaseThatStalls:
+    @pytest.fixture
+    def clock(self, monkeypatch):
+        monkeypatch.setattr(gateway, "STALLED_S", 0.05)
+        return FakeClock()
+
+    async def test_a_move_that_nobody_could_see_costs_the_opponent_no_time(self, server, ann, bob, clock, db):
+        state = await play(await pair(ann, bob, clock={"initial_s": 10}), ann, bob, "44")
+        with closing(sqlite3.connect(db)) as intruder:
+            intruder.execute("BEGIN IMMEDIATE")
+            moving = asyncio.create_task(ann.move(state, 3))
+            await asyncio.sleep(0.3)
+            clock.jump(60)
+        assert (await bob.move(await moving, 3))["clock"]["remaining_ms"] == [10_000, 10_000]
 
 
 async def test_a_socket_that_has_gone_silent_is_dropped_but_an_idle_one_is_not(

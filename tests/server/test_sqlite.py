@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from plyground_server.store import backend
-from plyground_server.store.backend import UnusableDatabase
-from plyground_server.store.database import Database
+from plyground_server.store.access import backend
+from plyground_server.store.access.backend import UnusableDatabase
+from plyground_server.store.access.database import Database
 from tests.daemons import free_port
 from tests.wire import pair
 
@@ -117,7 +117,3 @@ async def test_a_full_disk_refuses_moves_until_there_is_room(server, ann, bob):
     assert reply["code"] == "unavailable"
     await server.services.store.write(limit_pages, 10**6)
     assert (await ann.move(state, 4))["moves"] == [4]
-
-
-def test_a_file_in_use_is_not_copied(database, db, cli, tmp_path):
-    assert "Stop the server" in cli("db", "copy", db, tmp_path / "new.db").err

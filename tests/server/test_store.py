@@ -15,10 +15,10 @@ from msgspec.structs import replace
 import plyground_migrations
 from plyground_server.match.events import Event, apply
 from plyground_server.store import matches, players, schema
-from plyground_server.store.backend import UnusableDatabase
-from plyground_server.store.database import Database, backend_at
-from plyground_server.store.gateway import Conflict, Store, Unavailable
-from plyground_server.store.log import Entry
+from plyground_server.store.access.backend import UnusableDatabase
+from plyground_server.store.access.database import Database, backend_at
+from plyground_server.store.access.gateway import Conflict, Store, Unavailable
+from plyground_server.store.journal import Entry
 from tests.processes import plyground
 from tests.wire import get, pair, play
 
@@ -177,6 +177,7 @@ async def test_a_backup_of_a_running_server_restores_whole(start_server, visit, 
     assert cli("db", "backup", tmp_path / "safe.db", "--db", db).code == 0
     assert "exists already" in cli("db", "backup", tmp_path / "safe.db", "--db", db).err
     restored = postgres.new_database()
+    assert "Stop the server" in cli("db", "copy", db, restored).err
     assert "2 matches, 2 players" in cli("db", "copy", tmp_path / "safe.db", restored).out
     assert "already" in cli("db", "copy", tmp_path / "safe.db", restored).err
     for table in set(schema.metadata.tables) - {"heartbeats"}:

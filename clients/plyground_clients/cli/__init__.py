@@ -28,7 +28,7 @@ from plyground_clients.cli import (
     transfer,
     tree,
 )
-from plyground_clients.cli.output import BAD_INPUT, FAILED, complain
+from plyground_clients.cli.support.output import BAD_INPUT, FAILED, complain
 from plyground_games import BadInput
 from plyground_server.protocol import Refused
 

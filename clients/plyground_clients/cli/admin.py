@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from plyground_clients.cli.options import Db, database_location
+from plyground_clients.cli.support.options import Db, database_location
 
 app = typer.Typer(help="Reissue a token, or rename or ban a player.", rich_markup_mode=None)
 Player = Annotated[str, typer.Argument(metavar="NAME")]

@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Argument
 
 import plyground_ai
-from plyground_clients.cli.archives import find, located, open_archive
-from plyground_clients.cli.batch import for_each_position, interruptible
-from plyground_clients.cli.options import Db, Json, Name, RemoteServer
-from plyground_clients.cli.output import print_json
+from plyground_clients.cli.support.archives import find, located, open_archive
+from plyground_clients.cli.support.batch import for_each_position, interruptible
+from plyground_clients.cli.support.options import Db, Json, Name, RemoteServer
+from plyground_clients.cli.support.output import print_json
 from plyground_clients.library.client import connect
 from plyground_games import GAMES, Analysis, BadInput, Position, game_named
 from plyground_server.protocol import Refused, State

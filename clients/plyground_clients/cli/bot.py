@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from plyground_ai.outside.terms import Allowance, Forfeit
 from plyground_ai.spec import BotSpec, parse_bot
-from plyground_clients.cli.options import Name, Server
+from plyground_clients.cli.support.options import Name, Server
 from plyground_clients.library.address import DEFAULT_SERVER
 from plyground_clients.library.client import Client, connect
 from plyground_clients.library.match import Match

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from plyground_clients.cli.archives import open_archive
-from plyground_clients.cli.options import Db, GameName, Json, Name, RemoteServer, Server
-from plyground_clients.cli.output import print_json
+from plyground_clients.cli.support.archives import open_archive
+from plyground_clients.cli.support.options import Db, GameName, Json, Name, RemoteServer, Server
+from plyground_clients.cli.support.output import print_json
 from plyground_clients.library.address import DEFAULT_SERVER
 from plyground_clients.library.client import connect
 from plyground_games import game_named

@@ -10,9 +10,9 @@ from typer import Option
 from plyground_ai import Choice, choose
 from plyground_ai.outside.terms import Allowance, Forfeit
 from plyground_ai.spec import BotSpec, parse_bot
-from plyground_clients.cli.batch import for_each_position
-from plyground_clients.cli.options import Bot, GameName, Json, Moves
-from plyground_clients.cli.output import print_json
+from plyground_clients.cli.support.batch import for_each_position
+from plyground_clients.cli.support.options import Bot, GameName, Json, Moves
+from plyground_clients.cli.support.output import print_json
 from plyground_games import BadInput, Position, format_moves, game_named
 from plyground_games.errors import harmless
 

@@ -5,10 +5,10 @@ from typing import Annotated
 import msgspec
 from typer import Argument, Option
 
-from plyground_clients.cli.archives import open_archive
-from plyground_clients.cli.batch import for_each_position
-from plyground_clients.cli.options import Db, GameName, Json, RemoteServer
-from plyground_clients.cli.output import print_json
+from plyground_clients.cli.support.archives import open_archive
+from plyground_clients.cli.support.batch import for_each_position
+from plyground_clients.cli.support.options import Db, GameName, Json, RemoteServer
+from plyground_clients.cli.support.output import print_json
 from plyground_games import Position, game_named
 from plyground_games.notation import START
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from plyground_clients.cli.options import Db, GameName, database_location
-from plyground_clients.cli.output import write_file
+from plyground_clients.cli.support.options import Db, GameName, database_location
+from plyground_clients.cli.support.output import write_file
 from plyground_games import BadInput, Game, game_named
 from plyground_games.records.movers import read_attributed
 from plyground_games.records.text import decoded

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from plyground_clients.cli.archives import find, located, open_archive
-from plyground_clients.cli.filters import Filters
-from plyground_clients.cli.groups import with_groups
-from plyground_clients.cli.options import Db, Json, RemoteServer
-from plyground_clients.cli.output import print_json
+from plyground_clients.cli.support.archives import find, located, open_archive
+from plyground_clients.cli.support.filters import Filters
+from plyground_clients.cli.support.groups import with_groups
+from plyground_clients.cli.support.options import Db, Json, RemoteServer
+from plyground_clients.cli.support.output import print_json
 from plyground_games import BadInput
 from plyground_server.protocol import MAX_PAGE_SIZE, Filter, Paging, State
 

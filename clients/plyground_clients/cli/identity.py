@@ -5,12 +5,13 @@ import getpass
 import sys
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
-from plyground_clients.cli.options import Name, Server
-from plyground_clients.library.address import DEFAULT_SERVER
+from plyground_clients.cli.support.options import Name, Server
+from plyground_clients.library.address import DEFAULT_SERVER, parse_address
 from plyground_clients.library.client import connect
 from plyground_clients.library.tokens import TokenFile
+from plyground_games import BadInput
 from plyground_games.errors import harmless
 
 _MAX_LINK_CHARACTERS = 2000
@@ -30,23 +31,34 @@ def name(wanted: Annotated[str, Argument(metavar="NAME")], server: Server = DEFA
 def token(server: Server = DEFAULT_SERVER, name: Name = None) -> None:
     """Print the secret link that signs another device in as you."""
 
-    async def show() -> None:
+    async def ask() -> str:
         async with connect(server, name=name, remember=True) as client:
-            print(harmless(f"{client.server}/account#token={client.token}"))
+            return client.token
 
-    asyncio.run(show())
+    address = parse_address(server).http
+    try:
+        secret = asyncio.run(ask())
+    except ConnectionError:  # The server may have moved, and then the token must follow it.
+        if not (known := TokenFile(address, name).known()):
+            raise
+        secret = known[0]
+    print(harmless(f"{address}/account#token={secret}"))
 
 
-def login(server: Server = DEFAULT_SERVER) -> None:
+def login(
+    server: Annotated[str | None, Option(metavar="URL", help="[default: the link's server]")] = None,
+) -> None:
     """Sign in with a secret link or a token, read from standard input."""
     # Not an argument, which would stay in the shell's history.
     typed = (
         getpass.getpass("Link or token: ") if sys.stdin.isatty() else sys.stdin.readline(_MAX_LINK_CHARACTERS)
     )
     linked_server, _, secret = typed.strip().rpartition("/account#token=")
+    if not secret:
+        raise BadInput("Give the secret link, or the token, on standard input.")
 
     async def sign_in() -> None:
-        async with connect(linked_server or server, token=secret) as client:
+        async with connect(server or linked_server or DEFAULT_SERVER, token=secret) as client:
             for slot in (None, client.player.name):
                 TokenFile(client.server, slot).remember(client.token)
             print(f"On {client.server} you now play as {harmless(client.player.name)}.")

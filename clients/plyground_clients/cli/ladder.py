@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from plyground_clients.cli.options import Db, Json, database_location
-from plyground_clients.cli.output import FAILED, print_json
+from plyground_clients.cli.support.options import Db, Json, database_location
+from plyground_clients.cli.support.output import FAILED, print_json
 from plyground_games import GAMES, BadInput, game_named
 from plyground_games.errors import harmless
 

@@ -11,17 +11,17 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from plyground_clients.cli.output import print_json, write_file
+from plyground_clients.cli.support.output import print_json, write_file
 from plyground_clients.terminal.history import aligned
 from plyground_games.errors import harmless
 from plyground_server.ladder import admission, forms
-from plyground_server.ladder.cluster import cluster_at
 from plyground_server.ladder.crew import Crew
+from plyground_server.ladder.dask_crew import cluster_at
 from plyground_server.ladder.entrants import Entrant, entrants_from
 from plyground_server.ladder.plan import Plan
 from plyground_server.ladder.report import Report, report_on
 from plyground_server.ladder.run import Run
-from plyground_server.store.database import Database
+from plyground_server.store.access.database import Database
 
 MAX_CROSSTABLE = 16
 

@@ -9,7 +9,7 @@ from typer import Option
 from plyground_ai.outside.terms import Allowance
 from plyground_ai.spec import parse_bot
 from plyground_clients.cli.bot import require_loading, seated
-from plyground_clients.cli.options import GameName, MatchId, Name, Server
+from plyground_clients.cli.support.options import GameName, MatchId, Name, Server
 from plyground_clients.library.address import DEFAULT_SERVER, match_link
 from plyground_clients.library.client import Client
 from plyground_clients.library.match import Match

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from plyground_ai.human.model import Model, read_model
-from plyground_clients.cli.groups import with_groups
-from plyground_clients.cli.options import Db, database_location
+from plyground_clients.cli.support.groups import with_groups
+from plyground_clients.cli.support.options import Db, database_location
 from plyground_games import BadInput
 from plyground_games.errors import quoted
 from plyground_server import settings as defaults

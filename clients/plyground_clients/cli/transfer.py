@@ -4,7 +4,6 @@ import codecs
 import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -16,20 +15,21 @@ import typer
 from msgspec.structs import replace
 from typer import Argument, Option
 
-from plyground_clients.cli.archives import open_archive
-from plyground_clients.cli.filters import Filters
-from plyground_clients.cli.groups import with_groups
-from plyground_clients.cli.options import Db, Json, RemoteServer, database_location
-from plyground_clients.cli.output import BAD_INPUT, complain, print_json, replacing
+from plyground_clients.cli.support.archives import open_archive
+from plyground_clients.cli.support.filters import Filters
+from plyground_clients.cli.support.groups import with_groups
+from plyground_clients.cli.support.options import Db, Json, RemoteServer, database_location
+from plyground_clients.cli.support.output import BAD_INPUT, complain, print_json, replacing
 from plyground_games import BadInput, game_named
 from plyground_games.errors import harmless
 from plyground_games.records.formats import WRITERS, records_in
 from plyground_games.records.record import Record
 from plyground_games.records.spellings import Speller
 from plyground_games.records.text import Fault
+from plyground_server.stamps import wall_ms
 
 if TYPE_CHECKING:
-    from plyground_server.store.database import Database
+    from plyground_server.store.access.database import Database
 
 
 @dataclass(slots=True)
@@ -54,7 +54,7 @@ def import_(
     json: Json = False,
 ) -> None:
     """Add matches from JSON Lines, CSV, PGN, Kaggle episodes or move strings."""
-    from plyground_server.store.database import Database
+    from plyground_server.store.access.database import Database
 
     rules, failed = game_named(game) if game else None, False
     with ExitStack() as stack:
@@ -89,8 +89,11 @@ def export(
     chosen = format or (suffix if suffix in WRITERS else "jsonl")
     with open_archive(db, server) as archive:
         records = archive.records(replace(filters.wanted(db, server), status="finished"))
-        # The first is fetched now, so that a wrong filter is refused before a header is written.
-        chunks = (text.encode() for text in WRITERS[chosen](chain(list(islice(records, 1)), records)))
+        # Fetched now, so that a wrong filter neither writes a header nor empties a file.
+        first = list(islice(records, 1))
+        if not first and out and out.is_file() and out.stat().st_size:
+            raise BadInput(f"No match fits, so {out} is left as it was.")
+        chunks = (text.encode() for text in WRITERS[chosen](chain(first, records)))
         if out is None:
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
@@ -103,7 +106,7 @@ def export(
 def _store(database: "Database | None", records: Iterator[Record], summary: _Summary) -> None:
     from plyground_server.store.intake import Intake
 
-    with closing(Intake(time.time_ns() // 10**6)) as intake:
+    with closing(Intake(wall_ms())) as intake:
         while batch := list(islice(records, intake.batch_size(database) if database else 1)):
             summary.read += len(batch)
             summary.added += intake.add(database, batch) if database else 0

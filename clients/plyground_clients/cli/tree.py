@@ -8,9 +8,9 @@ from typer import Argument, Option
 
 from plyground_ai.spec import parse_bot
 from plyground_ai.tree.model import DEFAULT_SIZE, MAX_SIZE, Tree
-from plyground_clients.cli.batch import for_each_position
-from plyground_clients.cli.options import Bot, Json
-from plyground_clients.cli.output import write_file
+from plyground_clients.cli.support.batch import for_each_position
+from plyground_clients.cli.support.options import Bot, Json
+from plyground_clients.cli.support.output import write_file
 from plyground_games import BadInput, game_named
 
 Format = Literal["text", "json", "svg"]

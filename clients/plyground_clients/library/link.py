@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import random
 import secrets
+import ssl
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -152,6 +153,8 @@ def unreachable(address: Address, error: Exception) -> ConnectionError:
     reason = f"{str(error) or 'no answer'}."
     if isinstance(error, ConnectionRefusedError):
         reason = "nothing listens there. Start one with `make run` or `plyground serve`."
+    elif isinstance(error, ssl.SSLCertVerificationError):
+        reason = f"{error.verify_message}. To trust a certificate of your own, name it in SSL_CERT_FILE."
     return ConnectionError(f"Cannot reach a Plyground server at {address.http}: {reason}")
 
 

@@ -20,7 +20,7 @@ def console() -> Console:
 
 def name_of(state: State, seat: Seat) -> str:
     player = state.players[seat - 1]
-    if player == NOBODY and state.imported:
+    if player and player.name == NOBODY.name and state.imported:
         return ("First", "Second")[seat - 1]
     return harmless(player.name) + (" [bot]" if player.bot == REMOTE else "") if player else "(empty seat)"
 

@@ -18,9 +18,10 @@ COLUMNS = (
 _ALIASES = {
     "first": ("player1", "player_1", "white", "red"),
     "second": ("player2", "player_2", "black", "yellow"),
-    "result": ("winner",),
+    "result": ("winner", "outcome"),
     "started": ("date",),
 }
+_KNOWN = {*COLUMNS, *(alias for aliases in _ALIASES.values() for alias in aliases)}
 # Not 1-0, which a spreadsheet takes for a date.
 _RESULTS = {1: "first", 2: "second", None: "draw"}
 
@@ -62,6 +63,9 @@ def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record]
         if isinstance(row, Fault):
             yield row
             continue
+        for name in row[1]:
+            if name and name not in _KNOWN:
+                speller.assumptions[f"The column {quoted(name)} was ignored."] = None
         try:
             yield row[0], _record(row[1], speller)
         except BadInput as error:
@@ -76,12 +80,9 @@ def _record(cells: dict[str, str], speller: Speller) -> Record:
         raise BadInput("The row has neither moves nor a result.")
     named = game_in(cell("game")) if cell("game") else None
     game, moves, ending = speller.read(cells["moves"], named, usual_base=1 if _is_ours(cells) else None)
+    unnamed = None if _is_ours(cells) else NOBODY  # We leave only an empty seat without a name.
     first, second = (
-        Player(cell(seat), bot=cell(f"{seat}_bot") or None)
-        if cell(seat)
-        else None
-        if _is_ours(cells)
-        else NOBODY
+        Player(cell(seat), bot=cell(f"{seat}_bot") or None) if cell(seat) else unnamed
         for seat in ("first", "second")
     )
     return Record(

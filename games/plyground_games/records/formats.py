@@ -44,7 +44,7 @@ def records_in(file: IO[bytes], speller: Speller) -> Iterator[Record | Fault]:
 
 
 def _format_of(lines: Iterable[Line]) -> _Format:
-    meant = (line for _, line in _readable(lines) if not is_filler(line))
+    meant = (line for _, line in _readable(lines) if not is_filler(line) or header_in(line, "moves"))
     for line in islice(meant, MAX_LINES_ABOVE_HEADER + 1):
         if json_file.START.match(line):
             return json_file

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from plyground_games.catalogue import GAMES
-from plyground_games.errors import BadInput, quoted
+from plyground_games.errors import UNREADABLE, BadInput, quoted
 from plyground_games.records import kaggle
 from plyground_games.records.record import NOBODY, Record, game_in, result_in
 from plyground_games.records.spellings import Speller
@@ -19,7 +19,6 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _WHOLE_LINE = re.compile(r'\{\s*"')
 # Keys are put in lower case down to here, which takes in an episode's steps but not their boards.
 _DEEPEST_KEYS = 3
-_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 def written(records: Iterable[Record]) -> Iterator[str]:
@@ -32,7 +31,7 @@ def survey(lines: Iterable[Line], speller: Speller) -> None:
 
 def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record] | Fault]:
     for number, text in _documents(lines):
-        with suppress(*_UNREADABLE):  # Our own lines need no second look.
+        with suppress(*UNREADABLE):  # Our own lines need no second look.
             if (record := msgspec.json.decode(text, type=Record)).created_ms and record.game in GAMES:
                 yield number, record
                 continue
@@ -76,7 +75,7 @@ def _documents(lines: Iterable[Line]) -> Iterator[Line]:
 def _parsed(text: str) -> Any:
     try:
         return msgspec.json.decode(text)
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         raise BadInput(f"This is not JSON: {str(error).removeprefix('JSON is malformed: ')[:100]}.") from None
 
 

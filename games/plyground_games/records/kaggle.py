@@ -50,7 +50,7 @@ def record_of(fields: dict[str, Any]) -> Record:
     _require_usual(game, episode.configuration)
     moves, forfeit = _played(episode.steps)
     first, second = (Player(name or "?", bot="kaggle") for name in [*info.teamnames, None, None][:2])
-    name = info.episodeid or episode.id
+    name = info.episodeid or str(episode.id or "").replace("-", "")[:12]
     result = None if game.position(moves).outcome else forfeit
     return Record(f"kaggle-{name}" if name else None, game.name, (first, second), tuple(moves), result)
 

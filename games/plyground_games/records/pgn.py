@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 
 from plyground_games.errors import BadInput, quoted
 from plyground_games.facts import Player
-from plyground_games.records.record import Record, game_in, moment_in, moment_of, result_in
+from plyground_games.records.record import SCORE_AT_END, Record, game_in, moment_in, moment_of, result_in
 from plyground_games.records.spellings import Speller
 from plyground_games.records.text import MAX_LINE_CHARACTERS, Fault, Line, is_filler
 
 _TAG = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*)"\s*\]')
 START = re.compile(r'\s*\[\s*[A-Za-z]\w*\s+["\u201c]')
 _SCORES = {1: "1-0", 2: "0-1", None: "1/2-1/2"}
-_SCORE = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2|\*)\s*$")
+
 _ASIDE = re.compile(r"\{[^{}]*\}|;[^\n]*")
 _DECORATION = re.compile(r"(?<!\d)\d+\.+|\$\d+|[!?+#]+")
 _SIDES = ("White", "Black")
@@ -112,7 +112,7 @@ def _moves(entry: _Entry) -> tuple[str, str]:
         if depth == 0 and part != ")":
             kept.append(part)
     text = " ".join(" ".join(kept).split())
-    score = _SCORE.search(text)
+    score = SCORE_AT_END.search(text)
     return _DECORATION.sub(" ", text[: score.start()] if score else text), score[1] if score else ""
 
 

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from plyground_games.errors import BadInput
 from plyground_games.facts import Player
-from plyground_games.records.record import NOBODY, Record, result_in
+from plyground_games.records.record import NOBODY, SCORE_AT_END, Record, result_in
 from plyground_games.records.spellings import Speller, is_move_string
 from plyground_games.records.text import Fault, Line, is_filler
 
-_SCORE = re.compile(r"\s(1-0|0-1|1/2-1/2|\*)$")
-_MOST_TITLES = 5
+_MOST_TITLES = 10
 
 
 def survey(lines: Iterable[Line], speller: Speller) -> None:
@@ -24,9 +23,11 @@ def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record]
     for number, line in lines:
         if is_filler(line) or not line.strip(" \t,;"):
             continue
+        if titles and len(titles) > _MOST_TITLES:
+            break
         moves, score = _parts(line)
         try:
-            if titles is not None and len(titles) < _MOST_TITLES and not is_move_string(moves):
+            if titles is not None and not is_move_string(moves):
                 titles.append(Fault(number, "This is no move string, and the file is in no known format."))
                 speller.assumptions[f"Line {number} was taken for a title."] = None
                 continue
@@ -44,7 +45,7 @@ def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record]
 def _parts(line: str) -> tuple[str, str]:
     """Split off a comment, and a result such as 1-0."""
     line = (line if "[" in line else line.partition("#")[0]).strip()
-    score = _SCORE.search(line)
+    score = SCORE_AT_END.search(line)
     return (line[: score.start()], score[1]) if score else (line, "")
 
 

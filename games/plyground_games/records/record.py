@@ -11,6 +11,7 @@ from plyground_games.errors import BadInput, harmless, quoted
 from plyground_games.facts import Note, Player, Rating, Result, TimeControl
 from plyground_games.rules import Game, Position, Seat
 
+SCORE_AT_END = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2|\*)\s*$")
 UNKNOWN = "unknown"
 NOBODY = Player("?")
 MAX_TEXT_CHARACTERS = 1000
@@ -86,7 +87,7 @@ def result_in(text: str, reason: str = "") -> Result | None:
     if word not in _NO_RESULT:
         raise BadInput(
             f"The result {quoted(text)} is none of first, second, draw, 1-0, 0-1 and 1/2-1/2. "
-            "A spreadsheet may have taken it for a date."
+            "(A spreadsheet turns 1-0 into a date.)"
         )
     return None
 
@@ -116,7 +117,7 @@ def _proven(stated: Result | None, position: Position) -> Result | None:
     outcome = position.outcome
     if outcome is None:
         if stated and stated.reason.lower() in ("line", "full"):
-            raise BadInput(f"The match is said to end by {stated.reason!r}, but its moves stop before that.")
+            raise BadInput(f"The match is said to end by {stated.reason!r}, but its moves are cut short.")
         return stated and Result(stated.winner, _text(stated.reason.lower()) or UNKNOWN)
     if stated and stated.winner != outcome.winner:
         truth = f"seat {outcome.winner} wins" if outcome.winner else "it is a draw"

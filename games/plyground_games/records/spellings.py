@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from plyground_games.catalogue import GAMES
 from plyground_games.errors import BadInput, IllegalMove, quoted
@@ -12,6 +13,7 @@ from plyground_games.facts import Result
 from plyground_games.records.table import digits_in
 from plyground_games.rules import SEATS, Game, Position, other
 
+T = TypeVar("T")
 _SEPARATOR = re.compile(r"[\s,;|>\u2192-]+")
 _GOLEM_MOVE = re.compile(r";\s*([a-z])\[([^\]]{0,20})\]")
 _LETTERS = re.compile(r"(?:[a-i]\d?)+")
@@ -32,9 +34,10 @@ class Speller:
 
     def __init__(self, game: Game | None = None, base: int | None = None) -> None:
         self._game, self._base = game, base
-        # For each game, and for digits written together or apart, the bases that some string proves.
-        self._proven: dict[tuple[Game, bool], set[int]] = {}
-        self._only: set[Game] = set()
+        # How many strings fit each game alone, and under None either.
+        self._games: Counter[Game | None] = Counter()
+        # For each game, and digits written together or apart: how many fit each base alone, or either.
+        self._bases: dict[tuple[Game, bool], Counter[int | None]] = defaultdict(Counter)
         self.assumptions: dict[str, None] = {}
 
     def learn(self, text: str, game: Game | None = None) -> None:
@@ -44,8 +47,8 @@ class Speller:
                 return
             games = [known] if (known := game or self._game) else list(GAMES.values())
             fitting = [each for each in games if self._fits(each, *digits)]
-            if len(fitting) == 1 and not known:
-                self._only.add(fitting[0])
+            if fitting and not known:
+                self._games[fitting[0] if len(fitting) == 1 else None] += 1
 
     def read(self, text: str, game: Game | None = None, *, usual_base: int | None = None) -> Reading:
         """Return the moves that a string spells, or raise BadInput."""
@@ -73,18 +76,17 @@ class Speller:
 
     def _fits(self, game: Game, numbers: list[int], apart: bool) -> bool:
         bases = _bases(game, numbers)
-        proven = self._proven.setdefault((game, apart), set())
         if not bases or not _is_legal(game, [number + 1 - bases[0] for number in numbers]):
             return False
-        if len(bases) == 1:
-            proven.update(bases)
+        self._bases[game, apart][bases[0] if len(bases) == 1 else None] += 1
         return True
 
     def _guessed_game(self) -> Game:
-        if len(self._only) == 1:
-            return next(iter(self._only))
-        self.assumptions[f"The moves were taken to be of {_USUAL.title}. --game names another."] = None
-        return _USUAL
+        proven = _proven(self._games)
+        game = proven[0] if len(proven) == 1 else _USUAL
+        if proven != [_USUAL]:
+            self.assumptions[f"The moves were taken to be of {game.title}. --game names another."] = None
+        return game
 
     def _base_of(self, game: Game, numbers: list[int], apart: bool, usual: int | None) -> int:
         if self._base is not None:
@@ -93,7 +95,7 @@ class Speller:
             return usual
         if len(bases := _bases(game, numbers)) < 2:
             return bases[0] if bases else 1
-        proven = self._proven.get((game, apart), set())
+        proven = _proven(self._bases[game, apart])
         if len(proven) == 2:
             raise BadInput("Some lines count from 0 and some from 1, and this could be either. Give --base.")
         base = next(iter(proven), 1)
@@ -115,6 +117,11 @@ def is_move_string(text: str) -> bool:
     packed = _SEPARATOR.sub("", text)
     mostly_digits = 2 * sum(map(str.isdigit, packed)) > len(packed) and " " not in text
     return bool(packed.isdigit() or mostly_digits or _LETTERS.fullmatch(packed) or _GOLEM_MOVE.search(text))
+
+
+def _proven(votes: Counter[T | None]) -> list[T]:
+    """Return what at least a third of the strings prove. Fewer than that may be typing errors."""
+    return [each for each, count in votes.items() if each is not None and 3 * count >= votes.total()]
 
 
 def _cleaned(text: str) -> str:

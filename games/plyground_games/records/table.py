@@ -12,8 +12,8 @@ from plyground_games.records.text import Fault, Line
 Row = tuple[int, dict[str, str]]
 MAX_LINES_ABOVE_HEADER = 50
 _DELIMITERS = ",;\t|"
-# A spreadsheet's error values, such as #N/A and #REF!, are no comments.
-_COMMENT = re.compile(r"\s*(```|#(?!N/A\b|[A-Z/0]+[!?]))")
+# A column named #, a number such as #12, and a spreadsheet's #N/A or #REF! are no comments.
+_COMMENT = re.compile(r"\s*(```|#(?![\d,;\t|]|N/A\b|[A-Z/0]+[!?]))")
 _RULE = re.compile(r":?-{3,}:?")
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
 _GROUPED = re.compile(r"\d{1,3}(([,.'\u00a0\u202f])\d{3})(\2\d{3})*")
@@ -32,7 +32,7 @@ class Header(NamedTuple):
 
 def header_in(line: str, required: str) -> Header | None:
     """Read a line as a header, if it names this column. Names are in lower case, joined by underscores."""
-    for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+    for delimiter in [] if _COMMENT.match(line) else sorted(_DELIMITERS, key=line.count, reverse=True):
         cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
         if required in (names := _names(cells)):
             return Header(delimiter, names)
@@ -87,7 +87,7 @@ def unguarded(cell: str) -> str:
 
 def _find_header(lines: Iterator[Line], required: str) -> Header:
     for number, line in islice(lines, MAX_LINES_ABOVE_HEADER + 1):
-        if not _COMMENT.match(line) and (header := header_in(line, required)):
+        if header := header_in(line, required):
             if repeated := [name for name in header.names if name and header.names.count(name) > 1]:
                 raise Fault(number, f"There are two columns named {repeated[0]!r}.")
             return header

@@ -1,6 +1,5 @@
 """Before a ladder plays: who can take part, and whether this is the ladder that was begun."""
 
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 
@@ -10,6 +9,7 @@ from plyground_games import BadInput, game_named
 from plyground_server.ladder.bout import fault_on_loading
 from plyground_server.ladder.entrants import Entrant
 from plyground_server.ladder.plan import Plan
+from plyground_server.stamps import wall_ms
 from plyground_server.store import ladders, sql
 
 
@@ -54,7 +54,7 @@ def register(
         conditions |= {"pairs": plan.pairs_wanted, "bots": sorted(fingerprints)}
     _require_same(plan.title, ladders.conditions_of(connection, plan.title) or conditions, conditions)
     if ladders.conditions_of(connection, plan.title) is None:
-        ladders.create(connection, plan.title, conditions, time.time_ns() // 10**6)
+        ladders.create(connection, plan.title, conditions, wall_ms())
     known = ladders.fingerprints(connection, plan.title)
     changed = [name for name in fingerprints if known.get(name, fingerprints[name]) != fingerprints[name]]
     if unasked := [name for name in changed if name not in replaced]:

@@ -3,7 +3,9 @@
 import hashlib
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import psutil
 
@@ -14,6 +16,8 @@ from plyground_games import Game, Position, Seat
 from plyground_games.rules import SEATS, other
 from plyground_server.ladder.entrants import Entrant
 from plyground_server.protocol import Result
+
+T = TypeVar("T")
 
 # However many bots a ladder has, a worker keeps the processes of this many.
 KEPT_PROCESSES = 4
@@ -105,9 +109,10 @@ def answer(entrant: Entrant, allowance: Allowance, position: Position, begins_ma
     return contestant.move(position)
 
 
-def step_back() -> None:
-    """Let this worker, and the bots that it starts, have only the processor time that nobody else wants."""
+def humbly(work: Callable[..., T], *arguments: object) -> T:
+    """Work, in this worker and the bots that it starts, with only the processor time that nobody wants."""
     psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    return work(*arguments)
 
 
 def _contestant(entrant: Entrant, allowance: Allowance) -> Contestant:

@@ -31,7 +31,7 @@ class Crew(Executor):
             self._closed = True
             for worker in self._workers.values():
                 worker.kill()
-        self._threads.shutdown(wait, cancel_futures=True)
+        self._threads.shutdown(wait, cancel_futures=cancel_futures)
 
     def _run(self, job: Callable[[], T]) -> T:
         for _ in range(ATTEMPTS):

@@ -4,13 +4,13 @@ from plyground_ai.bots import ENGINE_VERSION
 from plyground_games.rules import other
 from plyground_server.ladder.bout import Bout, Played
 from plyground_server.ladder.entrants import Entrant
-from plyground_server.live.hall import random_id
 from plyground_server.match.model import Bot, Match, Terms
 from plyground_server.protocol import Note
-from plyground_server.store.ladders import Entry, Remark
+from plyground_server.stamps import random_id
+from plyground_server.store.ladders import Counted, Remark
 
 
-def entry_of(bout: Bout, played: Played, now_ms: int) -> Entry:
+def entry_of(bout: Bout, played: Played, now_ms: int) -> Counted:
     set_plies = len(bout.opening)
     notes = [
         Note(round(1000 * each.seconds), each.ply or None, each.capped, each.gamble)
@@ -43,7 +43,7 @@ def entry_of(bout: Bout, played: Played, now_ms: int) -> Entry:
     seconds = sum(each.seconds for each in by_seat[0]), sum(each.seconds for each in by_seat[1])
     forfeit = played.forfeit.reason if played.forfeit else None
     capped = sum(each.capped for each in played.answers)
-    return Entry(
+    return Counted(
         played.slot.first,
         played.slot.second,
         played.slot.opening,

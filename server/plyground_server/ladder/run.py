@@ -17,8 +17,9 @@ from plyground_server.ladder.openings import openings
 from plyground_server.ladder.plan import Plan
 from plyground_server.ladder.record import entry_of
 from plyground_server.ladder.sprt import Sprt
-from plyground_server.store import ladders, log
-from plyground_server.store.database import Database
+from plyground_server.stamps import wall_ms
+from plyground_server.store import journal, ladders
+from plyground_server.store.access.database import Database
 
 # Matches that end within this time of each other share a commit.
 COMMIT_S = 0.1
@@ -75,7 +76,7 @@ class Run:
 
     def _fill(self, bouts: Iterator[Bout], ahead: int, on_stored: Callable[[int], object]) -> None:
         running: dict[Future[Played], Bout] = {}
-        unsaved: list[ladders.Entry] = []
+        unsaved: list[ladders.Counted] = []
         saved_at = time.monotonic()
         try:
             while not (self.sprt and self.sprt.decided):
@@ -85,9 +86,7 @@ class Run:
                 if not running:
                     break
                 for future in wait(running, COMMIT_S, FIRST_COMPLETED).done:
-                    unsaved.append(
-                        entry := entry_of(running.pop(future), future.result(), time.time_ns() // 10**6)
-                    )
+                    unsaved.append(entry := entry_of(running.pop(future), future.result(), wall_ms()))
                     if self.sprt:
                         self.sprt.add(entry.opening, entry.first, ladders.half_points(entry.match))
                 if time.monotonic() - saved_at >= COMMIT_S:
@@ -96,11 +95,11 @@ class Run:
         finally:
             on_stored(self._store(unsaved))
 
-    def _store(self, entries: Sequence[ladders.Entry]) -> int:
+    def _store(self, entries: Sequence[ladders.Counted]) -> int:
         if entries:
             try:
                 with self._database.writing() as connection:
-                    log.add_ladder_matches(connection, self.plan.title, entries)
+                    journal.add_ladder_matches(connection, self.plan.title, entries)
             except sa.exc.IntegrityError:
                 raise BadInput(f"Another process is playing the ladder {self.plan.title} too.") from None
         return len(entries)

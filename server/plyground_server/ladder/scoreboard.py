@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from plyground_server.store import ladders
-from plyground_server.store.gateway import Store
+from plyground_server.store.access.gateway import Store
 
 if TYPE_CHECKING:
     from plyground_server.ladder.report import Report

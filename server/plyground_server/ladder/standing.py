@@ -8,6 +8,7 @@ several nodes that were given it, the oldest plays it.
 import asyncio
 import logging
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import combinations
@@ -29,7 +30,7 @@ from plyground_server.match.model import Match, Person, Terms
 from plyground_server.protocol import Refused, Result, TimeControl
 from plyground_server.services import Services
 from plyground_server.store import ladders
-from plyground_server.store.log import add_ladder_matches
+from plyground_server.store.journal import add_ladder_matches
 
 log = logging.getLogger("plyground.ladder")
 T = TypeVar("T")
@@ -38,7 +39,7 @@ IDLE_S = 1.0
 # A connected bot's clock: the move time as increment, and this much in hand for the network.
 SLACK_S = 10.0
 # One that lets a match be aborted sits out for this long, so that it cannot hold the ladder up.
-BENCHED_MS = 300_000
+BENCHED_MS, _IDLED_MS = 300_000, 10_000
 
 
 class StandingLadder:
@@ -55,7 +56,6 @@ class StandingLadder:
 
     async def prepare(self) -> None:
         """Enter the operator's bots. One that has changed since the last start plays its matches again."""
-        await self._work(bout.step_back)
         for entrant in list(self._entrants):
             if fault := await self._work(
                 bout.fault_on_loading, entrant.spec, self._game, self._plan.allowance
@@ -91,7 +91,10 @@ class StandingLadder:
         busy = False
         for one, two in combinations(self._rivals(), 2):
             for first, second in ((one, two), (two, one)):
-                busy |= self._is_ours and await self._play_next(first, second)
+                try:
+                    busy |= self._is_ours and await self._play_next(first, second)
+                except BrokenExecutor:
+                    log.error("The ladder's worker dies on %s against %s.", first.name, second.name)
         return busy
 
     def _rivals(self) -> list[Rival]:
@@ -148,7 +151,12 @@ class StandingLadder:
             else:
                 self._news.clear()
                 await self._news.wait()
-        if not match.result and isinstance(idler := match.occupant(match.position.turn), Person):
+        idler = match.occupant(match.position.turn)
+        if (
+            not match.result
+            and isinstance(idler, Person)
+            and match.updated_ms - match.turn_started_ms >= _IDLED_MS
+        ):
             self._benched_until_ms[idler.id] = self._services.clock.now_ms() + BENCHED_MS
 
     async def _move(self, room: Room, entrant: Entrant) -> None:
@@ -163,7 +171,7 @@ class StandingLadder:
             await room.insist(partial(_answered, asked, outcome))
 
     async def _work(self, function: Callable[..., T], *arguments: Any) -> T:
-        return await asyncio.wrap_future(self._crew.submit(function, *arguments))
+        return await asyncio.wrap_future(self._crew.submit(bout.humbly, function, *arguments))
 
 
 def _answered(asked: Match, answer: Answer | Forfeit, match: Match, now_ms: int) -> Change:

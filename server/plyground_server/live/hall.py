@@ -1,11 +1,12 @@
 """All the rooms: opening them, finding them, and closing them when their match ends."""
 
 import asyncio
-import secrets
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
-from plyground_server.live.audience import Audience, Groups
+from plyground_server.live.audience import Audience
 from plyground_server.live.clock import Clock
+from plyground_server.live.groups import Groups
 from plyground_server.live.peer import Peer
 from plyground_server.live.room import Room, Sender, entry_for
 from plyground_server.live.roster import Roster
@@ -13,22 +14,11 @@ from plyground_server.match.events import Change, Created, Renamed, opened
 from plyground_server.match.model import Match, Person
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Refused, encode
-from plyground_server.store import heartbeat, log, matches
-from plyground_server.store.gateway import Store, Unavailable
+from plyground_server.stamps import random_id
+from plyground_server.store import heartbeat, journal, matches
+from plyground_server.store.access.gateway import Conflict, Store, Unavailable
 from plyground_server.store.heartbeat import Card
-from plyground_server.store.log import Entry
-
-# Easy to read aloud and to type: one case, and no 0, o, 1, i or l. Twelve of them hold 59 bits.
-_ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
-_ID_LENGTH = 12
-
-
-def random_id(length: int = _ID_LENGTH) -> str:
-    number, letters = secrets.randbelow(len(_ID_ALPHABET) ** length), []
-    for _ in range(length):
-        number, index = divmod(number, len(_ID_ALPHABET))
-        letters.append(_ID_ALPHABET[index])
-    return "".join(letters)
+from plyground_server.store.journal import Entry
 
 
 class Hall:
@@ -45,7 +35,8 @@ class Hall:
         # Each is called after every change to a room, once it has been announced.
         self.reviewers: list[Callable[[Room], None]] = []
         # These only if its status or its players may have changed.
-        self.ushers: list[Callable[[Room], None]] = []
+        self.status_reviewers: list[Callable[[Room], None]] = []
+        self.on_recovery: Callable[[], None] = lambda: None
         self._last_shown: tuple[Match | None, int, bytes] = None, 0, b""
 
     @property
@@ -72,13 +63,15 @@ class Hall:
     async def recover(self) -> None:
         """After a start or an outage of the database, and before any clock is judged, refund that time."""
         async with self._recovering:
-            if self.store.interrupted:
+            while self.store.interrupted:
                 roster = self.roster
                 card = Card(roster.since_ms, roster.ladder) if self.store.shared else None
-                refunded = await self.store.write(heartbeat.recover, roster.name, self.clock.now_ms(), card)
-                self.store.interrupted = False
-                for match in refunded:
-                    self.learn(match)
+                with suppress(Conflict):  # Another node has just changed one of the matches.
+                    refunded = await self.store.write(heartbeat.recover, roster.name, self.clock.now_ms, card)
+                    self.store.interrupted = False
+                    self.on_recovery()
+                    for match in refunded:
+                        self.learn(match)
 
     async def open(self, created: Created, then: Sequence[Change], sender: Sender) -> Match:
         """Store a new match with its first events, then announce it."""
@@ -98,7 +91,7 @@ class Hall:
             entry_for(room.match, event, self.clock.now_ms(), self.roster.name) for room, event in changes
         ]
         try:
-            stored = await self.store.write(log.append, entries)
+            stored = await self.store.write(journal.append, entries)
         except Refused:
             await asyncio.gather(*(room.reread() for room, _ in changes))
             raise
@@ -149,7 +142,7 @@ class Hall:
         for review in self.reviewers:
             review(room)
         if not is_same:
-            for review in self.ushers:
+            for review in self.status_reviewers:
                 review(room)
 
     def shown(self, match: Match) -> bytes:

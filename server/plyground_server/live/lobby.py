@@ -1,6 +1,7 @@
 """The lobby: open invitations and live matches, sent whole to those who follow it."""
 
 import heapq
+from collections import Counter
 
 import msgspec
 
@@ -8,10 +9,11 @@ from plyground_server.live.audience import Audience
 from plyground_server.live.clock import Alarm, Clock
 from plyground_server.live.hall import Hall
 from plyground_server.live.peer import Peer
+from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Lobby
 
-MAX_INVITATIONS, MAX_LIVE = 50, 12
+MAX_INVITATIONS, MAX_INVITATIONS_EACH, MAX_LIVE = 50, 10, 12
 # However busy the server, a follower gets no more than one lobby in this time.
 INTERVAL_MS = 500
 # A lobby is large, so a crowd of followers gets it less often.
@@ -52,7 +54,7 @@ class LobbyFeed:
         active.sort(key=lambda match: match.created_ms)  # So that boards do not jump about with each move.
         now_ms = self._clock.now_ms()
         return Lobby(
-            tuple(state_of(match, now_ms) for match in waiting[-MAX_INVITATIONS:]),
+            tuple(state_of(match, now_ms) for match in _fair_share(waiting)),
             tuple(state_of(match, now_ms) for match in active),
             self._audience.online,
         )
@@ -60,3 +62,14 @@ class LobbyFeed:
     def _send(self) -> None:
         self._due = None
         self._audience.crier.cry("the lobby", msgspec.json.encode(self.now()), list(self._followers))
+
+
+def _fair_share(invitations: list[Match]) -> list[Match]:
+    """Return the newest, oldest first, with no one player crowding the others out."""
+    shown: list[Match] = []
+    by_player: Counter[int] = Counter()
+    for invitation in reversed(invitations):
+        by_player[creator := invitation.people[0].id] += 1
+        if by_player[creator] <= MAX_INVITATIONS_EACH and len(shown) < MAX_INVITATIONS:
+            shown.append(invitation)
+    return shown[::-1]

@@ -15,8 +15,8 @@ from plyground_server.match.events import Change, apply
 from plyground_server.match.model import Match
 from plyground_server.protocol import Refused
 from plyground_server.store import matches
-from plyground_server.store.gateway import Conflict, Store, Unavailable
-from plyground_server.store.log import Entry, Origin
+from plyground_server.store.access.gateway import Conflict, Store, Unavailable
+from plyground_server.store.journal import Entry, Origin
 
 # Given the match and the time, returns what happens, or None if nothing does, or raises Refused.
 Decision = Callable[[Match, int], Change | None]
@@ -65,7 +65,7 @@ class Room:
             if self._in_doubt:
                 await self.reread()
             while True:
-                if host.store.interrupted and self.match.terms.clock:
+                if host.store.interrupted:
                     await host.recover()
                 judged, now_ms = self.match, host.clock.now_ms()
                 try:

@@ -21,13 +21,14 @@ class Roster:
     def cards(self) -> list[Card]:
         return [node.card for node in self.others.values()]
 
-    def owns(self, job: str) -> bool:
+    def owns(self, job: str, duty: str | None = None) -> bool:
         """Each node computes the same answer, and a node that comes or goes moves only its own share."""
 
         def claim(node: str) -> bytes:
             return hashlib.sha256(f"{node} {job}".encode()).digest()
 
-        return all(claim(self.name) > claim(node) for node in self.others)
+        rivals = [name for name, node in self.others.items() if duty is None or duty in node.card.duties]
+        return all(claim(self.name) > claim(node) for node in rivals)
 
     def tends(self, match: Match) -> bool:
         """Whether this node runs a match's timer and bot: the last to change it does, while it lives."""

@@ -93,7 +93,7 @@ class Match(Struct, frozen=True):
 
     @property
     def under_way(self) -> bool:
-        return self.status == "playing" and len(self.position.moves) - len(self.terms.moves) >= OPENING_PLIES
+        return self.status == "playing" and self.plies_played >= OPENING_PLIES
 
     @property
     def people(self) -> list[Person]:

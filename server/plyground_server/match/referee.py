@@ -63,6 +63,8 @@ def abort(match: Match, person: Person) -> Aborted:
     if not match.challenges(person):
         seat_of(match, person)
     require_unfinished(match)
+    if match.terms.ladder:
+        raise Refused("declined", "A ladder's match can be resigned, but not aborted.")
     if match.under_way:
         raise Refused("too_late", "Both sides have moved, so the match can only be resigned.")
     return Aborted()

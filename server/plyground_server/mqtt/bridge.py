@@ -4,19 +4,21 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from plyground_server.live.hall import random_id
 from plyground_server.mqtt.address import BrokerAddress
 from plyground_server.mqtt.broker import Broker
+from plyground_server.mqtt.devices import DUTY as DEVICES
 from plyground_server.mqtt.devices import Devices
+from plyground_server.mqtt.feed import DUTY as FEED
 from plyground_server.mqtt.feed import Feed
 from plyground_server.services import Services
+from plyground_server.stamps import random_id
 
 # A broker that is up answers well within this, and the server is then announced with its feed working.
 _FIRST_ATTEMPT_S = 1.0
 
 
 @asynccontextmanager
-async def bridged(services: Services, address: BrokerAddress) -> AsyncIterator[Broker]:
+async def bridged(services: Services, address: BrokerAddress) -> AsyncIterator[None]:
     node, cluster = services.roster.name, services.cluster
     status_topic = f"status/{node}" if node else "status"
     broker = Broker(address, f"plyground-{node or random_id(8)}", status_topic)
@@ -26,12 +28,16 @@ async def bridged(services: Services, address: BrokerAddress) -> AsyncIterator[B
         Devices(services, broker)
     if cluster:
         broker.read("nodes", lambda message: cluster.hear(message.payload), pattern="nodes")
+        duties = frozenset([FEED, *([DEVICES] if services.settings.mqtt_play else [])])
+        cluster.duties = lambda: duties if broker.connected else frozenset()
         cluster.tell = lambda news: broker.publish("nodes", news)
     running = asyncio.create_task(broker.run())
     try:
         with suppress(TimeoutError):
             await asyncio.wait_for(broker.lost_some.wait(), _FIRST_ATTEMPT_S)
         feed.start()
-        yield broker
+        if cluster:
+            await cluster.beat()
+        yield
     finally:
         await broker.close(running)

@@ -149,6 +149,7 @@ class Broker:
                 await self._closing.wait()
                 self.publish(self._status_topic, OFFLINE, retain=True)  # A tidy goodbye sends no will.
                 await self.all_sent.wait()
+                await self._send_batch(client, list(self._kept), qos=1)
                 for task in tasks:
                     task.cancel()
         finally:
@@ -160,7 +161,10 @@ class Broker:
         async for message in client.messages:
             levels = message.topic.value.removeprefix(self._full("")).split("/")
             if reader := self._readers.get(levels[0]):
-                reader(Incoming(levels, bytes(message.payload), message.retain))
+                try:
+                    reader(Incoming(levels, bytes(message.payload), message.retain))
+                except Exception:
+                    log.exception("A message from the broker could not be handled.")
 
     async def _send(self, client: aiomqtt.Client) -> None:
         while await self._has_unsent.wait():

@@ -19,6 +19,7 @@ from plyground_server.talk.session import Session
 
 # The broker hides where devices are, so together they have the limits of one address.
 ADDRESS = "mqtt"
+DUTY = "devices"
 IDLE_S = 600.0
 # Within this time, the same command twice in a row is one, unless ids tell them apart.
 REPEAT_MS = 60_000
@@ -28,6 +29,8 @@ _GONE = b""
 
 
 class Devices:
+    """Every node hears every device. It stays with the one that it has a session on."""
+
     def __init__(self, services: Services, broker: Broker) -> None:
         self._services, self._broker = services, broker
         self._devices: dict[str, Device] = {}
@@ -35,10 +38,14 @@ class Devices:
 
     def _take(self, message: Incoming) -> None:
         name = message.levels[1]
-        if message.retained or not _NAME.fullmatch(name):
+        if self._services.tasks.closed or message.retained or not _NAME.fullmatch(name):
+            return
+        is_ours = self._services.roster.owns(name, DUTY)
+        if name in self._devices and not is_ours and self._is_held_elsewhere(name):
+            self._devices[name].drop()  # It began again there while we were cut off.
             return
         if name not in self._devices:
-            if message.payload == _GONE or not self._is_ours(name):
+            if message.payload == _GONE or not is_ours or self._is_held_elsewhere(name):
                 return
             device = Device(self._services, self._broker, name)
             try:
@@ -51,10 +58,8 @@ class Devices:
         # One byte too many is enough to be refused.
         self._devices[name].take(message.payload[: self._services.settings.limits.max_message_bytes + 1])
 
-    def _is_ours(self, name: str) -> bool:
-        """Every node hears every device. It stays with the one that it has a session on."""
-        roster = self._services.roster
-        return not any(name in card.devices for card in roster.cards) and roster.owns(f"device {name}")
+    def _is_held_elsewhere(self, name: str) -> bool:
+        return any(name in card.devices and DUTY in card.duties for card in self._services.roster.cards)
 
     async def _serve(self, name: str) -> None:
         held = self._services.cluster.devices if self._services.cluster else set()
@@ -75,7 +80,7 @@ class Device:
         self._services, self._broker, self._name = services, broker, name
         self._inbox: asyncio.Queue[bytes] = asyncio.Queue(_MAX_WAITING)
         self._session = Session(services, self)
-        self._dismissed = False
+        self._dismissed = self._silenced = False
         self._last = (b"", 0, "")
 
     def send(self, message: bytes) -> None:
@@ -84,6 +89,11 @@ class Device:
     def dismiss(self) -> None:
         self._dismissed = True
         self.take(_GONE)
+
+    def drop(self) -> None:
+        """End the session without a word, since another node is answering."""
+        self._silenced = True
+        self.dismiss()
 
     def take(self, message: bytes) -> None:
         try:
@@ -128,12 +138,12 @@ class Device:
         await self._session.receive(message)
 
     def _end(self, *, quietly: bool = False) -> None:
-        if self._session.person and not quietly:
+        if self._session.person and not (quietly or self._silenced):
             self.refuse(
                 b"", Refused("disconnected", "The session has ended. Say hello again, with your token.")
             )
         self._session.close(on_purpose=False)
-        self._session, self._dismissed = Session(self._services, self), False
+        self._session, self._dismissed, self._silenced = Session(self._services, self), False, False
 
     def refuse(self, message: bytes, refusal: Refused) -> None:
         self.send(msgspec.json.encode(error_for(message, refusal)))

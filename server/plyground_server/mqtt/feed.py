@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import msgspec
 
+from plyground_games.errors import UNREADABLE
 from plyground_server.live.room import Room
 from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
@@ -13,8 +14,9 @@ from plyground_server.mqtt.broker import OFFLINE, ONLINE, Broker, Incoming
 from plyground_server.protocol import Refused
 from plyground_server.services import Services
 from plyground_server.store import ladders, matches
-from plyground_server.store.gateway import Unavailable
+from plyground_server.store.access.gateway import Unavailable
 
+DUTY = "feed"
 MAX_LADDERS = 20
 _LADDERS_S, _TIDY_S = 2.0, 60.0
 _BURST = 500
@@ -30,7 +32,7 @@ class Feed:
 
     def __init__(self, services: Services, broker: Broker, status_topic: str) -> None:
         self._services, self._broker, self._status_topic = services, broker, status_topic
-        self._published: set[str] = set()
+        self._published = {room.match.id for room in services.hall.rooms if room.match.listed}
         self._ladders: dict[str, int] = {}
         self._doubted: set[str] = set()
         services.hall.reviewers.append(self._review)
@@ -39,7 +41,7 @@ class Feed:
 
     def start(self) -> None:
         for work in (self._repair, self._follow_ladders):
-            self._services.tasks.spawn(work())
+            self._services.tasks.keep_going(work)
 
     def _review(self, room: Room) -> None:
         match = room.match
@@ -87,10 +89,10 @@ class Feed:
         if not message.retained:
             return
         if (room := services.hall.live_room(match_id)) is None:
-            if len(self._doubted) < _MAX_DOUBTED and services.roster.owns(match_id):
+            if len(self._doubted) < _MAX_DOUBTED and services.roster.owns(match_id, DUTY):
                 self._doubted.add(match_id)
         else:
-            with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+            with suppress(*UNREADABLE):
                 if msgspec.json.decode(message.payload, type=_Versioned).version < room.match.version:
                     self._review(room)  # Two nodes' messages crossed.
 
@@ -116,7 +118,7 @@ class Feed:
         """They are polled, because `plyground ladder` writes them from a process of its own."""
         services = self._services
         while True:
-            if self._broker.connected and services.roster.owns("ladders"):
+            if self._broker.connected and services.roster.owns("ladders", DUTY):
                 with suppress(Refused):
                     await self._publish_ladders()
             await services.clock.sleep(_LADDERS_S)

@@ -9,7 +9,7 @@ from websockets.asyncio.server import ServerConnection
 from websockets.frames import Frame, Opcode
 from websockets.protocol import OPEN, Event
 
-from plyground_server.net.clients import client_address, is_proxy
+from plyground_server.net.proxies import client_address, is_proxy
 from plyground_server.settings import Settings
 
 # Pings, fragments and frames too short to be a command never reach the message rates. This many may

@@ -4,7 +4,7 @@ import asyncio
 
 from plyground_server.services import Services
 from plyground_server.store import heartbeat
-from plyground_server.store.gateway import Unavailable
+from plyground_server.store.access.gateway import Unavailable
 
 PATIENCE_S = 2.0
 

@@ -60,6 +60,8 @@ class Http:
         except Refused as refusal:
             status = _STATUS_OF_CODE.get(refusal.code, HTTPStatus.BAD_REQUEST)
             response = _json(status, Error(refusal.code, refusal.message))
+            if status is HTTPStatus.TOO_MANY_REQUESTS:
+                response.headers["Retry-After"] = "1"
         if response and request.method == "HEAD":
             response.body = b""
         return response
@@ -85,12 +87,16 @@ class Http:
                 HTTPStatus.OK, {"Content-Type": metrics.CONTENT_TYPE}, self._services.metrics.text()
             )
         async with self._few_at_a_time:
-            answer = await api.answer(self._services, path, dict(parse_qsl(query)), self._shared_url(request))
+            answer = await api.answer(
+                self._services, path, dict(parse_qsl(query)), self._shared_url(request, address)
+            )
         return _json(HTTPStatus.OK, answer)
 
-    def _shared_url(self, request: Request) -> str | None:
+    def _shared_url(self, request: Request, address: str) -> str | None:
         """Return an address for friends. Only a visitor on this machine needs, or is told, our own."""
-        local = any(map(_LOOPBACK_HOST.fullmatch, request.headers.get_all("Host")))
+        local = address.startswith(("127.", "::/")) and any(
+            map(_LOOPBACK_HOST.fullmatch, request.headers.get_all("Host"))
+        )
         return self._settings.public_url or (self._shared_urls[0] if local and self._shared_urls else None)
 
 

@@ -65,7 +65,8 @@ async def converse(services: Services, connection: ServerConnection) -> None:
                     await session.receive(await connection.recv(decode=False))
     finally:
         services.quotas.disconnect(peer.address)
-        goodbye = connection.protocol.close_rcvd
+        # Only if the client began it: when we stop, it merely echoes our goodbye.
+        goodbye = connection.protocol.close_rcvd if connection.protocol.close_rcvd_then_sent else None
         session.close(on_purpose=goodbye is not None and goodbye.code in _GOODBYES)
 
 

@@ -17,9 +17,8 @@ class Certificate:
     def reload(self) -> None:
         """Use the files as they are now for new connections, unless they are broken."""
         try:
-            self._load(
-                ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-            )  # A failure leaves a context half changed.
+            # First on a spare one, since a failure leaves a context half changed.
+            self._load(ssl.create_default_context(ssl.Purpose.CLIENT_AUTH))
             self._load(self.context)
         except BadInput as error:
             log.error("%s The old certificate stays.", error)
@@ -32,7 +31,7 @@ class Certificate:
         except OSError as error:
             files = f"{self._chain} and {self._key}" if self._key else self._chain
             reason = (
-                "they are no PEM chain with its unencrypted key"
+                "it needs a PEM chain, and its own key without a passphrase"
                 if isinstance(error, ssl.SSLError)
                 else error.strerror
             )

@@ -1,18 +1,19 @@
 """Work that many ask for and one run can serve."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from plyground_server.live.tasks import Tasks
-from plyground_server.store.gateway import Unavailable
+from plyground_server.store.access.gateway import Unavailable
 
+log = logging.getLogger("plyground.nodes")
 _LONGEST_REST_S = 0.2
 
 
 class Chore:
-    """After each run it rests for `rest` times as long, so that no demand lets it take over the node."""
+    """After a run it rests `rest` times as long, within a bound, so that demand cannot take over the node."""
 
     def __init__(self, tasks: Tasks, work: Callable[[], Awaitable[None]], rest: float) -> None:
         self._tasks, self._work, self._rest = tasks, work, rest
@@ -32,8 +33,11 @@ class Chore:
             while done := self._next:
                 self._next, started = None, time.monotonic()
                 try:
-                    with suppress(Unavailable):  # Upkeep asks again within a second.
-                        await self._work()
+                    await self._work()
+                except Unavailable:
+                    pass  # Upkeep asks again within a second.
+                except Exception:
+                    log.exception("A chore failed, and will be tried again.")
                 finally:
                     done.set()
                 await asyncio.sleep(min(_LONGEST_REST_S, self._rest * (time.monotonic() - started)))

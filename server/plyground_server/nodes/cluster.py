@@ -8,17 +8,17 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
+from plyground_games.errors import UNREADABLE
+from plyground_server.live.attendance import Attendance
 from plyground_server.live.audience import Audience
 from plyground_server.live.hall import Hall
 from plyground_server.live.lobby import LobbyFeed
-from plyground_server.live.presence import Attendance
 from plyground_server.live.room import Room
 from plyground_server.live.tasks import Tasks
 from plyground_server.match.model import Person
 from plyground_server.nodes.chore import Chore
 from plyground_server.nodes.mirror import Hint, Mirror
 from plyground_server.store import heartbeat
-from plyground_server.store.gateway import Unavailable
 from plyground_server.store.heartbeat import Card
 
 log = logging.getLogger("plyground.nodes")
@@ -51,6 +51,7 @@ class Cluster:
         self._hints: list[Hint] = []
         self._members: set[str] = set()
         self.devices: set[str] = set()
+        self.duties: Callable[[], frozenset[str]] = frozenset
         # Without a broker, the others find out by their polls.
         self.tell: Callable[[bytes], None] = lambda news: None
         hall.reviewers += [self._mirror.review, self._note]
@@ -69,11 +70,11 @@ class Cluster:
             self._clock.set(told_ms + trip_ms // 2)
 
     async def beat(self) -> None:
-        """Return once the other nodes can see who is here."""
+        """Let the other nodes see who is here, if the database is up."""
         await self._beating.soon().wait()
 
     async def catch_up(self, person: Person | None = None) -> None:
-        """Return once this node knows what the others have committed, and all of a person's matches."""
+        """Learn what the others have committed, and all of a person's matches, if the database is up."""
         await self._polling.soon().wait()
         if person:
             await self._mirror.fetch(room.match.serial for room in self._hall.rooms_of(person.id))
@@ -84,7 +85,7 @@ class Cluster:
         self._beating.soon()
 
     def hear(self, message: bytes) -> None:
-        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        with suppress(*UNREADABLE):
             news = msgspec.json.decode(message, type=News)
             if news.node != self._roster.name:
                 self._mirror.hear(hint for hint in news.hints if 0 < hint.serial < 2**63)
@@ -92,9 +93,8 @@ class Cluster:
                     self._looking.soon()
 
     async def retire(self) -> None:
-        with suppress(Unavailable):
-            await self._store.write(heartbeat.retire, self._roster.name)
-            self._tell(News(self._roster.name, card=True))
+        await self._store.write(heartbeat.retire, self._roster.name)
+        self._tell(News(self._roster.name, card=True))
 
     def _note(self, room: Room) -> None:
         if (match := room.match).node == self._roster.name:
@@ -115,7 +115,9 @@ class Cluster:
         now_ms, roster, audience = self._clock.now_ms(), self._roster, self._audience
         self._left_ms = {player: ms for player, ms in self._left_ms.items() if ms > now_ms - _FAREWELL_MS}
         left, bots = frozenset(self._left_ms), tuple(audience.bots.values())
-        card = Card(roster.since_ms, roster.ladder, audience.here, left, bots, frozenset(self.devices))
+        card = Card(
+            roster.since_ms, roster.ladder, audience.here, left, bots, frozenset(self.devices), self.duties()
+        )
         is_new, self._card = card != self._card, None
         if await self._store.write(heartbeat.beat, roster.name, now_ms, card if is_new else None):
             self._card = card

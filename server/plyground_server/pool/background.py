@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from plyground_games import BadInput
-from plyground_server.live.quotas import Count
+from plyground_server.counting import Count
 from plyground_server.pool.pool import Pool
 from plyground_server.pool.queue import BACKGROUND
 from plyground_server.protocol import Refused

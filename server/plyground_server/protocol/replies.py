@@ -90,7 +90,7 @@ class Presence(Message, frozen=True, tag="presence"):
 
 
 class Lobby(Message, frozen=True, tag="lobby"):
-    """The newest 50 open invitations, the 12 liveliest matches, and the number of players connected."""
+    """The newest 50 invitations, at most 10 a player; the 12 liveliest matches; the players connected."""
 
     invitations: tuple[State, ...]
     live: tuple[State, ...]

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from plyground_server.names import checked_name, name_taken
 from plyground_server.store import players
-from plyground_server.store.database import Database
+from plyground_server.store.access.database import Database
 
 
 def reissue(location: str, name: str) -> str:

@@ -1,6 +1,5 @@
 """Stored matches for a command that reads the database itself, with or without a server running."""
 
-import time
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 
@@ -13,8 +12,9 @@ from plyground_server.match.model import Person
 from plyground_server.match.transfer import exported
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Explored, Filter, Leaderboard, MatchPage, Paging, Profile, State
+from plyground_server.stamps import wall_ms
 from plyground_server.store import explorer, history, ladders, matches, players, ratings
-from plyground_server.store.database import Database
+from plyground_server.store.access.database import Database
 
 
 class LocalArchive:
@@ -23,11 +23,11 @@ class LocalArchive:
 
     def page(self, wanted: Filter, paging: Paging) -> MatchPage:
         with self._reading() as connection:
-            return history.page(connection, wanted, paging, _now_ms())
+            return history.page(connection, wanted, paging, wall_ms())
 
     def match(self, prefix: str) -> State:
         with self._reading() as connection:
-            return state_of(matches.by_prefix(connection, prefix), _now_ms())
+            return state_of(matches.by_prefix(connection, prefix), wall_ms())
 
     def records(self, wanted: Filter) -> Iterator[Record]:
         with self._reading() as connection:
@@ -49,11 +49,11 @@ class LocalArchive:
 
     def leaderboard(self, game: str) -> Leaderboard:
         with self._reading() as connection:
-            return ratings.leaderboard(connection, game, _now_ms())
+            return ratings.leaderboard(connection, game, wall_ms())
 
     def profile(self, name: str) -> Profile:
         with self._reading() as connection:
-            return ratings.profile(connection, name, _now_ms())
+            return ratings.profile(connection, name, wall_ms())
 
     def attributed(self, game: Game) -> Generator[Attributed, None, None]:
         """Yield a game's finished matches, newest first, with the person who made each move."""
@@ -75,7 +75,3 @@ class LocalArchive:
     def _reading(self) -> Iterator[sa.Connection]:
         with self._database.explaining_failure(), self._database.reader.connect() as connection:
             yield connection
-
-
-def _now_ms() -> int:
-    return time.time_ns() // 1_000_000

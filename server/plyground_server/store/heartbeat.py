@@ -1,6 +1,6 @@
 """Which nodes are up, who is on each, and the refund of the time in which none was."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import msgspec
@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from plyground_server.match.events import Resumed, apply
 from plyground_server.match.model import Match, Person
-from plyground_server.store import log, matches, sql
+from plyground_server.store import journal, matches, sql
 from plyground_server.store.schema import heartbeats
 
 # A node that has been silent for this long is taken for dead.
@@ -18,7 +18,10 @@ _CARDS = "SELECT node, edition, card FROM heartbeats WHERE card IS NOT NULL AND 
 
 
 class Card(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What a node tells the others. `left` are the players who have just closed it on purpose."""
+    """What a node tells the others. `left` are the players who have just closed it on purpose.
+
+    `duties` are those that it can take a share of only while it has the broker.
+    """
 
     since_ms: int
     ladder: str | None = None
@@ -26,6 +29,7 @@ class Card(msgspec.Struct, frozen=True, omit_defaults=True):
     left: frozenset[int] = frozenset()
     bots: tuple[Person, ...] = ()
     devices: frozenset[str] = frozenset()
+    duties: frozenset[str] = frozenset()
 
 
 class Node(NamedTuple):
@@ -61,22 +65,23 @@ def others(connection: sa.Connection, node: str, now_ms: int, known: Mapping[str
     return found
 
 
-def recover(connection: sa.Connection, node: str, now_ms: int, card: Card | None) -> list[Match]:
+def recover(connection: sa.Connection, node: str, now: Callable[[], int], card: Card | None) -> list[Match]:
     """Beat after a start or an outage. If no node was up meanwhile, give the clocks that time back.
 
     The card is for a node that has none yet. Return the matches that were changed.
     """
     sql.lock(connection, ["recovery"])
+    now_ms = now()  # Only now: the wait for this transaction was part of the outage.
     last_beat_ms = connection.scalar(sa.select(sa.func.max(heartbeats.c.at_ms))) or 0
     entries = []
     for match in [] if others(connection, node, now_ms, {}) else matches.live(connection):
         resumed = Resumed(now_ms - max(last_beat_ms, match.updated_ms))
         if match.terms.clock and match.status == "playing" and resumed.down_ms > 0:
-            entries.append(log.Entry(apply(match, resumed, now_ms, node), [resumed]))
+            entries.append(journal.Entry(apply(match, resumed, now_ms, node), [resumed]))
     if not beat(connection, node, now_ms):
         beat(connection, node, now_ms, card)
     connection.execute(heartbeats.delete().where(heartbeats.c.at_ms < now_ms - _FORGOTTEN_MS))
-    return log.append(connection, entries)
+    return journal.append(connection, entries)
 
 
 def database_time_ms(connection: sa.Connection) -> int:

@@ -10,8 +10,8 @@ import sqlalchemy as sa
 
 from plyground_games.records.record import Record
 from plyground_server.match import transfer
-from plyground_server.store import log, matches, schema, sql
-from plyground_server.store.database import Database
+from plyground_server.store import journal, matches, schema, sql
+from plyground_server.store.access.database import Database
 
 _USABLE_ID = re.compile(r"[\w-]{1,100}", re.ASCII)
 _ALONE, _BESIDE_PLAY = 3000, 100
@@ -60,7 +60,7 @@ class Intake:
                 if match.id not in known:
                     known[match.id] = content
                     new.append(match)
-            log.add_finished(connection, new)
+            journal.add_finished(connection, new)
         return len(new)
 
     def close(self) -> None:

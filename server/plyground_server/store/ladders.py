@@ -10,6 +10,7 @@ from plyground_games.errors import quoted
 from plyground_server.match.model import Match
 from plyground_server.match.view import player_of
 from plyground_server.protocol import REMOTE, Refused
+from plyground_server.store import sql
 from plyground_server.store.schema import entrants, ladders, remarks, slots
 from plyground_server.store.schema import matches as matches_table
 
@@ -22,7 +23,7 @@ class Remark(NamedTuple):
     text: str
 
 
-class Entry(NamedTuple):
+class Counted(NamedTuple):
     first: str
     second: str
     opening: int
@@ -66,7 +67,7 @@ def conditions_of(connection: sa.Connection, name: str) -> dict[str, object] | N
 
 
 def create(connection: sa.Connection, name: str, conditions: dict[str, object], now_ms: int) -> None:
-    row = {"name": name, "conditions": msgspec.json.encode(conditions).decode(), "created_ms": now_ms}
+    row = {"name": name, "conditions": sql.as_json(conditions), "created_ms": now_ms}
     connection.execute(ladders.insert(), row)
 
 
@@ -87,15 +88,11 @@ def enter(connection: sa.Connection, ladder: str, name: str, spec: str, fingerpr
     )
 
 
-def add(connection: sa.Connection, ladder: str, entries: Sequence[Entry]) -> None:
+def add(connection: sa.Connection, ladder: str, entries: Sequence[Counted]) -> None:
     """Count stored matches. The key of `slots` refuses one that was played before."""
     _touch(connection, ladder)
     connection.execute(slots.insert(), [_slot_row(ladder, entry) for entry in entries])
-    said = [
-        {"match": each.match.id, "body": msgspec.json.encode(each.remarks).decode()}
-        for each in entries
-        if each.remarks
-    ]
+    said = [{"match": each.match.id, "body": sql.as_json(each.remarks)} for each in entries if each.remarks]
     if said:
         connection.execute(remarks.insert(), said)
 
@@ -118,7 +115,7 @@ def count_played(connection: sa.Connection, match: Match) -> None:
     add(
         connection,
         ladder,
-        [Entry(first, second, opening, match, seconds, (len(one), len(two)), 0, forfeit, [])],
+        [Counted(first, second, opening, match, seconds, (len(one), len(two)), 0, forfeit, [])],
     )
 
 
@@ -202,7 +199,7 @@ def _touch(connection: sa.Connection, ladder: str) -> None:
     connection.execute(ladders.update().where(ladders.c.name == ladder).values(version=ladders.c.version + 1))
 
 
-def _slot_row(ladder: str, entry: Entry) -> dict[str, object]:
+def _slot_row(ladder: str, entry: Counted) -> dict[str, object]:
     return {
         "ladder": ladder,
         "first": entry.first,

@@ -4,7 +4,6 @@ import secrets
 from functools import partial
 
 from plyground_games.rules import SEATS, other
-from plyground_server.live.hall import random_id
 from plyground_server.live.room import Sender
 from plyground_server.match import offers, referee
 from plyground_server.match.clocks import MAX_LAG_REFUND_MS
@@ -16,9 +15,9 @@ from plyground_server.protocol import (
     Claim,
     Create,
     Draw,
-    InMatch,
     Join,
     Move,
+    Proposal,
     Refused,
     Rematch,
     Resign,
@@ -26,64 +25,70 @@ from plyground_server.protocol import (
     Takeback,
 )
 from plyground_server.services import Services
-from plyground_server.store import log, players
-from plyground_server.store.gateway import Unavailable
+from plyground_server.stamps import random_id
+from plyground_server.store import journal, players
+from plyground_server.store.access.gateway import Unavailable
 from plyground_server.talk.inputs import bot_of, position_of
 
 _OFFER_KINDS: dict[type, OfferKind] = {Draw: "draw", Takeback: "takeback", Rematch: "rematch"}
 
 
-async def act_once(services: Services, person: Person, command: Action, sender: Sender) -> Match:
-    """Carry out a command, unless its id has had an effect before: then show that match.
+async def act(services: Services, person: Person, command: Action, sender: Sender) -> Match:
+    """Carry out a command, and return its match as it then stands. Raises Refused."""
+    if isinstance(command, Move):
+        room = services.hall.live_room(command.match) or await services.hall.room(command.match)
+        return await room.submit(partial(_move, person, command, sender), sender)
+    if isinstance(command, Seek | Claim):  # They turn on who is connected, to any node.
+        await services.catch_up()
+    if isinstance(command, Create | Seek | Rematch):
+        return await _begin(services, person, command, sender)
+    room = await services.hall.room(command.match)
+    if isinstance(command, Join) and not room.match.seat_of(person):
+        _require_room_for_one_more(services, person)
+    return await room.submit(partial(_decide, services, person, command), sender)
+
+
+async def repeated(services: Services, sender: Sender, refusal: Refused) -> Match:
+    """Return the match on which a refused command's id has had its effect before, or raise the refusal.
 
     A repeat is always refused, by the referee or else by the database, so only a refusal pays for
     the look-up.
     """
-    try:
-        if isinstance(command, Move) and (room := services.hall.live_room(command.match)):
-            return await room.submit(partial(_move, person, command, sender), sender)
-        return await _act(services, person, command, sender)
-    except Unavailable:
-        raise
-    except Refused:
-        if sender.origin and (match_id := await services.store.read(log.changed_by, sender.origin)):
-            return (await services.hall.room(match_id, fresh=True)).match
-        raise
+    worth_a_look = sender.origin if not isinstance(refusal, Unavailable) else None
+    if worth_a_look and (match_id := await services.store.read(journal.changed_by, worth_a_look)):
+        return (await services.hall.room(match_id, fresh=True)).match
+    raise refusal
 
 
-async def _act(services: Services, person: Person, command: Action, sender: Sender) -> Match:
-    if isinstance(command, Seek | Claim):  # They turn on who is connected, to any node.
-        await services.catch_up()
-    if isinstance(command, Create | Seek):
-        return await _begin(services, person, command, sender)
-    room = await services.hall.room(command.match)
-    if isinstance(command, Rematch) or (isinstance(command, Join) and not room.match.seat_of(person)):
-        _require_room_for_one_more(services, person)
-    match = await room.submit(partial(_decide, services, person, command, sender), sender)
-    if isinstance(command, Rematch) and match.next:
-        await services.hall.room(match.next)
-    return match
-
-
-async def _begin(services: Services, person: Person, command: Create | Seek, sender: Sender) -> Match:
+async def _begin(
+    services: Services, person: Person, command: Create | Seek | Rematch, sender: Sender
+) -> Match:
     address = sender.peer.address if sender.peer else ""
-    _require_room_for_one_more(services, person)
-    services.quotas.matches.require_room(address)
+    if not isinstance(command, Rematch) or command.accept:
+        _require_room_for_one_more(services, person)
+        services.quotas.matches.require_room(address)
     if isinstance(command, Create):
-        match = await _create(services, person, command, sender)
+        begun = match = await _create(services, person, command, sender)
+    elif isinstance(command, Seek):
+        game = position_of(command.game).game
+        begun = match = await services.pairing.seek(person, game, command.clock, sender)
     else:
-        match = await services.pairing.seek(person, position_of(command.game).game, command.clock, sender)
-    if room := services.hall.live_room(match.id):
-        services.quotas.begin(room, address)
+        room = await services.hall.room(command.match)
+        match = await room.submit(partial(_decide, services, person, command), sender)
+        begun = (await services.hall.room(match.next)).match if match.next else match
+    if services.hall.live_room(begun.id):
+        services.quotas.begin(begun.id, address)
     return match
 
 
 def _decide(
-    services: Services, person: Person, command: InMatch, sender: Sender, match: Match, now_ms: int
+    services: Services,
+    person: Person,
+    command: Join | Resign | Abort | Claim | Proposal,
+    match: Match,
+    now_ms: int,
 ) -> Change | None:
     match command:
-        case Move():
-            return _move(person, command, sender, match, now_ms)
         case Join():
             return referee.join(match, person)
         case Resign():
@@ -135,6 +140,10 @@ async def _challengeable(services: Services, person: Person, name: str) -> Perso
     waiting = [room.match for room in services.hall.rooms_of(person.id) if room.match.status == "waiting"]
     if sum(match.challenges(account.person) for match in waiting) >= limits.max_challenges:
         raise Refused("too_many_matches", limits.sentence("max_challenges"))
+    if len(services.hall.rooms_of(account.id)) >= limits.max_player_matches:
+        raise Refused(
+            "too_many_matches", f"{account.person.name} is busy. {limits.sentence('max_player_matches')}"
+        )
     return account.person
 
 

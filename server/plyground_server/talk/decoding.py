@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
+from plyground_games.errors import UNREADABLE
 from plyground_server.protocol import Command, CommandId, Error, MatchId, Refused
 from plyground_server.settings import Limits
 
 _COMMANDS: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
 _MAX_REASON_CHARACTERS = 200
-_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 def decode(message: bytes, limits: Limits) -> Command:
@@ -18,18 +18,18 @@ def decode(message: bytes, limits: Limits) -> Command:
         raise Refused("too_large", limits.sentence("max_message_bytes"))
     try:
         return _COMMANDS.decode(message)
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         raise Refused("bad_message", f"{str(error)[:_MAX_REASON_CHARACTERS]}.") from None
 
 
 def error_for(message: bytes, refusal: Refused) -> Error:
     """Answer a refused message, echoing its `id` and `match` wherever they can be read."""
     fields: dict[str, msgspec.Raw] = {}
-    with suppress(*_UNREADABLE):
+    with suppress(*UNREADABLE):
         fields = msgspec.json.decode(message, type=dict[str, msgspec.Raw])
 
     def field(name: str, kind: Any) -> Any:
-        with suppress(KeyError, *_UNREADABLE):
+        with suppress(KeyError, *UNREADABLE):
             return msgspec.json.decode(fields[name], type=kind)
         return None
 

@@ -1,12 +1,12 @@
 """Who a connection is: a returning player, a new name, or a guest who may take one."""
 
-from plyground_server.live.hall import random_id
 from plyground_server.match.model import Person
 from plyground_server.names import GUEST_PREFIX, checked_name, name_taken
 from plyground_server.protocol import PROTOCOL, Hello, Refused
 from plyground_server.services import Services
+from plyground_server.stamps import random_id
 from plyground_server.store import players
-from plyground_server.store.gateway import Conflict
+from plyground_server.store.access.gateway import Conflict
 
 _GUEST_SUFFIX_LENGTH = 6
 
@@ -18,7 +18,11 @@ async def identify(services: Services, hello: Hello, address: str) -> tuple[Pers
     if hello.token is None:
         services.quotas.names.take(address)
         token = players.new_token()
-        return await _register(services, hello.name, token, hello.bot), token
+        try:
+            return await _register(services, hello.name, token, hello.bot), token
+        except Refused:
+            services.quotas.names.give_back(address)
+            raise
     account = await services.store.read(players.with_token, hello.token)
     if account is None:
         raise Refused("bad_token", "This server does not know that token.")
@@ -39,7 +43,8 @@ async def take_name(services: Services, person: Person, wanted: str) -> Person:
     except Conflict:
         raise name_taken(name) from None
     if services.cluster:  # So that the other nodes close this player's connections to them.
-        services.own_edits.add(await services.store.write(players.mark_edited, person.id))
+        edit = await services.store.write(players.mark_edited, person.id)
+        services.own_edits.add(edit)
     return renamed
 
 

@@ -29,7 +29,7 @@ from plyground_server.protocol import (
     encode,
 )
 from plyground_server.services import Services
-from plyground_server.store.log import Origin
+from plyground_server.store.journal import Origin
 from plyground_server.talk import actions, identity, questions
 from plyground_server.talk.decoding import decode, error_for
 
@@ -49,15 +49,15 @@ class Session:
     async def receive(self, message: bytes) -> None:
         try:
             command = self._admitted(message)
-            if isinstance(command, Move) and self.person:
-                await self._act(self.person, command)
-                # A move that is played is free, so that a bot may answer as fast as it can.
-                self._services.quotas.player_messages.give_back(self.person.id)
-                return  # Its commit has let the others have their turn.
             if isinstance(command, Hello):
                 await self._greet(command)
             elif self.person is None:
                 raise Refused("bad_message", "Say hello first.")
+            elif isinstance(command, Move):
+                if await self._act(self.person, command):
+                    # A move that is played is free, so that a bot may answer as fast as it can.
+                    self._services.quotas.player_messages.give_back(self.person.id)
+                    return  # Its commit has let the others have their turn.
             elif isinstance(command, Question):
                 # Its reply comes later, so that this connection's moves need not wait for it.
                 answer = await questions.ask(self._services, self.person, self._peer.address, command)
@@ -107,8 +107,10 @@ class Session:
         if self.person:
             raise Refused("bad_message", "This connection has said hello already.")
         person, token = await identity.identify(self._services, hello, self._peer.address)
-        if hello.token:
+        if hello.token and self._services.cluster:
             await self._services.catch_up(person)
+            # That takes a while, and a ban in the meantime would miss this connection.
+            person, token = await identity.identify(self._services, hello, self._peer.address)
         limits = self._services.settings.limits
         if len(self._services.audience.connections_of(person)) >= limits.max_player_connections:
             raise Refused("too_many_connections", limits.sentence("max_player_connections"))
@@ -142,11 +144,15 @@ class Session:
             case _:
                 await self._act(person, command)
 
-    async def _act(self, person: Person, command: Action) -> None:
-        origin = None if command.id is None else Origin(person.id, command.id)
-        self._show(
-            command, await actions.act_once(self._services, person, command, Sender(self._peer, origin))
-        )
+    async def _act(self, person: Person, command: Action) -> bool:
+        """Return whether the command was carried out now, rather than once before."""
+        sender = Sender(self._peer, None if command.id is None else Origin(person.id, command.id))
+        try:
+            self._show(command, await actions.act(self._services, person, command, sender))
+        except Refused as refusal:
+            self._show(command, await actions.repeated(self._services, sender, refusal))
+            return False
+        return True
 
     async def _take_name(self, guest: Person, command: TakeName) -> None:
         self.person = await identity.take_name(self._services, guest, command.name)

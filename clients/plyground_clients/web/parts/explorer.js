@@ -68,7 +68,7 @@ export class Explorer {
     const labels = this.#values ? valueLabels(this.#values) : {};
     const rows = continuations.map(({ move, mirrors, people, bots }) => {
       const pick = button([move, ...mirrors].join(mirrors.length > 1 ? "" : "="), () => this.onPick(move));
-      pick.ariaLabel = `Try ${word} ${[move, ...mirrors].join(" or ")}`;
+      pick.ariaLabel = `Try ${word} ${pick.textContent}`;
       const { text = "…", words, style } = labels[move] ?? {};
       const value = h("td", { class: style, title: words }, text);
       return h("tr", {}, h("td", {}, pick), value, tallyCell(people), tallyCell(bots));

@@ -9,8 +9,8 @@ from typing import Any
 import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
-from plyground_server.store import backend
-from plyground_server.store.backend import UnusableDatabase
+from plyground_server.store.access import backend
+from plyground_server.store.access.backend import UnusableDatabase
 
 _SHRUNK_LOG_BYTES = 64 * 1024 * 1024
 

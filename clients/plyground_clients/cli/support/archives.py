@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from typing import Protocol
 
-from plyground_clients.cli.options import database_location
+from plyground_clients.cli.support.options import database_location
 from plyground_clients.library.address import match_link
 from plyground_games import BadInput, Position
 from plyground_games.records.record import Record

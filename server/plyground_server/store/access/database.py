@@ -10,10 +10,10 @@ from alembic.migration import MigrationContext
 from filelock import Timeout
 
 import plyground_migrations
-from plyground_server.store import log
-from plyground_server.store.backend import Backend, UnusableDatabase
-from plyground_server.store.postgres import PostgresDatabase
-from plyground_server.store.sqlite import SqliteFile
+from plyground_server.store import journal
+from plyground_server.store.access.backend import Backend, UnusableDatabase
+from plyground_server.store.access.postgres import PostgresDatabase
+from plyground_server.store.access.sqlite import SqliteFile
 
 _OUR_TABLES = {"alembic_version", "players", "matches", "events"}
 # The last revision that made the derived tables anew.
@@ -65,7 +65,7 @@ class Database:
             was = MigrationContext.configure(connection).get_current_revision()
             plyground_migrations.upgrade(connection)
             if was is not None and was < _INDEXED_SINCE:
-                log.index_all(connection)
+                journal.index_all(connection)
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
 
 

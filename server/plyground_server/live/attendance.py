@@ -41,6 +41,12 @@ class Attendance:
         for player_id in before - elsewhere:
             self._went(player_id, player_id in left)
 
+    def forgive(self) -> None:
+        """Nobody can say hello in an outage of the database, so after one all get a drop's time anew."""
+        for player_id, claimable_ms in self._claimable_ms.items():
+            self._claimable_ms[player_id] = max(claimable_ms, self._clock.now_ms() + AFTER_A_DROP_MS)
+            self._announce(player_id)
+
     def review(self, room: Room) -> None:
         match = room.match
         for person in match.concerned:

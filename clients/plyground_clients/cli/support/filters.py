@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import msgspec
 from typer import Option
 
-from plyground_clients.cli.options import database_location
+from plyground_clients.cli.support.options import database_location
 from plyground_clients.library.address import parse_address
 from plyground_clients.library.client import connect
 from plyground_clients.library.tokens import kept_tokens

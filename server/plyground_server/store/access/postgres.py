@@ -6,8 +6,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from plyground_server.store import backend, sql
-from plyground_server.store.backend import UnusableDatabase
+from plyground_server.store import sql
+from plyground_server.store.access import backend
+from plyground_server.store.access.backend import UnusableDatabase
 
 # So that a link that has gone dead is noticed in seconds, not in hours. The URL can override them.
 _LINK = {

@@ -13,15 +13,16 @@ from prometheus_client import Histogram
 from plyground_server.match.events import Moved
 from plyground_server.match.model import Match
 from plyground_server.protocol import Refused
-from plyground_server.store import log
-from plyground_server.store.database import Database, reason_of
+from plyground_server.store import journal
+from plyground_server.store.access.database import Database, reason_of
 
-logger = logging.getLogger("plyground.store")
+log = logging.getLogger("plyground.store")
 P = ParamSpec("P")
 T = TypeVar("T")
-Write = log.Entry | Callable[[sa.Connection], Any]
+Write = journal.Entry | Callable[[sa.Connection], Any]
 _READERS = 4
 _ATTEMPTS = 3
+STALLED_S = 1.5
 # Much of a commit's cost is fixed, so with this many writes about, the next waits for more to join it.
 _BUSY, _LONGEST_GATHERING_S = 8, 0.01
 _DEADLOCK = "40P01"
@@ -48,7 +49,7 @@ class Store:
         self._database = database
         self._loop = asyncio.get_running_loop()
         self.shared = database.backend.shared
-        # Whether a write has failed since the clocks were last refunded. A start counts as that.
+        # Whether a write has failed or stalled since the clocks were last refunded. A start counts as that.
         self.interrupted = True
         self._readers = ThreadPoolExecutor(_READERS, "store-read")
         self._writer = ThreadPoolExecutor(1, "store-write")
@@ -81,7 +82,7 @@ class Store:
         done: asyncio.Future[T] = self._queued(lambda connection: change(connection, *args, **kw))
         return await done
 
-    def append(self, entry: log.Entry) -> asyncio.Future[Match]:
+    def append(self, entry: journal.Entry) -> asyncio.Future[Match]:
         """Like `write`, but entries that wait together also share their statements."""
         return self._queued(entry)
 
@@ -105,6 +106,7 @@ class Store:
             started = time.monotonic()
             outcomes = await self._loop.run_in_executor(self._writer, self._commit, writes)
             self.commit_seconds.observe(taken_s := time.monotonic() - started)
+            self.interrupted |= taken_s > STALLED_S
             for (write, done), outcome in zip(group, outcomes, strict=True):
                 self._settle(write, done, outcome)
             if len(group) + len(self._waiting) >= _BUSY:
@@ -118,7 +120,7 @@ class Store:
             done.set_exception(outcome)
             return
         done.set_result(outcome)
-        if isinstance(write, log.Entry):
+        if isinstance(write, journal.Entry):
             self.moves += isinstance(write.events[-1], Moved)
             self.endings += write.ends
 
@@ -128,10 +130,10 @@ class Store:
         try:
             with self._database.writing() as connection:
                 stored = iter(
-                    log.append(connection, [each for each in writes if isinstance(each, log.Entry)])
+                    journal.append(connection, [each for each in writes if isinstance(each, journal.Entry)])
                 )
                 results = [
-                    next(stored) if isinstance(each, log.Entry) else each(connection) for each in writes
+                    next(stored) if isinstance(each, journal.Entry) else each(connection) for each in writes
                 ]
         except Exception as error:
             # Until COMMIT has been sent, nothing can have been stored, so another attempt is safe.
@@ -143,6 +145,9 @@ class Store:
             if len(writes) == 1:
                 return [Conflict() if isinstance(error, sa.exc.IntegrityError) else error]
         else:
+            if self._quiet_until and time.monotonic() > self._quiet_until:
+                self._quiet_until = 0.0
+                log.info("The database works again.")
             return results
         half = len(writes) // 2
         return self._commit(writes[:half]) + self._commit(writes[half:])
@@ -150,7 +155,7 @@ class Store:
     def _unavailable(self, error: Exception) -> Unavailable:
         if (now := time.monotonic()) >= self._quiet_until:  # A log must not fill the disk that is full.
             self._quiet_until = now + _COMPLAINT_S
-            logger.error("The database failed: %s.", reason_of(error))
+            log.error("The database failed: %s.", reason_of(error))
         return Unavailable()
 
 

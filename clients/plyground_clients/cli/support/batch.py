@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import typer
 
 from plyground_ai import BadBot
-from plyground_clients.cli.output import BAD_INPUT, complain
+from plyground_clients.cli.support.output import BAD_INPUT, complain
 from plyground_games import BadInput, Game, Position, parse_position
 
 MAX_LINE_CHARACTERS = 4096

@@ -1,6 +1,7 @@
 """Moving a whole database to another, and backing one up."""
 
 import os
+import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -9,10 +10,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from plyground_games import BadInput
-from plyground_server.store import postgres, schema
-from plyground_server.store.backend import UnusableDatabase
-from plyground_server.store.database import Database
-from plyground_server.store.sqlite import SqliteFile
+from plyground_server.store import heartbeat, schema
+from plyground_server.store.access import postgres
+from plyground_server.store.access.backend import UnusableDatabase
+from plyground_server.store.access.database import Database
+from plyground_server.store.access.sqlite import SqliteFile
 
 _CHUNK = 5000
 
@@ -20,12 +22,8 @@ _CHUNK = 5000
 def copy(source: str, target: str) -> dict[str, int]:
     """Copy everything into an empty database, or nothing. Return each table's number of rows."""
     with closing(Database(source)) as old, old.explaining_failure():
-        try:
-            old.backend.claim()
-        except UnusableDatabase:
-            raise BadInput(
-                f"Stop the server on {old.backend.name} first, or its next moves would be lost."
-            ) from None
+        if _is_being_served(old):
+            raise BadInput(f"Stop the server on {old.backend.name} first, or its next moves would be lost.")
         return _copy(old, target)
 
 
@@ -41,7 +39,10 @@ def back_up(source: str, file: Path) -> None:
     try:
         with closing(Database(source)) as old, old.explaining_failure():
             if isinstance(old.backend, SqliteFile):
-                old.backend.copy_to(draft)
+                try:
+                    old.backend.copy_to(draft)
+                except sqlite3.Error as error:
+                    raise BadInput(f"Cannot write {file}: {error}.") from None
             else:
                 _copy(old, str(draft))
         with draft.open("rb+") as written:
@@ -50,6 +51,17 @@ def back_up(source: str, file: Path) -> None:
     finally:
         for suffix in ("", ".write.lock", "-wal", "-shm", "-journal"):
             Path(f"{draft}{suffix}").unlink(missing_ok=True)
+
+
+def _is_being_served(database: Database) -> bool:
+    try:
+        database.backend.claim()
+    except UnusableDatabase:
+        return True
+    with database.reader.connect() as connection:
+        return database.backend.shared and bool(
+            heartbeat.others(connection, "", heartbeat.database_time_ms(connection), {})
+        )
 
 
 def _copy(old: Database, target: str) -> dict[str, int]:

@@ -1,0 +1,1 @@
+"""Reaching a database: opening it, its two kinds, group commits, and copies."""
