@@ -11,7 +11,7 @@ install:
 	@$(PYTHON) scripts/install.py
 
 test: check
-	$(BIN)/pytest --numprocesses=2 $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal $(ARGS)
 
 check: install
 	@$(PYTHON) scripts/install.py dev

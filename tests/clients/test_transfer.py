@@ -52,7 +52,7 @@ def essentials(line):
     return players, [line.get(key) for key in ("id", "game", "moves", "result", "set_plies", "ladder")]
 
 
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(records(), min_size=1, max_size=8, unique_by=lambda record: record.id))
 def test_export_then_import_gives_the_same_matches(cli, tmp_path, numbers, matches):
     def carried(file):

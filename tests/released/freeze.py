@@ -108,7 +108,7 @@ async def converse(talk):
     await talk.wait(10)
     await say("ann", "claim", match=state["match"])
     await say("bob", "hello", protocol=1, token=tokens["bob"])
-    for path in ("/healthz", "/api/matches?limit=2", "/api/matches/x", *ROUTES[4:7]):
+    for path in ("/healthz", "/api/matches?limit=2", "/api/matches/nothing", *ROUTES[4:7]):
         await talk.get(path)
     await say("cy", "seek", game="connect-four", clock=BLITZ)
     return tokens

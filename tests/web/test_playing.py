@@ -35,7 +35,7 @@ async def test_two_browsers_play_a_match_and_a_rematch_over_plain_http(server, b
     await press(ann, "Accept")
     await expect(bob).to_have_title(re.compile("^Your turn"))
     await shows(watcher, "Go to the rematch")
-    assert ann.url != invitation
+    await expect(ann).not_to_have_url(invitation)
     await ann.go_back()
     await shows(ann, "You win")
 

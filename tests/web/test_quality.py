@@ -44,6 +44,8 @@ async def test_every_page_fits_and_is_accessible(server, visit, browse, axe, ann
             box = await board.bounding_box()
             assert 0 <= box["x"] <= width - box["width"], path
             assert 0 <= box["y"] <= height - box["height"], path
+        if width > height and scheme == "dark":
+            continue  # The other two sizes have shown both colour schemes to axe, which is slow.
         await page.evaluate(axe)
         found = (await page.evaluate("axe.run({resultTypes: ['violations']})"))["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]

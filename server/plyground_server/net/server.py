@@ -31,6 +31,8 @@ _socket_log.addFilter(lambda record: record.msg != "opening handshake failed")
 async def serving(services: Services, listener: socket.socket, shared_urls: list[str]) -> AsyncIterator[None]:
     settings = services.settings
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER_BYTES)
+    # Its connections inherit this. Without it, a second message can wait 40 ms for the first's ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     server = await serve(
         partial(converse, services),
         sock=listener.dup(),  # The event loop closes its own.
