@@ -1,5 +1,7 @@
+import asyncio
 import os
 from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
 from hypothesis import settings
@@ -9,7 +11,7 @@ from plyground_clients.cli.serve import WEB_FOLDER
 from plyground_server.app import running
 from plyground_server.settings import Limits, Settings
 from tests.daemons import Mosquitto, Postgres, find
-from tests.processes import Ran, ServerProcess
+from tests.processes import LentWorker, Ran, ServerProcess
 from tests.wire import Wire
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -64,6 +66,18 @@ def cli(capsys):
         return Ran(code, *capsys.readouterr())
 
     return cli
+
+
+@pytest.fixture
+def ask_cli(cli):
+    """The same on a thread, so that a server in this process can answer it."""
+    return partial(asyncio.to_thread, cli)
+
+
+@pytest.fixture(autouse=True)
+def lent_workers(monkeypatch):
+    """Servers in this process share their workers. A module that is about the pool overrides this."""
+    monkeypatch.setattr("plyground_server.pool.pool.Worker", LentWorker.lend)
 
 
 @pytest.fixture

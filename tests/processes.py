@@ -5,9 +5,11 @@ import json
 import subprocess
 import sys
 from contextlib import suppress
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import psutil
+
+from plyground_server.pool.worker import Worker
 
 PLYGROUND = [sys.executable, "-m", "plyground_clients"]
 
@@ -73,3 +75,31 @@ class ServerProcess:
     async def restart(self):
         self.kill()
         await asyncio.to_thread(self.start)
+
+
+class LentWorker(Worker):
+    """A real worker that outlives its server if it is idle, since warming up a new one takes two seconds."""
+
+    spare: ClassVar[list] = []
+    busy = False
+
+    @classmethod
+    def lend(cls):
+        return cls.spare.pop() if cls.spare else cls()
+
+    @classmethod
+    def dismiss_all(cls):
+        while cls.spare:
+            Worker.kill(cls.spare.pop())
+
+    def call(self, function, timeout_s):
+        self.busy = True
+        result = super().call(function, timeout_s)
+        self.busy = False
+        return result
+
+    def kill(self):
+        if self.busy:
+            super().kill()
+        else:
+            self.spare.append(self)

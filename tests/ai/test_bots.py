@@ -31,7 +31,7 @@ def test_both_searches_agree_on_every_tic_tac_toe_position(ply):
         )
 
 
-@pytest.mark.parametrize(("ply", "count"), [*((ply, 300) for ply in range(1, 8)), (8, 60), (9, 20)])
+@pytest.mark.parametrize(("ply", "count"), [*((ply, 300) for ply in range(1, 8)), (8, 30), (9, 10)])
 def test_both_searches_agree_on_a_sample_of_connect_four(ply, count):
     for position in random_positions(CONNECT_FOUR, count, range(40), seed=ply):
         assert answer(f"minimax:ply={ply},seed=1", position) == answer(

@@ -91,20 +91,20 @@ async def test_a_friend_joins_from_the_terminal_and_resigns(server, ann):
 
 
 @pytest.mark.parametrize("remote", [False, True])
-async def test_history_and_replay_read_the_database_or_a_server(server, ann, bob, remote):
+async def test_history_and_replay_read_the_database_or_a_server(ask_cli, server, ann, bob, remote):
     state = await play(await pair(ann, bob), ann, bob, "1212121")
     await pair(ann, bob)
     where = ["--server", server.url] if remote else []
-    _, _, row = (await plyground_async("history", *where)).stdout.splitlines()
+    _, _, row = (await ask_cli("history", *where)).out.splitlines()
     assert row.split()[0] == state["match"]
     assert row.split()[3:] == ["connect-four", "ann", "bob", "7", "1-0", "(line)"]
 
-    replay = (await plyground_async("replay", *where)).stdout
+    replay = (await ask_cli("replay", *where)).out
     assert replay.count("+---") == 8
     assert replay.count("[X]") == 4
     assert replay.endswith("ann wins with a line.\n")
 
-    as_json = await plyground_async("replay", state["match"], "--json", *where)
-    assert json.loads(as_json.stdout) == (await get(f"{server.url}/api/matches/{state['match']}"))[1]
-    missing = await plyground_async("replay", "nothing", *where)
-    assert (missing.returncode, missing.stderr) == (2, "plyground: There is no match 'nothing'.\n")
+    as_json = await ask_cli("replay", state["match"], "--json", *where)
+    assert json.loads(as_json.out) == (await get(f"{server.url}/api/matches/{state['match']}"))[1]
+    missing = await ask_cli("replay", "nothing", *where)
+    assert (missing.code, missing.err) == (2, "plyground: There is no match 'nothing'.\n")

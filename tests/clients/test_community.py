@@ -64,14 +64,14 @@ async def test_a_guest_keeps_the_seat_through_taking_a_name(server, ann):
         assert (guest.player.name, match.my_turn) == ("cy", True)
 
 
-async def test_an_identity_travels_between_devices(server, tmp_path, monkeypatch):
+async def test_an_identity_travels_between_devices(ask_cli, server, tmp_path, monkeypatch):
     remote = ("--server", server.url)
-    assert "You are now cy." in (await plyground_async("name", "cy", *remote)).stdout
-    secret_link = (await plyground_async("token", *remote, "--name", "cy")).stdout
+    assert "You are now cy." in (await ask_cli("name", "cy", *remote)).out
+    secret_link = (await ask_cli("token", *remote, "--name", "cy")).out
     monkeypatch.setenv("PLYGROUND_HOME", str(tmp_path / "another device"))
     assert (await plyground_async("login", *remote, stdin="wrong\n")).returncode == 2
     assert "you now play as cy" in (await plyground_async("login", stdin=secret_link)).stdout
-    assert (await plyground_async("token", *remote)).stdout == secret_link
+    assert (await ask_cli("token", *remote)).out == secret_link
 
 
 async def test_the_terminal_plays_with_a_clock_and_takes_back(start_server):
@@ -90,17 +90,15 @@ async def test_the_terminal_plays_with_a_clock_and_takes_back(start_server):
         assert expected in out
 
 
-async def test_the_lobby_leaders_and_a_rematch_by_link(server, ann, visit):
+async def test_the_lobby_leaders_and_a_rematch_by_link(ask_cli, server, ann, visit):
     async with connect(server.url, name="bob") as client:
         bob = await visit(server, token=client.token)
     state = await play(await pair(ann, bob), ann, bob, "1212121")
     challenge = await ann.ask("create", game="tic-tac-toe", challenge="bob")
-    assert (
-        challenge["match"] in (await plyground_async("lobby", "--server", server.url, "--name", "bob")).stdout
-    )
-    leaders = (await plyground_async("leaderboard", "connect-four")).stdout.splitlines()
+    assert challenge["match"] in (await ask_cli("lobby", "--server", server.url, "--name", "bob")).out
+    leaders = (await ask_cli("leaderboard", "connect-four")).out.splitlines()
     assert leaders[1].split() == ["1", "ann", "1662?", "1", "0", "0"]
-    assert "1338?" in (await plyground_async("player", "bob", "--server", server.url)).stdout
+    assert "1338?" in (await ask_cli("player", "bob", "--server", server.url)).out
     await ann.ask("rematch", match=state["match"])
     out = (
         await plyground_async(

@@ -1,4 +1,3 @@
-import asyncio
 import io
 
 import pytest
@@ -7,7 +6,7 @@ from plyground_clients import connect
 from tests.wire import pair, play
 
 
-async def test_my_losses_is_one_filter_here_or_on_a_server(server, bob, cli):
+async def test_my_losses_is_one_filter_here_or_on_a_server(ask_cli, server, bob):
     async with connect(server.url, name="ann") as ann:
         lost, won = [await ann.create("connect-four") for _ in range(2)]
         for match in (lost, won):
@@ -15,16 +14,16 @@ async def test_my_losses_is_one_filter_here_or_on_a_server(server, bob, cli):
         await lost.resign()
         await bob.ask("resign", match=won.id)
     for where in ([], ["--server", server.url]):
-        ran = await asyncio.to_thread(cli, "history", "--my-losses", "--json", *where)
+        ran = await ask_cli("history", "--my-losses", "--json", *where)
         assert [state["match"] for state in ran.objects] == [lost.id]
 
 
-async def test_a_link_or_a_prefix_finds_a_match_but_never_an_unlisted_one(server, ann, bob, cli):
+async def test_a_link_or_a_prefix_finds_a_match_but_never_an_unlisted_one(ask_cli, server, ann, bob):
     match = (await play(await pair(ann, bob), ann, bob, "4453"))["match"]
     secret = (await ann.ask("create", game="connect-four"))["match"]
     for asked in ([match[:5]], [f"{server.url}/replay/{match}?ply=2"], [match[:5], "--server", server.url]):
-        assert (await asyncio.to_thread(cli, "replay", *asked, "--json")).objects[0]["match"] == match
-    assert "no match" in (await asyncio.to_thread(cli, "replay", secret[:11], "--server", server.url)).err
+        assert (await ask_cli("replay", *asked, "--json")).objects[0]["match"] == match
+    assert "no match" in (await ask_cli("replay", secret[:11], "--server", server.url)).err
 
 
 @pytest.fixture
@@ -62,11 +61,11 @@ def test_the_explorer_shows_counts_beside_exact_values(club, cli):
     )
 
 
-async def test_a_token_follows_a_server_to_its_new_address(start_server, cli, monkeypatch):
+async def test_a_token_follows_a_server_to_its_new_address(ask_cli, start_server, monkeypatch):
     old = await start_server()
     async with connect(old.url, name="ann"):
         pass
     new = await start_server()
-    link = (await asyncio.to_thread(cli, "token", "--server", old.url, "--name", "ann")).out
+    link = (await ask_cli("token", "--server", old.url, "--name", "ann")).out
     monkeypatch.setattr("sys.stdin", io.StringIO(link))
-    assert "as ann" in (await asyncio.to_thread(cli, "login", "--server", new.url)).out
+    assert "as ann" in (await ask_cli("login", "--server", new.url)).out

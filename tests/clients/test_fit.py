@@ -2,7 +2,7 @@ import random
 
 from plyground_ai.human.model import read_model
 from plyground_clients.cli import run
-from tests.processes import ServerProcess, plyground_async
+from tests.processes import ServerProcess
 from tests.wire import get
 
 
@@ -13,16 +13,18 @@ async def play_rightmost(wire, bot):
     return state
 
 
-async def test_an_operator_fits_their_own_players_and_serves_the_model(start_server, visit, tmp_path):
+async def test_an_operator_fits_their_own_players_and_serves_the_model(
+    ask_cli, start_server, visit, tmp_path
+):
     ann, out = await visit(await start_server(workers=1)), tmp_path / "ours.json"
     first = await play_rightmost(ann, "random:seed=0")
-    few = await plyground_async("fit", "connect-four", "--out", out)
-    assert (few.returncode, out.exists()) == (2, False)
-    assert f"there are {(len(first['moves']) + 1) // 2}." in few.stderr, "Only the person's moves count."
+    few = await ask_cli("fit", "connect-four", "--out", out)
+    assert (few.code, out.exists()) == (2, False)
+    assert f"there are {(len(first['moves']) + 1) // 2}." in few.err, "Only the person's moves count."
 
     for seed in range(90):
         await play_rightmost(ann, f"random:seed={seed}")
-    assert "all: fitted to" in (await plyground_async("fit", "connect-four", "--out", out)).stdout
+    assert "all: fitted to" in (await ask_cli("fit", "connect-four", "--out", out)).out
 
     second = ServerProcess("--model", out, "--db", tmp_path / "second.db").start()
     try:
@@ -43,7 +45,7 @@ def test_fit_reads_a_csv_and_never_writes_over_it(tmp_path, capsys):
     assert "club.csv: Line " in capsys.readouterr().err
 
 
-async def test_gambles_are_stored_but_shown_only_once_the_match_is_over(start_server, visit):
+async def test_gambles_are_stored_but_shown_only_once_the_match_is_over(ask_cli, start_server, visit):
     server = await start_server(workers=1)
     ann = await visit(server)
     await ann.ask("create", game="connect-four", opponent="alphabeta:gamble=1,ply=3", seat=2)
@@ -52,7 +54,7 @@ async def test_gambles_are_stored_but_shown_only_once_the_match_is_over(start_se
     for shown in (state, page["matches"][0]):
         assert shown["notes"][0].keys() == {"ms", "ply"}
     assert (await ann.ask("resign", match=state["match"]))["notes"][0]["gamble"]
-    assert "a gamble" in (await plyground_async("replay")).stdout
+    assert "a gamble" in (await ask_cli("replay")).out
 
 
 async def test_a_server_takes_levels_but_no_model_file(ann):

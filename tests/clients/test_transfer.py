@@ -1,4 +1,3 @@
-import asyncio
 import json
 from itertools import count
 
@@ -73,7 +72,9 @@ def numbers():
     return count()
 
 
-async def test_a_played_match_leaves_whole_and_comes_back_as_nobodys(server, ann, bob, cli, tmp_path):
+async def test_a_played_match_leaves_whole_and_comes_back_as_nobodys(
+    ask_cli, server, ann, bob, cli, tmp_path
+):
     state = await play(await pair(ann, bob, clock={"initial_s": 60}), ann, bob, "1212121")
     await pair(ann, bob)
     (line,) = cli("export").objects
@@ -81,7 +82,7 @@ async def test_a_played_match_leaves_whole_and_comes_back_as_nobodys(server, ann
     assert [line[key] for key in ("notes", "ratings", "result")] == [
         state[key] for key in ("notes", "ratings", "result")
     ]
-    assert (await asyncio.to_thread(cli, "export", "--server", server.url)).objects == [line]
+    assert (await ask_cli("export", "--server", server.url)).objects == [line]
 
     file = tmp_path / "back.jsonl"
     file.write_text(f"{json.dumps(line)}\n{json.dumps(line | {'id': 'elsewhere'})}\n")

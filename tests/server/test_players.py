@@ -6,7 +6,6 @@ from contextlib import closing
 import pytest
 
 from plyground_server.glicko import Glicko
-from tests.processes import plyground_async
 from tests.wire import Wire, get, pair, play
 
 
@@ -97,33 +96,35 @@ async def hello_code(server, token):
     return reply.get("code", wire.name)
 
 
-async def test_the_operator_reissues_a_token_beside_a_running_server(server, ann):
-    token = (await plyground_async("admin", "reissue", "ann")).stdout.strip()
+async def test_the_operator_reissues_a_token_beside_a_running_server(ask_cli, server, ann):
+    token = (await ask_cli("admin", "reissue", "ann")).out.strip()
     await ann.socket.wait_closed()
     assert (await hello_code(server, ann.token), await hello_code(server, token)) == ("bad_token", "ann")
 
 
-async def test_the_operator_renames_a_player(server, ann, bob):
+async def test_the_operator_renames_a_player(ask_cli, server, ann, bob):
     await pair(ann, bob)
-    assert "is taken" in (await plyground_async("admin", "rename", "ann", "BOB")).stderr
-    await plyground_async("admin", "rename", "ann", "anne")
+    assert "is taken" in (await ask_cli("admin", "rename", "ann", "BOB")).err
+    await ask_cli("admin", "rename", "ann", "anne")
     await bob.until(players=[{"name": "anne"}, {"name": "bob"}])
     assert await hello_code(server, ann.token) == "anne"
 
 
-async def test_the_operator_bans_a_player(server, ann, bob):
+async def test_the_operator_bans_a_player(ask_cli, server, ann, bob):
     await play(await pair(ann, bob), ann, bob, "44")
-    await plyground_async("admin", "ban", "ann")
+    await ask_cli("admin", "ban", "ann")
     assert (await bob.until(status="over"))["result"] == {"winner": 2, "reason": "abandoned"}
     assert await hello_code(server, ann.token) == "banned"
     assert [each["player"]["name"] for each in (await get(server.url + "/api/leaderboard"))[1]["people"]] == [
         "bob"
     ]
-    await plyground_async("admin", "unban", "ann")
+    await ask_cli("admin", "unban", "ann")
     assert await hello_code(server, ann.token) == "ann"
 
 
 @pytest.mark.usefixtures("server")
-async def test_an_unknown_player_is_one_line():
-    result = await plyground_async("admin", "ban", "nobody")
-    assert (result.returncode, result.stderr) == (2, "plyground: There is no player 'nobody'.\n")
+async def test_an_unknown_player_is_one_line(
+    ask_cli,
+):
+    result = await ask_cli("admin", "ban", "nobody")
+    assert (result.code, result.err) == (2, "plyground: There is no player 'nobody'.\n")

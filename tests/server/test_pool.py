@@ -10,8 +10,13 @@ from plyground_server.pool import pool as pool_module
 from plyground_server.pool.pool import Pool
 from plyground_server.pool.queue import FairQueue
 from plyground_server.pool.worker import WorkerLost
-from tests.processes import workers_of
+from tests.processes import LentWorker, workers_of
 from tests.wire import eventually
+
+
+@pytest.fixture(autouse=True)
+def lent_workers():
+    LentWorker.dismiss_all()
 
 
 @pytest.fixture
