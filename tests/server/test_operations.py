@@ -161,7 +161,7 @@ async def test_a_socket_that_has_gone_silent_is_dropped_but_an_idle_one_is_not(
     for module, name, seconds in [
         (net_server, "_ROUND_S", 0.02),
         (connection, "_SILENT_S", 0.05),
-        (connection, "_DEAD_S", 1),
+        (connection, "_DEAD_S", 2),
     ]:
         monkeypatch.setattr(module, name, seconds)
     server = await start_server()

@@ -22,7 +22,7 @@ from plyground_server.store import journal, ladders
 from plyground_server.store.access.database import Database
 
 # Matches that end within this time of each other share a commit.
-COMMIT_S = 0.1
+COMMIT_S = 0.3
 # Bouts handed out for each worker, so that none idles during a commit.
 _AHEAD = 16
 
