@@ -114,6 +114,14 @@ function invite(text, label, match) {
   return toast([text, h("a", { class: "button primary", href: link(`match/${match}`) }, label)], 30_000);
 }
 
+/** The shell's links are relative, and a browser resolves those against whatever the address has become. */
+function pinLinks() {
+  for (const element of document.querySelectorAll("a, link[rel=icon]")) {
+    element.setAttribute("href", /** @type {HTMLAnchorElement} */ (element).href);
+  }
+}
+
+pinLinks();
 applyTheme();
 acceptMatches();
 connection.on("status", showConnection, forever);
