@@ -3,6 +3,7 @@
 from plyground_clients.library.client import Client, connect
 from plyground_clients.library.match import Match
 from plyground_server.protocol import (
+    Cause,
     ClockState,
     Leaderboard,
     Lobby,
@@ -18,6 +19,7 @@ from plyground_server.protocol import (
 )
 
 __all__ = [
+    "Cause",
     "Client",
     "ClockState",
     "Leaderboard",

@@ -34,7 +34,7 @@ class Services:
         self.roster = Roster(random_id(8) if store.shared else "", clock.now_ms())
         self.audience = Audience()
         self.hall = Hall(store, clock, self.roster, self.audience)
-        self.attendance = Attendance(clock, self.audience, self.hall)
+        self.attendance = Attendance(clock, self.audience, self.hall, self.tasks)
         self.lobby = LobbyFeed(clock, self.audience, self.hall)
         self.pairing = Pairing(self.audience, self.hall)
         self.background = Background(pool, settings.limits)
@@ -45,8 +45,14 @@ class Services:
         self.own_edits: set[int] = set()
         self._timers = Timers(clock, self.roster, self.tasks, settings)
         bots = BotTurns(pool, clock, self.roster, self.tasks, settings)
-        self.hall.reviewers += [bots.review, self._timers.review, self.lobby.touch]
+        self.hall.reviewers += [
+            bots.review,
+            self._timers.review,
+            self.attendance.review_first_move,
+            self.lobby.touch,
+        ]
         self.hall.status_reviewers += [self.attendance.review, self.pairing.review, self.quotas.review]
+        self.attendance.listeners.append(self.lobby.touch)
         self.hall.on_recovery = self.attendance.forgive
         self.cluster = (
             Cluster(self.hall, self.audience, self.attendance, self.lobby, self.tasks)

@@ -174,7 +174,7 @@ def test_other_peoples_tables_and_pgn_are_read():
         ("moves,date\n44,\n4,01/02/2026\n45,\n", "Line 3: The date '01/02/2026' is ambiguous"),
         ("moves,game\n44,\n4,chess\n45,\n", "Line 3: There is no game 'chess'"),
         ('{"moves": [4, 4]}\n{"moves": [4\n{"moves": [4, 5]}\n', "Line 2: This is not JSON"),
-        ('{"moves": [4, 4]}\n{"moves": [true]}\n{"moves": [4, 5]}\n', "Line 2: Expected `int | str`"),
+        ('{"moves": [4, 4]}\n{"moves": [true]}\n{"moves": [4, 5]}\n', "Line 2: 'true' is not one move"),
         ('{"moves": [4, 4]}\n{"moves": [44]}\n{"moves": [4, 5]}\n', "Line 2: '44' is not one move"),
         ('[{"moves": [4, 4]}, 7, {"moves": [4, 5]}]', "Line 1: Item 2: A match is a JSON object"),
         (
@@ -252,3 +252,13 @@ def test_damage_is_only_ever_reported(clean, data):
     except BadInput as error:
         refusal = str(error)
         assert "\n" not in refusal
+
+
+@pytest.mark.parametrize(
+    ("text", "ply", "game"),
+    [("51993", 4, "Tic-tac-toe"), ("44538", 5, "Connect Four"), ("44\n45\n4445\n51993", 3, "Connect Four")],
+)
+def test_moves_that_fit_no_game_are_blamed_on_the_files_or_else_the_nearest(text, ply, game):
+    fault = str(read(text.encode())[-1])
+    assert f"Ply {ply} " in fault
+    assert f"It was read as {game}." in fault

@@ -79,6 +79,20 @@ async def test_at_the_last_instant_it_is_the_move_or_the_loss_and_one_rating_cha
     assert standing["wins"] + standing["losses"] == 1
 
 
+@pytest.mark.parametrize("endings", [["resign"], ["draw", "draw"], ["claim"]])
+async def test_a_clock_stops_where_it_stood(server, clock, ann, bob, under_way, endings):
+    if endings == ["claim"]:
+        await bob.socket.close()
+        await ann.until(type="presence")
+    await clock.advance(14)
+    for wire, ending in zip((ann, bob), endings, strict=False):
+        assert "code" not in await wire.ask(ending, match=under_way["match"])
+    await clock.advance(5)
+    await ann.ask("rematch", match=under_way["match"])
+    _, state = await get(f"{server.url}/api/matches/{under_way['match']}")
+    assert (state["status"], state["clock"]["remaining_ms"]) == ("over", [46_000, 60_000])
+
+
 async def test_downtime_is_charged_to_nobody(server, start_server, visit, clock, ann, under_way):
     clock.jump(10)
     for _ in range(2):
@@ -109,11 +123,13 @@ async def test_invitations_and_idle_matches_end_by_themselves(clock, ann, bob):
     invitation, unbegun = await ann.ask("create", game="tic-tac-toe"), await pair(ann, bob)
     idle = await play(await pair(ann, bob), ann, bob, "444")
     await clock.advance(3600)
-    await ann.until(match=invitation["match"], status="aborted")
+    assert (await ann.until(match=invitation["match"], status="aborted"))["cause"]["reason"] == "expired"
     assert (await ann.look(idle))["status"] == "playing"
     await clock.advance(23 * 3600)
     await ann.until(match=unbegun["match"], status="aborted")
-    assert (await bob.until(status="over"))["result"] == {"winner": 1, "reason": "abandoned"}
+    end = await bob.until(status="over")
+    assert end["result"] == {"winner": 1, "reason": "abandoned"}
+    assert end["cause"] == {"reason": "no_move", "seat": 2}
 
 
 @pytest.mark.parametrize(("how", "wait_s"), [("leaves", 10), ("drops", 40)])
@@ -173,4 +189,4 @@ async def test_whatever_the_ending_nothing_is_left_behind(server, visit, clock):
         for name, value in vars(part).items()
         if hasattr(value, "__len__") and len(value)
     }
-    assert list(held) == ["reviewers", "status_reviewers", "_last_shown"]
+    assert list(held) == ["reviewers", "status_reviewers", "_last_shown", "listeners"]

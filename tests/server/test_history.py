@@ -13,6 +13,7 @@ from plyground_server.protocol import Filter, Paging
 from plyground_server.store import history
 from plyground_server.store.access.database import Database
 from plyground_server.store.intake import Intake
+from plyground_server.store.suggestions import suggest
 from tests.wire import get, pair, play
 
 PEOPLE = [Player("ann"), Player("bob"), Player("cy")]
@@ -49,10 +50,11 @@ def fits(record, wanted):
     return (
         all(sides)
         and wanted.result in (None, result)
+        and wanted.winner in (None, record.result and {1: "first", 2: "second"}.get(record.result.winner))
         and wanted.game in (None, record.game)
         and wanted.ladder in (None, record.ladder)
         and wanted.against in (None, "bot" if any(each.bot for each in record.players) else "person")
-        and wanted.status in (None, "finished", "over" if record.result else "aborted")
+        and wanted.status in (None, "finished", "played", "over" if record.result else "aborted")
         and "".join(map(str, record.moves)).startswith(wanted.opening or "")
         and (wanted.since or day) <= day <= (wanted.until or day)
     )
@@ -84,7 +86,8 @@ def stored(db):
         bot=maybe("deep", "alphabeta", "alphabeta:ply=9"),
         result=maybe("win", "draw", "loss"),
         against=maybe("person", "bot"),
-        status=maybe("over", "aborted", "finished"),
+        status=maybe("over", "aborted", "finished", "played"),
+        winner=maybe("first", "second"),
         since=maybe("1970-01-03"),
         until=maybe("1970-01-08"),
         opening=maybe("1", "21"),
@@ -104,8 +107,26 @@ def test_any_filter_pages_through_exactly_the_matches_that_fit(
     assert found == (expected if oldest_first else expected[::-1])
 
 
-def test_a_bots_spec_may_be_spelled_any_way(stored):
-    assert history.page(stored, Filter(bot='alphabeta:ply="9"'), Paging(), 0).matches
+@pytest.mark.parametrize("spelling", ['alphabeta:ply="9"', "Alphabeta ply 9"])
+def test_a_bots_spec_may_be_spelled_any_way(stored, spelling):
+    assert history.page(stored, Filter(bot=spelling), Paging(), 0).matches
+
+
+@pytest.mark.parametrize(
+    ("typed", "filters"),
+    [
+        (
+            "A",
+            [Filter(bot="alphabeta"), Filter(bot="alphabeta:ply=9"), Filter(player="ann", source="import")],
+        ),
+        ("alphabeta pl", [Filter(bot="alphabeta:ply=9")]),
+        ("DEEP", [Filter(bot="deep")]),
+        ("%", []),
+        (" ", []),
+    ],
+)
+def test_a_few_letters_suggest_players_and_bots(stored, typed, filters):
+    assert [each.filter for each in suggest(stored, typed)] == filters
 
 
 async def test_live_matches_and_invitations_are_found_until_they_are_withdrawn(server, ann, bob):
@@ -141,3 +162,22 @@ async def test_the_explorer_merges_transpositions_and_mirrors_and_keeps_bots_apa
         assert (top["move"], top["people"]["wins"], top["bots"]["wins"]) == (move, 2, 1)
         assert sum(top["people"].values()) == 2
         assert not any(next_one["people"].values())
+
+
+async def test_the_explorer_counts_the_played_matches_also_after_an_upgrade(
+    db, start_server, server, ann, bob
+):
+    async def counts(server):
+        explored = (await get(f"{server.url}/api/explorer"))[1]["continuations"]
+        listed = (await get(f"{server.url}/api/matches?status=played"))[1]["matches"]
+        return sum(sum(each["people"].values()) for each in explored), len(listed)
+
+    for moves, ending in [("4", "abort"), ("4", "resign"), ("44", "resign")]:
+        await ann.ask(ending, match=(await play(await pair(ann, bob), ann, bob, moves))["match"])
+    with closing(Database(str(db))) as database, closing(Intake(0)) as intake:
+        intake.add(database, [Record("cut-short", "connect-four", (PEOPLE[0], PEOPLE[1]), (4, 5), None)])
+        assert await counts(server) == (3, 3)
+        with database.writing() as connection:
+            connection.exec_driver_sql("UPDATE continuations SET unfinished = unfinished + 1")
+            connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0005'")
+    assert await counts(await start_server()) == (3, 3)

@@ -112,3 +112,10 @@ async def test_a_socket_from_another_origin_is_refused_unless_allowed(start_serv
     else:
         with pytest.raises(InvalidStatus, match="403"):
             await opening
+
+
+async def test_an_unknown_address_is_a_page_for_a_browser_and_json_for_a_program(server):
+    status, headers, body = await fetch(server.url + "/a/b/c", headers={"Accept": "text/html,*/*"})
+    assert (status, headers.get_content_type()) == (404, "text/html")
+    assert b'src="./../../static/main.js"' in body
+    assert (await get(server.url + "/a/b/c"))[1]["code"] == "not_found"

@@ -162,3 +162,18 @@ async def test_an_outage_of_the_database_is_charged_to_nobody(postgres, start_se
     finally:
         await asyncio.to_thread(postgres.start)
     assert (await ann.move(state, 3))["moves"] == [4, 4, 3]
+
+
+async def test_leaving_a_matchs_page_and_the_first_moves_wait_cross_nodes(nodes, visit, bob):
+    cy = await visit(nodes[0], presence="watched")
+    state = await cy.ask("create", game="tic-tac-toe", seat=1, clock={"initial_s": 60})
+    await cy.ask("watch", match=state["match"], hidden=True)
+    await bob.ask("join", match=state["match"])
+    assert (await bob.until(version=3))["clock"]["waiting_for"] == [1]
+    await cy.look(state)
+    state = await play(await bob.until(version=4), cy, bob, "51")
+    assert (await bob.ask("claim", match=state["match"]))["message"] == "Your opponent is here."
+    await cy.ask("unwatch", match=state["match"])
+    assert 30_000 < (await bob.until(type="presence"))["claim_in_ms"][0] <= 40_000
+    await cy.look(state)
+    await bob.until(claim_in_ms=[None, None])

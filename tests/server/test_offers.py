@@ -136,3 +136,22 @@ async def test_a_bot_takes_a_rematch_at_once_from_the_same_set_position(start_se
     await ann.move(state, 1)
     following = await ann.until(match=(await rematch(ann, state))["next"], status="over")
     assert (following["players"][0]["bot"], following["moves"]) == ("alphabeta", [1, 2, 1, 2, 1, 2, 1])
+
+
+async def test_whoever_declined_last_or_only_withdrew_can_offer_a_rematch_but_not_for_ever(ann, bob):
+    state = await play(await pair(ann, bob), ann, bob, "1212121")
+    for seat, (asker, other) in enumerate([(ann, bob), (bob, ann)], start=1):
+        await rematch(asker, state)
+        assert (await rematch(other, state, accept=False))["declined"] == {"rematch": [seat]}
+    offers = 0
+    while "offers" in (reply := await rematch(ann, state)):
+        await rematch(ann, state, accept=False)
+        offers += 1
+    assert (offers, reply["code"]) == (23, "declined")
+
+
+async def test_calling_off_says_who_did_it(ann, bob):
+    for wire, reason, seat in [(ann, "withdrawn", 1), (bob, "declined", 2)]:
+        challenge = await ann.ask("create", game="tic-tac-toe", challenge="bob", seat=1)
+        assert (await abort(wire, challenge))["cause"] == {"reason": reason, "seat": seat}
+    assert (await abort(bob, await pair(ann, bob)))["cause"] == {"reason": "aborted", "seat": 2}

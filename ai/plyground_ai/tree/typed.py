@@ -47,8 +47,10 @@ def _parse(text: str) -> Any:
         # Exercises copied from a book come with a typographic minus.
         root = json.loads(text.replace("\N{MINUS SIGN}", "-"), parse_int=float)
     except json.JSONDecodeError as error:
+        rest = text[error.pos :].strip()
+        fault = f"{quoted(rest[0])} is out of place" if rest else "it ends too soon"
         raise BadInput(
-            f"Cannot read the tree at character {error.pos + 1}: {error.msg}. Write it like [[3,12],[2,4]]."
+            f"Cannot read the tree at character {error.pos + 1}: {fault}. Write it like [[3,12],[2,4]]."
         ) from None
     except RecursionError:
         raise BadInput(f"A typed tree is at most {MAX_DEPTH} levels deep.") from None

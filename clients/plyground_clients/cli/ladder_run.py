@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from pathlib import Path
+from urllib.parse import quote
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
@@ -136,7 +137,9 @@ def _lines(report: Report, run: Run) -> Iterator[str]:
     for each in report.forfeits:
         yield f"{each.name} forfeited {each.times} ({each.fault}), as in `replay {each.match}`: {each.reason}"
     yield (
-        run.sprt.verdict if run.sprt else f"A server on this database shows it at /ladder?name={report.name}"
+        run.sprt.verdict
+        if run.sprt
+        else f"A server on this database shows it at /ladder?name={quote(report.name)}"
     )
 
 

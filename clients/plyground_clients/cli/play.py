@@ -48,8 +48,8 @@ def play(
     moves, control = parse_position(game_named(game), start).moves, _time_control(clock)
     if (vs is not None) + (challenge is not None) + anyone + public > 1:
         raise BadInput("Give only one of --vs, --challenge, --anyone and --public.")
-    if anyone and (seat or unrated or moves):
-        raise BadInput("With --anyone the match is rated, from the start, and the seats are drawn.")
+    if anyone and (seat or moves):
+        raise BadInput("With --anyone the match is played from the start, and the seats are drawn.")
 
     spec = parse_bot(vs) if vs is not None else None
     local = spec if spec and spec.is_local else None
@@ -59,7 +59,7 @@ def play(
     async def begin(client: Client) -> Match:
         if anyone:
             print("Looking for an opponent. Ctrl-C stops that.")
-            return await client.seek(game, clock=control)
+            return await client.seek(game, clock=control, rated=not unrated)
         chosen = SEATS[seat - 1] if seat else None
         return await client.create(
             game,

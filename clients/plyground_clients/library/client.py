@@ -80,9 +80,9 @@ class Client:
             Create(game, opponent, seat, public, clock, challenge, rated, tuple(moves))
         )
 
-    async def seek(self, game: str, *, clock: TimeControl | None = None) -> Match:
+    async def seek(self, game: str, *, clock: TimeControl | None = None, rated: bool = True) -> Match:
         """Wait to be paired with someone of a similar rating. Cancelling the wait withdraws the seek."""
-        match = await self._match_from(Seek(game, clock))
+        match = await self._match_from(Seek(game, clock, rated))
         try:
             while match.state.status == "waiting":
                 await match._news(match.state)

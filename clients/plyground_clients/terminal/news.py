@@ -29,7 +29,7 @@ def news(before: State | None, state: State, own_seat: Seat | None) -> Iterator[
     if state.status == "playing":
         yield from _offers(before, state, own_seat)
     else:
-        yield Text(status_text(state), "bold")
+        yield Text(status_text(state, own_seat), "bold")
     if changes := rating_changes(state):
         yield changes
     if gambles := [str(ply) for ply, note in enumerate(state.notes, start=1) if note.gamble]:

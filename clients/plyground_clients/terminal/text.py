@@ -7,10 +7,21 @@ from plyground_games import Seat
 from plyground_games.errors import harmless
 from plyground_games.records.record import NOBODY
 from plyground_games.rules import SEATS, other
-from plyground_server.protocol import REMOTE, ClockState, State
+from plyground_server.protocol import REMOTE, Cause, ClockState, State
 
 MARKS = {1: "X", 2: "O"}
 COLOURS = {1: "bold bright_red", 2: "bold bright_yellow"}
+_CAUSES = {
+    "withdrawn": "{} withdrew it",
+    "declined": "{} declined it",
+    "expired": "nobody joined in time",
+    "paired": "the search found another match",
+    "aborted": "{} aborted it",
+    "no_move": "{} did not move in time",
+    "absent": "{} left",
+    "banned": "{} was banned",
+    "interrupted": "its ladder was interrupted",
+}
 
 
 def console() -> Console:
@@ -49,7 +60,7 @@ def move_text(state: State, ply: int) -> Text:
     return text
 
 
-def status_text(state: State) -> str:
+def status_text(state: State, own_seat: Seat | None = None) -> str:
     if state.status == "waiting":
         return "Waiting for an opponent."
     if state.turn:
@@ -57,7 +68,7 @@ def status_text(state: State) -> str:
     if state.result is None and state.imported:
         return "The record stops here, with no result."
     if state.result is None:
-        return "The challenge was declined or withdrawn." if state.challenged else "The match was called off."
+        return f"The match was called off{f': {_cause_text(state, state.cause)}' if state.cause else ''}."
     winner, reason = state.result.winner, harmless(state.result.reason)
     if winner is None:
         return "A draw: the board is full." if reason == "full" else f"A draw ({reason})."
@@ -67,9 +78,16 @@ def status_text(state: State) -> str:
         "resign": f"as {loser} resigned",
         "time": "on time",
         "unknown": "by the record",
-        "abandoned": f"as {loser} left",
+        "abandoned": f"as {_cause_text(state, state.cause or Cause('absent', other(winner)))}",
     }
-    return f"{name_of(state, winner)} wins {how.get(reason, f'({reason})')}."
+    lost = " You lose." if own_seat == other(winner) else ""
+    return f"{name_of(state, winner)} wins {how.get(reason, f'({reason})')}.{lost}"
+
+
+def _cause_text(state: State, cause: Cause) -> str:
+    seated = cause.seat and state.players[cause.seat - 1]
+    who = name_of(state, cause.seat) if cause.seat and seated else harmless(state.challenged or "")
+    return _CAUSES[cause.reason].format(who) if cause.reason in _CAUSES else harmless(cause.reason)
 
 
 def clock_name(clock: ClockState | None) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from plyground_games.catalogue import GAMES
+from plyground_games.decoding import explained
 from plyground_games.errors import UNREADABLE, BadInput, quoted
 from plyground_games.records import kaggle
 from plyground_games.records.record import NOBODY, Record, game_in, result_in
@@ -45,7 +46,7 @@ def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record]
                 yield number, _record(each, speller)
             except (BadInput, msgspec.ValidationError) as error:
                 where = f"Item {index}: " if isinstance(value, list) else ""
-                yield Fault(number, f"{where}{str(error).replace('$.', '')[:300].rstrip('.')}.")
+                yield Fault(number, f"{where}{error if isinstance(error, BadInput) else explained(error)}")
 
 
 def _documents(lines: Iterable[Line]) -> Iterator[Line]:
@@ -76,7 +77,7 @@ def _parsed(text: str) -> Any:
     try:
         return msgspec.json.decode(text)
     except UNREADABLE as error:
-        raise BadInput(f"This is not JSON: {str(error).removeprefix('JSON is malformed: ')[:100]}.") from None
+        raise BadInput(explained(error)) from None
 
 
 def _record(value: object, speller: Speller) -> Record:
@@ -89,7 +90,7 @@ def _record(value: object, speller: Speller) -> Record:
         raise BadInput("This has neither a match's `moves` nor a Kaggle episode's `steps`.")
     named = game_in(msgspec.convert(fields["game"], str)) if fields.get("game") else None
     if isinstance(moves, list):
-        moves = " ".join(map(_word, msgspec.convert(moves, list[int | str], strict=False)))
+        moves = " ".join(map(_word, moves))
     game, played, ending = speller.read(str(moves), named, usual_base=1)
     match_id, result = fields.get("id", fields.get("match")), fields.get("result")
     players = fields.get("players") or [NOBODY.name] * 2
@@ -105,8 +106,9 @@ def _record(value: object, speller: Speller) -> Record:
     )
 
 
-def _word(move: int | str) -> str:
-    if not re.fullmatch("[0-9]|[A-Za-z][0-9]?", word := str(move).strip()):
+def _word(move: object) -> str:
+    word = move.strip() if isinstance(move, str) else msgspec.json.encode(move).decode().removesuffix(".0")
+    if not re.fullmatch("[0-9]|[A-Za-z][0-9]?", word):
         raise BadInput(f"{quoted(word)} is not one move.")
     return word
 

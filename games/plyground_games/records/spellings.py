@@ -26,14 +26,24 @@ class Reading(NamedTuple):
     result: Result | None = None
 
 
+class Advice(NamedTuple):
+    """How whoever gave us the text can settle its game, and its base: `{0}` stands for the other one."""
+
+    game: str = "--game names another."
+    base: str = "--base {0} reads them from {0}."
+    either_base: str = "Give --base."
+
+
 class Speller:
     """Reads one file's move strings. What a string leaves open, the file's other strings decide.
 
     `assumptions` collects, as sentences, what nothing decided.
     """
 
-    def __init__(self, game: Game | None = None, base: int | None = None) -> None:
-        self._game, self._base = game, base
+    def __init__(
+        self, game: Game | None = None, base: int | None = None, advice: Advice | None = None
+    ) -> None:
+        self._game, self._base, self._advice = game, base, advice or Advice()
         # How many strings fit each game alone, and under None either.
         self._games: Counter[Game | None] = Counter()
         # For each game, and digits written together or apart: how many fit each base alone, or either.
@@ -58,8 +68,23 @@ class Speller:
         try:
             return self._read(game, text, usual_base)
         except IllegalMove as error:
-            hint = "" if known else f" It was read as {game.title}; --game names another."
-            raise BadInput(f"{error}{hint}") from None
+            if known:
+                raise BadInput(str(error)) from None
+            game, fault = (game, error) if _proven(self._games) else self._nearest_miss(text, game, error)
+            raise BadInput(f"{fault} It was read as {game.title}. {self._advice.game}") from None
+
+    def _nearest_miss(self, text: str, game: Game, error: IllegalMove) -> tuple[Game, IllegalMove]:
+        """Of digits that fit no game, blame the rule of the one in which they get furthest."""
+        if not (digits := _digits(text)):
+            return game, error
+        base = self._base if self._base is not None else min(1, *digits[0])
+        moves = [number + 1 - base for number in digits[0]]
+        nearest = max(GAMES.values(), key=lambda each: (_legal_plies(each, moves), each == game))
+        try:
+            nearest.position(moves)
+        except IllegalMove as nearer:
+            return nearest, nearer
+        return game, error
 
     def _read(self, game: Game, text: str, usual_base: int | None) -> Reading:
         if text in ("", "start"):
@@ -85,7 +110,7 @@ class Speller:
         proven = _proven(self._games)
         game = proven[0] if len(proven) == 1 else _USUAL
         if proven != [_USUAL]:
-            self.assumptions[f"The moves were taken to be of {game.title}. --game names another."] = None
+            self.assumptions[f"The moves were taken to be of {game.title}. {self._advice.game}"] = None
         return game
 
     def _base_of(self, game: Game, numbers: list[int], apart: bool, usual: int | None) -> int:
@@ -97,13 +122,12 @@ class Speller:
             return bases[0] if bases else 1
         proven = _proven(self._bases[game, apart])
         if len(proven) == 2:
-            raise BadInput("Some lines count from 0 and some from 1, and this could be either. Give --base.")
+            either = "Some lines count from 0 and some from 1, and this could be either."
+            raise BadInput(f"{either} {self._advice.either_base}")
         base = next(iter(proven), 1)
         if not proven or base == 0:
             why = ", as other lines do" if proven else ""
-            said = (
-                f"Digits were taken to count from {base}{why}. --base {1 - base} reads them from {1 - base}."
-            )
+            said = f"Digits were taken to count from {base}{why}. {self._advice.base.format(1 - base)}"
             self.assumptions[said] = None
         return base
 
@@ -150,6 +174,10 @@ def _is_legal(game: Game, moves: list[int]) -> bool:
     except IllegalMove:
         return False
     return True
+
+
+def _legal_plies(game: Game, moves: list[int]) -> int:
+    return next((ply for ply in range(len(moves)) if not _is_legal(game, moves[: ply + 1])), len(moves))
 
 
 def _lettered(game: Game, squares: Iterable[tuple[str, str]]) -> Position:

@@ -48,8 +48,10 @@ def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | Fault]:
             continue
         try:
             cells = _cells(line, header.delimiter)
-        except csv.Error as error:
-            yield Fault(number, f"This is not CSV: {error}.")
+        except csv.Error:
+            yield Fault(
+                number, "This is not CSV: a quotation mark is out of place, or a cell is far too long."
+            )
             continue
         if _is_clutter(cells, header):
             continue

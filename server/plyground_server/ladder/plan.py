@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from plyground_ai.outside.terms import Allowance
 from plyground_games import BadInput, game_named
+from plyground_games.decoding import explained
 from plyground_games.records.text import decoded
 
 Format = Literal["round-robin", "gauntlet", "swiss"]
@@ -68,7 +69,7 @@ def plan_from(fields: dict[str, Any]) -> Plan:
     try:
         plan = msgspec.convert(fields, Plan, strict=False)
     except msgspec.ValidationError as error:
-        raise BadInput(f"The ladder's settings are wrong: {str(error).replace('$.', '')}.") from None
+        raise BadInput(f"The ladder's settings are wrong. {explained(error)}") from None
     game_named(plan.game)
     if plan.name is not None:
         plan = msgspec.structs.replace(plan, name=unicodedata.normalize("NFC", plan.name))

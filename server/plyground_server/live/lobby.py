@@ -44,11 +44,7 @@ class LobbyFeed:
     def now(self) -> Lobby:
         """Return the lobby. It leaves out an invitation whose creator is not there to play it."""
         listed = [room.match for room in self._hall.rooms if room.match.listed]
-        waiting = [
-            each
-            for each in listed
-            if each.status == "waiting" and self._audience.is_online(each.people[0].id)
-        ]
+        waiting = [each for each in listed if each.status == "waiting" and self._audience.is_ready_for(each)]
         playing = [each for each in listed if each.status == "playing"]
         active = heapq.nlargest(MAX_LIVE, playing, key=lambda match: match.updated_ms)
         active.sort(key=lambda match: match.created_ms)  # So that boards do not jump about with each move.

@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from plyground_games import Game
 from plyground_games.rules import SEATS
@@ -14,37 +15,45 @@ from plyground_server.live.room import Room, Sender
 from plyground_server.match import referee
 from plyground_server.match.events import Aborted, Created
 from plyground_server.match.model import Match, Person, Terms
-from plyground_server.protocol import Refused, TimeControl
+from plyground_server.protocol import Cause, Refused, TimeControl
 from plyground_server.store import ratings
 
 # The gap in rating that a seek accepts at first, and how fast that widens.
 WINDOW, WIDENING_PER_S = 200, 50
-_Kind = tuple[Game, TimeControl | None]
+
+
+class Wanted(NamedTuple):
+    """What two seeks must agree on."""
+
+    game: Game
+    clock: TimeControl | None
+    rated: bool
 
 
 class Pairing:
     def __init__(self, audience: Audience, hall: Hall) -> None:
         self._audience = audience
         self._hall = hall
-        self._seeks: Groups[_Kind, Room] = Groups()
+        self._seeks: Groups[Wanted, Room] = Groups()
         self._one_at_a_time = asyncio.Lock()
 
     def review(self, room: Room) -> None:
         if (seek := room.match).terms.seeking:
-            kind = seek.position.game, seek.terms.clock
+            kind = Wanted(seek.position.game, seek.terms.clock, seek.terms.rated)
             (self._seeks.add if seek.status == "waiting" else self._seeks.discard)(kind, room)
 
-    async def seek(self, person: Person, game: Game, clock: TimeControl | None, sender: Sender) -> Match:
+    async def seek(self, person: Person, wanted: Wanted, sender: Sender) -> Match:
         """Join a fitting seek, or else open one. Someone who is waiting already gets that seek again."""
-        hall = self._hall
+        hall, game = self._hall, wanted.game
         rating = await hall.store.read(ratings.current, person, game.name, hall.clock.now_ms())
         async with self._one_at_a_time:
-            if own := next((room for room in self._seeks[game, clock] if room.match.seat_of(person)), None):
+            if own := next((room for room in self._seeks[wanted] if room.match.seat_of(person)), None):
                 return own.match
-            for room in self._fitting(rating.rating, self._attended((game, clock))):
+            for room in self._fitting(rating.rating, self._attended(wanted)):
                 with suppress(Refused):  # It was taken or withdrawn this instant.
                     return await room.submit(lambda match, _: referee.join(match, person), sender)
-            terms = Terms(clock, rated=True, seeking=True)
+            waits = self._audience.is_selective(sender.peer)
+            terms = Terms(wanted.clock, wanted.rated, seeking=True, waits=waits)
             return await hall.open(Created(game.name, secrets.choice(SEATS), person, True, terms), [], sender)
 
     async def sweep(self) -> None:
@@ -63,11 +72,12 @@ class Pairing:
         """Both seeks change in one commit, so that neither can also be taken on another node."""
         for other in self._fitting(_rating(room.match), earlier):
             if joined := referee.join(other.match, room.match.people[0]):
-                await self._hall.change_together([(other, joined), (room, Aborted(next=other.match.id))])
+                paired = Aborted(Cause("paired"), next=other.match.id)
+                await self._hall.change_together([(other, joined), (room, paired)])
                 return
 
-    def _attended(self, kind: _Kind) -> list[Room]:
-        return [room for room in self._seeks.view(kind) if self._audience.is_online(room.match.people[0].id)]
+    def _attended(self, kind: Wanted) -> list[Room]:
+        return [room for room in self._seeks.view(kind) if self._audience.is_ready_for(room.match)]
 
     def _fitting(self, rating: float, seeks: list[Room]) -> Iterator[Room]:
         """Yield the seeks that would accept this rating, the nearest first."""

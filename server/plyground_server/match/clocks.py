@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 from plyground_games import Seat
 from plyground_games.rules import other
-from plyground_server.match.events import Aborted, Ended
+from plyground_server.match.events import Aborted, Awaited, Ended
 from plyground_server.match.model import Match
-from plyground_server.protocol import Result
+from plyground_server.protocol import Cause, Result
 
 FIRST_MOVE_MS = 30_000
+# How long a first move waits instead, while a player is not there.
+ARRIVAL_MS = 300_000
+# Coming and going could otherwise make a match's log grow without end.
+_MAX_AWAITING_VERSION = 100
 # The most of one move's time that is put down to the network, and not charged.
 MAX_LAG_REFUND_MS = 500
 
@@ -41,6 +45,8 @@ def remaining_ms(match: Match, now_ms: int) -> tuple[int, int]:
         left[seat - 1] = max(0, left[seat - 1] - max(0, now_ms - match.turn_started_ms))
     elif match.result and match.result.reason == "time" and match.result.winner:
         left[other(match.result.winner) - 1] = 0
+    elif match.last_turn_ms:
+        left[match.position.turn - 1] = max(0, left[match.position.turn - 1] - match.last_turn_ms)
     return left[0], left[1]
 
 
@@ -63,6 +69,23 @@ def thinking_budget_s(match: Match) -> float | None:
     return min(banked_s / 2, banked_s / (moves_left + 2) + 0.8 * match.terms.clock.increment_s)
 
 
+def first_move_deadline_ms(match: Match) -> int | None:
+    """Return when the match is aborted for want of a person's first move, if a clock makes one due."""
+    if match.terms.clock is None or match.status != "playing" or match.under_way or match.bot_to_move:
+        return None
+    if match.awaited:
+        return match.turn_started_ms + ARRIVAL_MS
+    return max(match.turn_started_ms, match.awaited_ms) + FIRST_MOVE_MS
+
+
+def wait_for(match: Match, missing: tuple[Seat, ...], now_ms: int) -> Awaited | None:
+    """Have the first move's timer wait for the seats that are missing, or start again once none is."""
+    if match.finished or missing == match.awaited:
+        return None
+    has_waited_enough = now_ms >= match.turn_started_ms + ARRIVAL_MS or match.version >= _MAX_AWAITING_VERSION
+    return None if missing and has_waited_enough else Awaited(missing)
+
+
 def deadline_ms(match: Match, patience: Patience) -> int | None:
     """Return when the match ends if nothing more happens."""
     if match.finished:
@@ -73,7 +96,7 @@ def deadline_ms(match: Match, patience: Patience) -> int | None:
     if match.terms.clock is None or match.bot_to_move:
         return max(match.turn_started_ms, patience.since_ms) + patience.idle_ms
     if not match.under_way:
-        return match.turn_started_ms + FIRST_MOVE_MS
+        return first_move_deadline_ms(match)
     return match.turn_started_ms + banked_ms(match, match.position.turn) + MAX_LAG_REFUND_MS
 
 
@@ -81,6 +104,13 @@ def expire(match: Match, now_ms: int, patience: Patience) -> Ended | Aborted | N
     deadline = deadline_ms(match, patience)
     if deadline is None or now_ms < deadline:
         return None
-    if not match.under_way:
-        return Aborted()
-    return Ended(Result(other(match.position.turn), "time" if match.terms.clock else "abandoned"))
+    turn = match.position.turn
+    if match.status == "waiting":
+        return Aborted(Cause("expired"))
+    if match.under_way and match.terms.clock:
+        return Ended(Result(other(turn), "time"))
+    if match.under_way:
+        return Ended(Result(other(turn), "abandoned"), Cause("no_move", turn))
+    if match.awaited:
+        return Aborted(Cause("absent", turn if turn in match.awaited else other(turn)))
+    return Aborted(Cause("no_move", turn))

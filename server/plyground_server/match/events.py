@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from plyground_games import Position, Seat, game_named
 from plyground_server.match.model import Bot, Match, Occupant, Offer, Person, Terms
-from plyground_server.protocol import Note, Result
+from plyground_server.protocol import Cause, Note, Result
 
 
 class _Event(Struct, frozen=True, omit_defaults=True):
@@ -78,27 +78,57 @@ class Offered(_Event, frozen=True, tag="offered"):
 
 
 class Declined(_Event, frozen=True, tag="declined"):
+    """An offer no longer stands. If it is `repeatable`, it can be made again at once."""
+
     offer: Offer
+    repeatable: bool = False
 
     def applied_to(self, match: Match) -> Match:
         offers = tuple(offer for offer in match.offers if offer != self.offer)
-        return replace(match, offers=offers, declined=(*match.declined, self.offer))
+        declined = match.declined if self.repeatable else (*match.declined, self.offer)
+        return replace(match, offers=offers, declined=declined)
+
+
+class Awaited(_Event, frozen=True, tag="awaited"):
+    """The first move's timer waits for these seats. With none, it starts again."""
+
+    seats: tuple[Seat, ...]
+
+    def applied_to(self, match: Match) -> Match:
+        return replace(match, awaited=self.seats, awaited_ms=match.updated_ms)
 
 
 class Ended(_Event, frozen=True, tag="ended"):
     result: Result
+    cause: Cause | None = None
 
     def applied_to(self, match: Match) -> Match:
-        return replace(match, status="over", result=self.result, offers=(), declined=())
+        used_ms = max(0, match.updated_ms - match.turn_started_ms)
+        return replace(
+            match,
+            status="over",
+            result=self.result,
+            cause=self.cause,
+            last_turn_ms=used_ms if match.terms.clock and match.under_way else 0,
+            offers=(),
+            declined=(),
+        )
 
 
 class Aborted(_Event, frozen=True, tag="aborted"):
+    cause: Cause | None = None
     next: str | None = None
 
     def applied_to(self, match: Match) -> Match:
-        listed = match.listed and match.status == "playing"
         return replace(
-            match, status="aborted", listed=listed, rated=False, offers=(), declined=(), next=self.next
+            match,
+            status="aborted",
+            cause=self.cause,
+            listed=match.listed and match.status == "playing",
+            rated=False,
+            offers=(),
+            declined=(),
+            next=self.next,
         )
 
 
@@ -115,7 +145,8 @@ class Resumed(_Event, frozen=True, tag="resumed"):
     down_ms: int
 
     def applied_to(self, match: Match) -> Match:
-        return replace(match, turn_started_ms=match.turn_started_ms + self.down_ms)
+        awaited_ms = match.awaited_ms and match.awaited_ms + self.down_ms
+        return replace(match, turn_started_ms=match.turn_started_ms + self.down_ms, awaited_ms=awaited_ms)
 
 
 class Renamed(_Event, frozen=True, tag="renamed"):
@@ -129,7 +160,9 @@ class Renamed(_Event, frozen=True, tag="renamed"):
         return replace(match, players=players, terms=terms)
 
 
-Change = Joined | Moved | TookBack | Offered | Declined | Ended | Aborted | Rematched | Resumed | Renamed
+Change = (
+    Joined | Moved | TookBack | Offered | Declined | Awaited | Ended | Aborted | Rematched | Resumed | Renamed
+)
 Event = Created | Change
 
 

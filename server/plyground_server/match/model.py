@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from plyground_games import Position, Seat
-from plyground_server.protocol import Note, Player, Rating, Result, Source, Status, TimeControl
+from plyground_server.protocol import Cause, Note, Player, Rating, Result, Source, Status, TimeControl
 
 OfferKind = Literal["draw", "takeback", "rematch"]
 # Until each side has moved, clocks stand still and the match can be aborted.
@@ -53,6 +53,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     ladder: str | None = None
     # Which of that ladder's openings this is, if the match counts for it when it ends.
     opening: int | None = None
+    # Whether the first move's timer waits for a player who is not there.
+    waits: bool = False
 
 
 class Match(Struct, frozen=True):
@@ -73,8 +75,14 @@ class Match(Struct, frozen=True):
     rated: bool = False
     ratings: tuple[Rating | None, Rating | None] | None = None
     offers: tuple[Offer, ...] = ()
-    # Offers that were turned down, and cannot be made again until the position changes.
+    # Offers that were turned down since the position last changed, oldest first.
     declined: tuple[Offer, ...] = ()
+    # The seats that the first move's timer is waiting for, and when those last changed.
+    awaited: tuple[Seat, ...] = ()
+    awaited_ms: int = 0
+    # What the clock of the side to move had used when the match ended in that turn.
+    last_turn_ms: int = 0
+    cause: Cause | None = None
     # Where the players went: their rematch, or the match into which a seek was paired.
     next: str | None = None
     source: Source = "server"
@@ -86,6 +94,11 @@ class Match(Struct, frozen=True):
     @property
     def finished(self) -> bool:
         return self.status in ("over", "aborted")
+
+    @property
+    def was_played(self) -> bool:
+        """Whether it has stopped without being called off: it has a result, or was imported without one."""
+        return self.status == "over" or self.source == "import"
 
     @property
     def plies_played(self) -> int:

@@ -9,6 +9,8 @@ from plyground_server.protocol import Refused, Result
 
 # Takebacks could otherwise make a match's log grow without end.
 MAX_VERSION = 1000
+# A rematch can be offered again and again, so this bounds the events after the last move.
+MAX_EVENTS_AFTER_PLAY = 50
 
 
 def draw(match: Match, seat: Seat) -> Change | None:
@@ -44,16 +46,24 @@ def rematch(match: Match, seat: Seat, new_id: str) -> Change | None:
         return None
     if _against_a_bot(match, seat) or _asked(match, "rematch", other(seat)):
         return Rematched(new_id)
+    if not match.offers and match.version - match.position_version >= MAX_EVENTS_AFTER_PLAY:
+        raise Refused("declined", "A rematch has been offered too often. Challenge your opponent instead.")
     return _offer(match, "rematch", seat)
 
 
-def decline(match: Match, kind: OfferKind) -> Declined | None:
+def decline(match: Match, kind: OfferKind, seat: Seat) -> Declined | None:
     """Turn down the opponent's offer, or withdraw one's own. At most one of a kind stands."""
-    return next((Declined(offer) for offer in match.offers if offer.kind == kind), None)
+    offer = next((offer for offer in match.offers if offer.kind == kind), None)
+    return Declined(offer, repeatable=offer == Offer("rematch", seat)) if offer else None
+
+
+def barred(match: Match) -> tuple[Offer, ...]:
+    """Return the offers that cannot be made again yet. After the end, one side can always offer."""
+    return match.declined[-1:] if match.finished else match.declined
 
 
 def _offer(match: Match, kind: OfferKind, seat: Seat) -> Offered | None:
-    if Offer(kind, seat) in match.declined:
+    if Offer(kind, seat) in barred(match):
         again = "Now only your opponent can offer one." if match.finished else "Offer it again after a move."
         raise Refused("declined", f"That {kind} was called off. {again}")
     return None if _asked(match, kind, seat) else Offered(Offer(kind, seat))

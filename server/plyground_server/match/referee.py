@@ -7,7 +7,7 @@ from plyground_games.rules import other
 from plyground_server.match import clocks
 from plyground_server.match.events import Aborted, Ended, Joined, Moved
 from plyground_server.match.model import Match, Person
-from plyground_server.protocol import Note, Refused, Result
+from plyground_server.protocol import Cause, Note, Refused, Result
 
 
 def seat_of(match: Match, person: Person) -> Seat:
@@ -26,7 +26,7 @@ def join(match: Match, person: Person) -> Joined | None:
     require_unfinished(match)
     if match.terms.challenged and not match.challenges(person):
         raise Refused("seat_taken", f"This seat is kept for {match.terms.challenged.name}.")
-    return Joined(1 if match.occupant(1) is None else 2, person)
+    return Joined(_seat_for(match, person), person)
 
 
 def play(match: Match, seat: Seat, version: int, move: int, now_ms: int, refund_ms: int = 0) -> Moved | Ended:
@@ -67,7 +67,8 @@ def abort(match: Match, person: Person) -> Aborted:
         raise Refused("declined", "A ladder's match can be resigned, but not aborted.")
     if match.under_way:
         raise Refused("too_late", "Both sides have moved, so the match can only be resigned.")
-    return Aborted()
+    reason = "aborted" if match.status == "playing" else "withdrawn" if match.seat_of(person) else "declined"
+    return Aborted(Cause(reason, _seat_for(match, person)))
 
 
 def claim(match: Match, seat: Seat, wait_ms: int | None) -> Ended | Aborted:
@@ -79,18 +80,16 @@ def claim(match: Match, seat: Seat, wait_ms: int | None) -> Ended | Aborted:
         raise Refused(
             "too_early", f"Your opponent has {math.ceil(wait_ms / 1000)} more seconds to come back."
         )
-    return Ended(Result(seat, "abandoned")) if match.under_way else Aborted()
+    return _abandoned(match, "absent", other(seat))
 
 
 def expel(match: Match, person: Person) -> Ended | Aborted | None:
     """End a match of someone who was banned."""
-    if match.finished:
-        return None
-    return Ended(Result(other(seat_of(match, person)), "abandoned")) if match.under_way else Aborted()
+    return None if match.finished else _abandoned(match, "banned", _seat_for(match, person))
 
 
 def call_off(match: Match, _: int) -> Aborted | None:
-    return None if match.finished else Aborted()
+    return None if match.finished else Aborted(Cause("interrupted"))
 
 
 def require_finished(match: Match) -> None:
@@ -101,3 +100,13 @@ def require_finished(match: Match) -> None:
 def require_unfinished(match: Match) -> None:
     if match.finished:
         raise Refused("match_over", "This match is over.")
+
+
+def _abandoned(match: Match, reason: str, seat: Seat) -> Ended | Aborted:
+    cause = Cause(reason, seat)
+    return Ended(Result(other(seat), "abandoned"), cause) if match.under_way else Aborted(cause)
+
+
+def _seat_for(match: Match, person: Person) -> Seat:
+    """Return a person's seat, or else the empty one."""
+    return match.seat_of(person) or (1 if match.occupant(1) is None else 2)

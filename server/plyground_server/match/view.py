@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from plyground_server.match import clocks
+from plyground_games import Seat
+from plyground_server.match import clocks, offers
 from plyground_server.match.model import Bot, Match, Occupant, Person
 from plyground_server.protocol import REMOTE, ClockState, Note, Player, State, TimeControl
 
@@ -36,6 +37,8 @@ def state_of(match: Match, now_ms: int) -> State:
         next=None if imported else match.next,
         ladder=terms.ladder,
         imported=imported,
+        declined=_declined(match) if match.declined else {},
+        cause=match.cause,
     )
 
 
@@ -49,14 +52,20 @@ def player_of(occupant: Occupant) -> Player:
 
 def _clock_of(match: Match, control: TimeControl, now_ms: int) -> ClockState:
     running = clocks.running(match)
-    due = not running and match.status == "playing" and not match.bot_to_move
+    due_ms = None if running else clocks.first_move_deadline_ms(match)
     return ClockState(
         control.initial_s,
         control.increment_s,
         clocks.remaining_ms(match, now_ms),
         running,
-        max(0, match.turn_started_ms + clocks.FIRST_MOVE_MS - now_ms) if due else None,
+        None if due_ms is None else max(0, due_ms - now_ms),
+        () if due_ms is None else match.awaited,
     )
+
+
+def _declined(match: Match) -> dict[str, tuple[Seat, ...]]:
+    barred = offers.barred(match)
+    return {offer.kind: tuple(each.seat for each in barred if each.kind == offer.kind) for offer in barred}
 
 
 def _discreet(note: Note) -> Note:

@@ -9,14 +9,20 @@ from msgspec import Struct
 
 from plyground_ai.levels import LEVELS
 from plyground_games import BadInput, Position, parse_position
+from plyground_games.decoding import explained
 from plyground_games.notation import START
 from plyground_server.match.view import state_of
 from plyground_server.protocol import MAX_PAGE_SIZE, Filter, Paging, Refused, Word
 from plyground_server.services import Services
-from plyground_server.store import explorer, history, ladders, matches, ratings
+from plyground_server.store import explorer, history, ladders, matches, ratings, suggestions
 from plyground_server.talk.inputs import position_of
 
 T = TypeVar("T")
+
+
+class NoSuchRoute(Refused):
+    def __init__(self) -> None:
+        super().__init__("not_found", "There is nothing at this address.")
 
 
 class _OfGame(Struct):
@@ -47,9 +53,11 @@ async def answer(services: Services, path: str, query: Mapping[str, str], shared
             return {"ladders": list(await store.read(ladders.versions, MAX_PAGE_SIZE))}
         case ["api", "ladder"]:
             return await services.scoreboard.report(_read(query, _Named).name)
+        case ["api", "names"]:
+            return await store.read(suggestions.suggest, _read(query, _Named).name)
         case ["api", "player"]:
             return await store.read(ratings.profile, _read(query, _Named).name, now_ms)
-    raise Refused("not_found", "There is nothing at this address.")
+    raise NoSuchRoute
 
 
 def _position(asked: _OfGame) -> Position:
@@ -63,4 +71,4 @@ def _read(query: Mapping[str, str], kind: type[T]) -> T:
     try:
         return msgspec.convert(query, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise Refused("bad_query", f"{str(error)[:200]}.") from None
+        raise Refused("bad_query", explained(error)) from None

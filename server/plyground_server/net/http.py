@@ -62,6 +62,9 @@ class Http:
             response = _json(status, Error(refusal.code, refusal.message))
             if status is HTTPStatus.TOO_MANY_REQUESTS:
                 response.headers["Retry-After"] = "1"
+            if isinstance(refusal, api.NoSuchRoute) and _wants_a_page(request):
+                page = self._site.not_found_page(request.path.partition("?")[0])
+                response = _response(status, {"Content-Type": page.type}, page.plain) if page else response
         if response and request.method == "HEAD":
             response.body = b""
         return response
@@ -70,7 +73,7 @@ class Http:
         path, _, query = request.path.partition("?")
         if request.method not in ("GET", "HEAD"):
             raise Refused("bad_method", "HTTP is read-only here. Commands go over the WebSocket at /ws.")
-        if path == "/ws":
+        if path == "/ws" and not _wants_a_page(request):
             if not may_connect(
                 request.headers, [*self._settings.allowed_origins, self._settings.public_url or ""]
             ):
@@ -100,9 +103,14 @@ class Http:
         return self._settings.public_url or (self._shared_urls[0] if local and self._shared_urls else None)
 
 
+def _wants_a_page(request: Request) -> bool:
+    """Whether a browser has been pointed at this address."""
+    return "Upgrade" not in request.headers and "text/html" in "".join(request.headers.get_all("Accept"))
+
+
 def _tokens_for(path: str) -> int:
     """A list costs several times what one match does."""
-    return 5 if path.rstrip("/") in ("/api/matches", "/api/leaderboard", "/metrics") else 1
+    return 5 if path.rstrip("/") in ("/api/matches", "/api/leaderboard", "/api/names", "/metrics") else 1
 
 
 def _file(file: File, asked: Headers) -> Response:

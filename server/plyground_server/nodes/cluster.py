@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import msgspec
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from plyground_games.errors import UNREADABLE
 from plyground_server.live.attendance import Attendance
-from plyground_server.live.audience import Audience
+from plyground_server.live.audience import Attention, Audience
 from plyground_server.live.hall import Hall
 from plyground_server.live.lobby import LobbyFeed
 from plyground_server.live.room import Room
@@ -55,6 +55,7 @@ class Cluster:
         # Without a broker, the others find out by their polls.
         self.tell: Callable[[bytes], None] = lambda news: None
         hall.reviewers += [self._mirror.review, self._note]
+        attendance.listeners.append(self._beating.soon)
 
     async def join(self) -> None:
         await self.keep_time()
@@ -97,7 +98,10 @@ class Cluster:
         self._tell(News(self._roster.name, card=True))
 
     def _note(self, room: Room) -> None:
-        if (match := room.match).node == self._roster.name:
+        match = room.match
+        if match.plies_played == 0 and self._audience.is_watched(match):
+            self._beating.soon()  # A watcher may just have taken a seat, which changes our card.
+        if match.node == self._roster.name:
             if not self._hints:
                 asyncio.get_running_loop().call_soon(self._tell_hints)
             self._hints.append(Hint(match.serial, match.version, match.status))
@@ -115,8 +119,9 @@ class Cluster:
         now_ms, roster, audience = self._clock.now_ms(), self._roster, self._audience
         self._left_ms = {player: ms for player, ms in self._left_ms.items() if ms > now_ms - _FAREWELL_MS}
         left, bots = frozenset(self._left_ms), tuple(audience.bots.values())
+        devices, selective = frozenset(self.devices), self._selective_here()
         card = Card(
-            roster.since_ms, roster.ladder, audience.here, left, bots, frozenset(self.devices), self.duties()
+            roster.since_ms, roster.ladder, audience.here, left, bots, devices, self.duties(), selective
         )
         is_new, self._card = card != self._card, None
         if await self._store.write(heartbeat.beat, roster.name, now_ms, card if is_new else None):
@@ -124,13 +129,22 @@ class Cluster:
         if is_new:
             self._tell(News(roster.name, card=True))
 
+    def _selective_here(self) -> dict[int, dict[str, int]]:
+        """Only a player's own matches count, so that watching others' changes no card."""
+        found: dict[int, dict[str, int]] = {}
+        for player_id, watched in self._audience.selective_here():
+            own = {room.match.id for room in self._hall.rooms_of(player_id)}
+            found[player_id] = {match_id: level for match_id, level in sorted(watched) if match_id in own}
+        return found
+
     async def _look(self) -> None:
         roster = self._roster
         others = await self._store.read(heartbeat.others, roster.name, self._clock.now_ms(), roster.others)
         if others != roster.others:
             roster.others, cards = others, [node.card for node in others.values()]
             players = frozenset[int]().union(*(card.players for card in cards))
-            self._attendance.hear_of(players, set[int]().union(*(card.left for card in cards)))
+            left = set[int]().union(*(card.left for card in cards))
+            self._attendance.hear_of(players, _selective_on(cards), left)
             self._lobby.touch()
         if others.keys() != self._members:
             self._polling.soon()
@@ -144,3 +158,15 @@ class Cluster:
             log.info("%d nodes are up.", len(members) + 1)
             self._members = members
             self._hall.review_all()
+
+
+def _selective_on(cards: Sequence[Card]) -> dict[int, dict[str, Attention]]:
+    """Return the players who are present only in certain matches, on every node that they are on."""
+    everywhere = set[int]().union(*(card.players.difference(card.selective) for card in cards))
+    found: dict[int, dict[str, Attention]] = {}
+    for card in cards:
+        for player_id in card.selective.keys() - everywhere:
+            levels = found.setdefault(player_id, {})
+            for match_id, level in card.selective[player_id].items():
+                levels[match_id] = max(Attention(level), levels.get(match_id, Attention.AWAY))
+    return found

@@ -13,13 +13,16 @@ class Hello(Message, frozen=True, tag="hello"):
     """Comes first, with `protocol` 1. The reply is `welcome`.
 
     A `name` claims that name, a `token` returns to it, and neither makes a guest. `bot` marks a new
-    player as a bot for good.
+    player as a bot for good. A connection makes its player present in all of their matches, or with
+    `presence` set to `watched` only in those that it watches. In a match that such a connection
+    creates, the first move's timer waits until both players are there.
     """
 
     protocol: int
     name: str | None = None
     token: str | None = None
     bot: bool = False
+    presence: Literal["connected", "watched"] = "connected"
 
 
 class TakeName(Message, frozen=True, tag="name"):
@@ -54,6 +57,7 @@ class Seek(Message, frozen=True, tag="seek"):
 
     game: str
     clock: TimeControl | None = None
+    rated: bool = True
 
 
 class AboutMatch(Message, frozen=True):
@@ -65,7 +69,13 @@ class Join(AboutMatch, frozen=True, tag="join"):
 
 
 class Watch(AboutMatch, frozen=True, tag="watch"):
-    """The reply is `state`, and another follows each change, also after the end."""
+    """The reply is `state`, and another follows each change, also after the end.
+
+    With a `presence` of `watched`, send it again whenever `hidden` changes: the match is open, but out
+    of sight, as in a tab in the background. That is not leaving, but the first move's timer waits.
+    """
+
+    hidden: bool = False
 
 
 class Unwatch(AboutMatch, frozen=True, tag="unwatch"):

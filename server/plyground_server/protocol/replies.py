@@ -11,13 +11,37 @@ from plyground_server.protocol.basics import Message, Status
 
 
 class ClockState(Struct, frozen=True, omit_defaults=True):
-    """The clocks at the moment of sending. Before they run, a first move is due in `first_move_ms`."""
+    """The clocks at the moment of sending, or as they stopped.
+
+    Before they run, a first move is due in `first_move_ms`. That time is longer while the match is
+    `waiting_for` players who are not there.
+    """
 
     initial_s: float
     increment_s: float
     remaining_ms: tuple[int, int]
     running: Seat | None
     first_move_ms: int | None = None
+    waiting_for: tuple[Seat, ...] = ()
+
+
+class Cause(Struct, frozen=True):
+    """Why a match was aborted or abandoned, and the `seat` that brought it about, if one did.
+
+    | reason | what happened |
+    |---|---|
+    | `withdrawn`, `declined` | its creator, or the player who was challenged, called an invitation off |
+    | `expired` | nobody joined in time |
+    | `paired` | a seek was paired into another match |
+    | `aborted` | a player aborted it |
+    | `no_move` | a player did not move in time |
+    | `absent` | a player left, or never came |
+    | `banned` | the operator banned a player |
+    | `interrupted` | the ladder that it was played for stopped |
+    """
+
+    reason: str
+    seat: Seat | None = None
 
 
 class Welcome(Message, frozen=True, tag="welcome"):
@@ -40,6 +64,8 @@ class State(Message, frozen=True, tag="state"):
     - `line` is the winning cells, counted from 0 by rows from the top left.
     - `created_ms` and `updated_ms` are in Unix milliseconds.
     - `offers` are those that stand, each with the seat that made it: `{"draw": 1}`.
+    - `declined` has, for each kind of offer, the seats that may not make it again yet.
+    - `cause` explains a match that was aborted, or whose result is `abandoned`.
     - `challenged` is the player for whom the empty seat is kept, and `seeking` marks a waiting seek.
     - `set_plies` is how many of the moves were set on the board before play.
     - `next` is the id of the rematch, or of the match into which this seek was paired.
@@ -69,6 +95,8 @@ class State(Message, frozen=True, tag="state"):
     next: str | None = None
     ladder: str | None = None
     imported: bool = False
+    declined: dict[str, tuple[Seat, ...]] = field(default_factory=dict)
+    cause: Cause | None = None
 
     @property
     def finished(self) -> bool:

@@ -20,7 +20,7 @@ class Filter(Struct, frozen=True, omit_defaults=True):
     bot: Word | None = None
     result: Literal["win", "draw", "loss"] | None = None
     against: Literal["person", "bot"] | None = None
-    status: Literal[Status, "finished"] | None = None
+    status: Literal[Status, "finished", "played"] | None = None
     source: Source | None = None
     since: Word | None = None
     until: Word | None = None
@@ -28,6 +28,7 @@ class Filter(Struct, frozen=True, omit_defaults=True):
     ladder: Word | None = None
     entrant: Word | None = None
     rival: Word | None = None
+    winner: Literal["first", "second"] | None = None
 
 
 Serial = Annotated[int, Meta(ge=0, le=2**63 - 1)]
@@ -92,7 +93,7 @@ class Standing(Struct, frozen=True):
 
 
 class Leaderboard(Struct, frozen=True):
-    """The answer of `/api/leaderboard`: the best 100 of each."""
+    """The answer of `/api/leaderboard`: the best 100 of each. Connected bots are among the `bots`."""
 
     people: tuple[Standing, ...]
     bots: tuple[Standing, ...]

@@ -23,9 +23,9 @@ _ADD = (
 
 
 def count(connection: sa.Connection, finished: Sequence[Match]) -> None:
-    """Add matches that have just ended. Moves that were set on the board are nobody's choice."""
+    """Add matches that have just ended, unless called off. Moves set on the board are nobody's choice."""
     added: dict[tuple[bytes, int, bool], list[int]] = defaultdict(lambda: [0] * len(_COUNTS))
-    for match in finished:
+    for match in (each for each in finished if each.was_played):
         sides = [(match.is_bot(seat), _column(match, seat)) for seat in SEATS]
         keyed = enumerate(keyed_moves(match.position.game, match.position.moves))
         for ply, (position, move) in islice(keyed, len(match.terms.moves), None):

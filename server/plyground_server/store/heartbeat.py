@@ -20,7 +20,8 @@ _CARDS = "SELECT node, edition, card FROM heartbeats WHERE card IS NOT NULL AND 
 class Card(msgspec.Struct, frozen=True, omit_defaults=True):
     """What a node tells the others. `left` are the players who have just closed it on purpose.
 
-    `duties` are those that it can take a share of only while it has the broker.
+    `duties` are those that it can take a share of only while it has the broker. `selective` has
+    the players who are present only in certain matches, with their attention to each of those.
     """
 
     since_ms: int
@@ -30,6 +31,7 @@ class Card(msgspec.Struct, frozen=True, omit_defaults=True):
     bots: tuple[Person, ...] = ()
     devices: frozenset[str] = frozenset()
     duties: frozenset[str] = frozenset()
+    selective: dict[int, dict[str, int]] = {}
 
 
 class Node(NamedTuple):

@@ -6,6 +6,7 @@ common a label is.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 
 import sqlalchemy as sa
 
@@ -127,7 +128,9 @@ class _Search:
         wanted = self._wanted
         if wanted.status == "finished" or self._opening:
             yield _ROWS.c.status.in_(["over", "aborted"])
-        if wanted.status not in (None, "finished"):
+        if wanted.status == "played":
+            yield (_ROWS.c.status == "over") | (_ROWS.c.source == "import")
+        elif wanted.status not in (None, "finished"):
             yield _ROWS.c.status == wanted.status
         if self._opening:
             yield sa.func.substr(_ROWS.c.moves, 1, len(self._opening)) == self._opening
@@ -145,11 +148,13 @@ def _labelled(condition: _Condition) -> sa.Subquery:
 def _labels_for(connection: sa.Connection, wanted: Filter) -> Iterator[str]:
     sides = [
         *([_player(connection, wanted.player, wanted.source == "import")] if wanted.player else []),
-        *([_bot(connection, wanted.bot)] if wanted.bot else []),
+        *([bot_label(connection, wanted.bot)] if wanted.bot else []),
     ]
     if wanted.result:
         yield labels.with_result(wanted.result, sides.pop(0) if sides else labels.FIRST_SEAT)
     yield from sides
+    if wanted.winner:
+        yield labels.with_result("win" if wanted.winner == "first" else "loss", labels.FIRST_SEAT)
     if wanted.game:
         yield label("game", game_named(wanted.game).name)
     if wanted.status == "aborted":
@@ -165,24 +170,28 @@ def _player(connection: sa.Connection, name: str, imported: bool) -> str:
     try:
         return outsider if imported else label("player", players.named(connection, name).id)
     except Refused:
-        if not _is_used(connection, outsider):
+        if not labels.is_used(connection, outsider):
             raise
         return outsider
 
 
-def _bot(connection: sa.Connection, text: str) -> str:
+def bot_label(connection: sa.Connection, text: str) -> str:
     """A bot is known by its name, its kind or its spec, or if it connects from elsewhere as a player."""
-    if not _is_used(connection, labels.of_bot(text)):
+    if not labels.is_used(connection, labels.of_bot(text)):
         with suppress(BadBot):
             return labels.of_bot(parse_bot(text).public)
         with suppress(Refused):
             if (account := players.named(connection, text)).person.bot:
                 return label("player", account.id)
+        with suppress(BadBot):
+            return labels.of_bot(parse_bot(_as_spec(text)).public)
     return labels.of_bot(text)
 
 
-def _is_used(connection: sa.Connection, name: str) -> bool:
-    return bool(connection.scalar(sa.select(sa.exists().where(_LABELS.c.label == name))))
+def _as_spec(title: str) -> str:
+    """Turn a bot as the web page names it, such as `Alphabeta ply 2, gamble 0.3`, back into its spec."""
+    kind, *words = title.lower().replace(",", " ").split() or [""]
+    return f"{kind}:{','.join(f'{key}={value}' for key, value in zip_longest(words[::2], words[1::2]))}"
 
 
 def _place_of(connection: sa.Connection, serial: int | None) -> tuple[int, int] | None:

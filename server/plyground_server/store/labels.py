@@ -13,6 +13,7 @@ from plyground_games.rules import SEATS, other
 from plyground_server.match.model import Bot, Match, Occupant, Outsider, Person
 from plyground_server.names import name_key
 from plyground_server.store import matches, sql
+from plyground_server.store.schema import labels
 
 EVERY, FIRST_SEAT = "all", "first"
 _LONGEST = 200
@@ -32,6 +33,19 @@ def of_outsider(name: str) -> str:
 
 def with_result(result: str, side: str) -> str:
     return f"{result}:{side}"
+
+
+def is_used(connection: sa.Connection, name: str) -> bool:
+    return bool(connection.scalar(sa.select(sa.exists().where(labels.c.label == name))))
+
+
+def beginning_with(connection: sa.Connection, start: str) -> Iterator[tuple[str, int]]:
+    """Yield the labels that begin so, in order, each with the serial of one match that carries it."""
+    first = sa.select(labels.c.label, labels.c.match).order_by(labels.c.label).limit(1)
+    row = connection.execute(first.where(labels.c.label >= start)).first()
+    while row and row.label.startswith(start):
+        yield row.label, row.match
+        row = connection.execute(first.where(labels.c.label > row.label)).first()
 
 
 def renew(connection: sa.Connection, changed: Sequence[Match]) -> None:
@@ -58,14 +72,14 @@ def _of(match: Match) -> set[str]:
     if match.status == "aborted":
         found.add(label("status", match.status))
     for seat in SEATS:
-        sides = list(_sides(match.occupant(seat)))
+        sides = list(of_occupant(match.occupant(seat)))
         found.update(sides)
         if result := _result_for(match, seat):
             found.update(with_result(result, side) for side in sides + [FIRST_SEAT] * (seat == 1))
     return found
 
 
-def _sides(occupant: Occupant | None) -> Iterator[str]:
+def of_occupant(occupant: Occupant | None) -> Iterator[str]:
     match occupant:
         case Person():
             yield label("player", occupant.id)

@@ -7,10 +7,10 @@ import msgspec
 import sqlalchemy as sa
 from msgspec.structs import replace
 
-from plyground_games import game_named
+from plyground_games import Seat, game_named
 from plyground_games.errors import quoted
 from plyground_server.match.model import Bot, Match, Occupant, Offer, Outsider, Person, Terms
-from plyground_server.protocol import Note, Rating, Refused, Result, Status
+from plyground_server.protocol import Cause, Note, Rating, Refused, Result, Status
 from plyground_server.store import sql
 from plyground_server.store.schema import IS_LIVE, matches
 
@@ -32,6 +32,10 @@ class _Details(msgspec.Struct, omit_defaults=True):
     node: str = ""
     # The occupants that are no row of `players`.
     bots: tuple[Bot | Outsider | None, Bot | Outsider | None] = (None, None)
+    awaited: tuple[Seat, ...] = ()
+    awaited_ms: int = 0
+    last_turn_ms: int = 0
+    cause: Cause | None = None
 
 
 _DETAILS = msgspec.json.Decoder(_Details)
@@ -147,6 +151,10 @@ def _moved_row(match: Match) -> tuple[object, ...]:
         match.next,
         match.node,
         (None if isinstance(first, Person) else first, None if isinstance(second, Person) else second),
+        match.awaited,
+        match.awaited_ms,
+        match.last_turn_ms,
+        match.cause,
     )
     return match.version, digits_of(match), match.updated_ms, sql.as_json(details)
 

@@ -55,6 +55,12 @@ def named(connection: sa.Connection, name: str) -> Account:
     return _account(row)
 
 
+def beginning_with(connection: sa.Connection, start: str, most: int) -> list[Account]:
+    key = name_key(start)
+    query = players.select().where(players.c.name_key >= key).order_by(players.c.name_key).limit(most)
+    return [_account(row) for row in connection.execute(query) if row.name_key.startswith(key)]
+
+
 def rename(connection: sa.Connection, player_id: int, name: str) -> Person:
     _update(connection, player_id, name=name, name_key=name_key(name), guest=False)
     return named(connection, name).person

@@ -98,19 +98,19 @@ def leaderboard(connection: sa.Connection, game: str, now_ms: int) -> Leaderboar
     """Return the best named players and the best bots. Provisional ratings come after the others."""
     order = (ratings.c.deviation > PROVISIONAL_DEVIATION, ratings.c.rating.desc())
     best = ratings.select().where(ratings.c.game == game).order_by(*order).limit(LEADERS)
-    people = best.add_columns(players_table.c.name, players_table.c.bot).join(players_table)
-    people = people.where(~players_table.c.guest, ~players_table.c.banned)
-    bots = [
-        (row.subject.removeprefix(_BOT), row)
-        for row in connection.execute(best.where(ratings.c.player.is_(None)))
-    ]
+    best = best.add_columns(players_table.c.name).outerjoin(players_table)
+    is_named = ~players_table.c.guest & ~players_table.c.banned
+    people = connection.execute(best.where(is_named, ~players_table.c.bot)).all()
+    bots = connection.execute(best.where(ratings.c.player.is_(None) | (is_named & players_table.c.bot))).all()
     return Leaderboard(
-        tuple(
-            _standing(Player(row.name, bot=REMOTE if row.bot else None), row, now_ms)
-            for row in connection.execute(people)
-        ),
-        tuple(_standing(Player(spec, bot=spec), row, now_ms) for spec, row in bots),
+        tuple(_standing(Player(row.name), row, now_ms) for row in people),
+        tuple(_standing(_bot_in(row), row, now_ms) for row in bots),
     )
+
+
+def _bot_in(row: sa.Row[Any]) -> Player:
+    spec = row.subject.removeprefix(_BOT)
+    return Player(spec, bot=spec) if row.player is None else Player(row.name, bot=REMOTE)
 
 
 def profile(connection: sa.Connection, name: str, now_ms: int) -> Profile:

@@ -4,6 +4,7 @@ import secrets
 from functools import partial
 
 from plyground_games.rules import SEATS, other
+from plyground_server.live.pairing import Wanted
 from plyground_server.live.room import Sender
 from plyground_server.match import offers, referee
 from plyground_server.match.clocks import MAX_LAG_REFUND_MS
@@ -70,8 +71,8 @@ async def _begin(
     if isinstance(command, Create):
         begun = match = await _create(services, person, command, sender)
     elif isinstance(command, Seek):
-        game = position_of(command.game).game
-        begun = match = await services.pairing.seek(person, game, command.clock, sender)
+        wanted = Wanted(position_of(command.game).game, command.clock, command.rated)
+        begun = match = await services.pairing.seek(person, wanted, sender)
     else:
         room = await services.hall.room(command.match)
         match = await room.submit(partial(_decide, services, person, command), sender)
@@ -100,7 +101,7 @@ def _decide(
         case Claim():
             return referee.claim(match, seat, services.attendance.wait_ms(match, other(seat)))
         case _ if not command.accept:
-            return offers.decline(match, _OFFER_KINDS[type(command)])
+            return offers.decline(match, _OFFER_KINDS[type(command)], seat)
         case Draw():
             return offers.draw(match, seat)
         case Takeback():
@@ -127,7 +128,8 @@ async def _create(services: Services, person: Person, command: Create, sender: S
     )
     rated = command.rated and not start.moves and (bot is None or bot.rated_as is not None)
     seat = command.seat or secrets.choice(SEATS)
-    terms = Terms(command.clock, rated, challenged, moves=start.moves)
+    waits = services.audience.is_selective(sender.peer)
+    terms = Terms(command.clock, rated, challenged, moves=start.moves, waits=waits)
     created = Created(start.game.name, seat, person, command.public and not challenged, terms)
     return await services.hall.open(created, [Joined(other(seat), bot)] if bot else [], sender)
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
+from plyground_games.decoding import explained
 from plyground_games.errors import UNREADABLE
 from plyground_server.protocol import Command, CommandId, Error, MatchId, Refused
 from plyground_server.settings import Limits
 
 _COMMANDS: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
-_MAX_REASON_CHARACTERS = 200
 
 
 def decode(message: bytes, limits: Limits) -> Command:
@@ -19,7 +19,7 @@ def decode(message: bytes, limits: Limits) -> Command:
     try:
         return _COMMANDS.decode(message)
     except UNREADABLE as error:
-        raise Refused("bad_message", f"{str(error)[:_MAX_REASON_CHARACTERS]}.") from None
+        raise Refused("bad_message", explained(error)) from None
 
 
 def error_for(message: bytes, refusal: Refused) -> Error:

@@ -17,7 +17,7 @@ from plyground_ai.tree.recorder import game_tree, typed_tree
 from plyground_games import Position, game_named
 from plyground_games.records.formats import records_in
 from plyground_games.records.record import Record
-from plyground_games.records.spellings import Speller
+from plyground_games.records.spellings import Advice, Speller
 from plyground_server.match import referee
 from plyground_server.match.model import Person
 from plyground_server.pool import background
@@ -39,6 +39,12 @@ from plyground_server.talk.inputs import position_of
 Answer = Analyzed | DrawnTree | DrawnQr | Records
 TREE_SIZE = 200
 MAX_RECORDS, MAX_FAULTS = 20, 5
+# A client has no command line to be told about.
+_ADVICE = Advice(
+    game="Choose the game if that is wrong.",
+    base="Choose {0} as the first digit if that is wrong.",
+    either_base="Choose the digit that they count from.",
+)
 # Tic-tac-toe fits whole. For a longer game, a deeper tree would hold a worker for many seconds.
 MAX_TREE_NODES, MAX_TREE_PLY = 100_000, 5
 
@@ -117,7 +123,7 @@ def _qr(text: str) -> DrawnQr:
 
 
 def _records(question: ReadRecords) -> Records:
-    speller = Speller(game_named(question.game) if question.game else None, question.base)
+    speller = Speller(game_named(question.game) if question.game else None, question.base, _ADVICE)
     found = list(islice(records_in(io.BytesIO(question.text.encode()), speller), MAX_RECORDS))
     faults = [str(each) for each in found if not isinstance(each, Record)]
     records = tuple(each for each in found if isinstance(each, Record))

@@ -115,7 +115,7 @@ class Session:
         if len(self._services.audience.connections_of(person)) >= limits.max_player_connections:
             raise Refused("too_many_connections", limits.sentence("max_player_connections"))
         self.person, self._token = person, token
-        self._services.attendance.arrive(person, self._peer)
+        self._services.attendance.arrive(person, self._peer, selective=hello.presence == "watched")
         self._services.lobby.touch()
         self._hello = hello
         self.welcome(hello)
@@ -132,9 +132,9 @@ class Session:
             case TakeName():
                 await self._take_name(person, command)
             case Watch():
-                self._show(command, await self._watch(command.match))
+                self._show(command, await self._watch(person, command))
             case Unwatch():
-                services.audience.unwatch(command.match, self._peer)
+                services.attendance.unwatch(person, self._peer, command.match)
                 self._reply(command, Ok())
             case FollowLobby():
                 services.quotas.player_messages.take(person.id, _LOBBY_TOKENS)
@@ -162,7 +162,8 @@ class Session:
                 peer.dismiss()
         self._services.tasks.spawn(self._services.hall.rename(self.person))
 
-    async def _watch(self, match_id: str) -> Match:
+    async def _watch(self, person: Person, command: Watch) -> Match:
+        match_id = command.match
         audience, hall, limits = self._services.audience, self._services.hall, self._services.settings.limits
         match = (await hall.room(match_id, fresh=True)).match
         watched = audience.watched_by(self._peer)
@@ -171,7 +172,7 @@ class Session:
             if finished is None:
                 raise Refused("too_many_matches", limits.sentence("max_watched_matches"))
             audience.unwatch(finished, self._peer)
-        audience.watch(match_id, self._peer)
+        self._services.attendance.watch(person, self._peer, match_id, hidden=command.hidden)
         return match
 
     def _show(self, command: Command, match: Match) -> None:

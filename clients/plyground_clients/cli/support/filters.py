@@ -14,6 +14,7 @@ from plyground_clients.library.address import parse_address
 from plyground_clients.library.client import connect
 from plyground_clients.library.tokens import kept_tokens
 from plyground_games import BadInput
+from plyground_games.decoding import explained
 from plyground_games.errors import quoted
 from plyground_server.protocol import Filter, Refused
 
@@ -29,6 +30,7 @@ class Filters:
         Literal["win", "draw", "loss"] | None,
         Option(help="For the player, else the bot, else the first seat."),
     ] = None
+    winner: Annotated[Literal["first", "second"] | None, Option(help="The seat that won.")] = None
     against: Annotated[Literal["person", "bot"] | None, Option(help="Whether a bot took part.")] = None
     source: Annotated[Literal["server", "ladder", "import"] | None, Option(help="Where it came from.")] = None
     since: Annotated[str | None, Option(metavar="DATE", help="From this day, such as 2026-12-25.")] = None
@@ -47,7 +49,7 @@ class Filters:
         try:
             return msgspec.convert(fields, Filter)
         except msgspec.ValidationError as error:
-            raise BadInput(f"A filter is wrong: {str(error).replace('$.', '--')}.") from None
+            raise BadInput(f"A filter is wrong. {explained(error)}") from None
 
 
 def _local(text: str | None, of_day: time) -> str | None:

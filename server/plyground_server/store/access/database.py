@@ -17,7 +17,7 @@ from plyground_server.store.access.sqlite import SqliteFile
 
 _OUR_TABLES = {"alembic_version", "players", "matches", "events"}
 # The last revision that made the derived tables anew.
-_INDEXED_SINCE = "0004"
+_INDEXED_SINCE = "0006"
 
 
 class Database:

@@ -1,0 +1,75 @@
+"""Whom a typed name may mean in the history: a player, a bot, or someone in imported matches."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import sqlalchemy as sa
+from msgspec import Struct
+
+from plyground_server.match.view import player_of
+from plyground_server.names import name_key
+from plyground_server.protocol import REMOTE, Filter, Player
+from plyground_server.store import history, labels, matches, players
+
+# Of each kind, this many are suggested, and this many bots are looked at to find them.
+_MOST, _MOST_BOTS = 8, 40
+
+
+class Suggestion(Struct, frozen=True):
+    """`filter` finds this player's matches. `exact` means that the text was their whole name."""
+
+    player: Player
+    filter: Filter
+    exact: bool
+
+
+def suggest(connection: sa.Connection, text: str) -> list[Suggestion]:
+    """Return those whose name begins with the text, the exact ones first."""
+    if not name_key(text):
+        return []
+    found = [
+        *_players(connection, text),
+        *islice(_bots(connection, text), _MOST),
+        *_imported(connection, text),
+    ]
+    return sorted(found, key=lambda each: not each.exact)
+
+
+def _players(connection: sa.Connection, text: str) -> Iterator[Suggestion]:
+    """A name is public once it has a listed match. Until then it has to be known in full."""
+    for account in players.beginning_with(connection, text, _MOST):
+        exact = name_key(account.person.name) == name_key(text)
+        if exact or labels.is_used(connection, labels.label("player", account.id)):
+            yield Suggestion(player_of(account.person), Filter(player=account.person.name), exact)
+
+
+def _bots(connection: sa.Connection, text: str) -> Iterator[Suggestion]:
+    words, meant = _words(text), history.bot_label(connection, text)
+    whole = [each for each in islice(labels.beginning_with(connection, meant), 1) if each[0] == meant]
+    stem = labels.of_bot(re.split("[ :]", text.strip())[0])
+    for name, serial in dict([*whole, *islice(labels.beginning_with(connection, stem), _MOST_BOTS)]).items():
+        spelled = name.partition(":")[2]
+        fits = name == meant or all(any(each.startswith(word) for each in _words(spelled)) for word in words)
+        if fits and (bot := _carrier(connection, name, serial)) and bot.bot != REMOTE:
+            # A label that is not the bot's own name stands for its spec, or for all bots of its kind.
+            player = bot if labels.of_bot(bot.name) == name else Player(spelled, bot=spelled)
+            yield Suggestion(player, Filter(bot=player.name), name == meant)
+
+
+def _imported(connection: sa.Connection, text: str) -> Iterator[Suggestion]:
+    start = labels.of_outsider(text)
+    for name, serial in islice(labels.beginning_with(connection, start), _MOST):
+        if (player := _carrier(connection, name, serial)) and player.bot in (None, REMOTE):
+            yield Suggestion(player, Filter(player=player.name, source="import"), name == start)
+
+
+def _carrier(connection: sa.Connection, name: str, serial: int) -> Player | None:
+    (match,) = matches.with_serials(connection, [serial])
+    return next(
+        (player_of(each) for each in match.players if each and name in labels.of_occupant(each)), None
+    )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[\w.]+", text.casefold())
