@@ -10,6 +10,7 @@ class Relay:
         self._ports = itertools.cycle([int(url.rpartition(":")[2]) for url in urls])
         self._writers = []
         self.refusing = False
+        self.refused = 0
         # "up" or "down": the next bytes in that direction are lost, and the link with them.
         self.cut_at_next = None
         self.cuts = 0
@@ -35,6 +36,7 @@ class Relay:
 
     async def _accept(self, reader, writer):
         if self.refusing:
+            self.refused += 1
             return writer.transport.abort()
         try:
             far_reader, far_writer = await asyncio.open_connection("127.0.0.1", next(self._ports))

@@ -1,10 +1,48 @@
 """What a visitor does and sees."""
 
+import asyncio
+
 from playwright.async_api import expect
 
 
 async def press(page, name):
     await page.get_by_role("button", name=name).click()
+
+
+async def follow(page, name):
+    await page.get_by_role("link", name=name).first.click()
+
+
+async def double_click(page, name):
+    """Two clicks on one spot, wherever the first has led."""
+    control = page.get_by_role("button", name=name)
+    await control.hover()
+    box = await control.bounding_box()
+    await page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    # The page's time stands still, so that a slow machine does not turn this into two separate clicks.
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 1"))
+    for count in (1, 2):
+        await page.mouse.down(click_count=count)
+        await page.mouse.up(click_count=count)
+        await asyncio.sleep(0.3)
+    await page.clock.resume()
+
+
+async def drop(page, text):
+    script = """text => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "match.txt"));
+        dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    await page.evaluate(script, text)
+
+
+async def set_hidden(page, hidden):
+    script = """value => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    await page.evaluate(script, hidden)
 
 
 async def move(page, number):

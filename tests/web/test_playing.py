@@ -14,8 +14,8 @@ async def test_two_browsers_play_a_match_and_a_rematch_over_plain_http(server, b
     await ann.get_by_label("Clock").select_option("10+5")
     await press(ann, "Invite a friend")
     await expect(ann.get_by_role("img", name="QR code")).to_be_visible()
-    await press(ann, "Copy")
-    await shows(ann, "Copied")
+    await ann.get_by_role("button", name="Copy", exact=True).click()
+    await expect(ann.locator("#toasts")).to_contain_text("The link is copied.")
     invitation = await ann.get_by_label("The link for your friend").input_value()
     assert (invitation, await ann.evaluate("isSecureContext")) == (ann.url, False)
 
@@ -26,6 +26,7 @@ async def test_two_browsers_play_a_match_and_a_rematch_over_plain_http(server, b
     for ply, column in enumerate("1212121"):
         await move((ann, bob)[ply % 2], column)
     await shows(ann, "You win")
+    await shows(bob, "You lose")
     await shows(bob, "\N{MINUS SIGN}162")
     await expect(watcher.locator(".winning:not(.edge)")).to_have_count(1)
     await expect(watcher.locator(".piece.last")).to_have_count(1)
@@ -58,7 +59,7 @@ async def test_a_bot_match_is_one_click_away_and_plays_by_keyboard(server, brows
     await shows(page, "unrated")
     await press(page, "Resign")
     await press(page, "Really resign?")
-    await shows(page, "wins by resignation")
+    await shows(page, "You resigned.")
 
 
 async def test_a_double_click_drops_one_disc_which_falls_unless_motion_is_reduced(server, browse, ann):
@@ -124,20 +125,23 @@ async def test_pairing_challenges_and_the_lobby(server, browse, ann, bob):
     await press(page, "Take it")
     await expect(page.locator("h1")).to_have_text("<b>cy</b> \U0001f680")
     await ann.ask("create", game="tic-tac-toe", challenge="<b>cy</b> \U0001f680")
-    await expect(page.locator(".toast")).to_contain_text("ann challenges you")
+    await expect(page.locator(".toast")).to_contain_text("ann\u2069 challenges you")
     await press(page, "Decline")
     await ann.until(status="aborted")
 
     await page.get_by_role("link", name="Plyground").click()
     await pair(ann, bob)
     await bob.ask("create", game="tic-tac-toe", public=True)
-    await expect(page.locator(".match-card")).to_have_count(1)
+    await expect(page.locator(".live .match-card")).to_have_count(1)
     await expect(page.locator(".invitation")).to_contain_text("bob")
 
+    await page.get_by_label("Rated").select_option("No")
     await press(page, "Blitz")
     await shows(page, "Looking for an opponent")
-    paired = await ann.ask("seek", game="connect-four", clock={"initial_s": 180, "increment_s": 2})
-    assert paired["match"] == match_of(page)["match"]
+    blitz = {"game": "connect-four", "clock": {"initial_s": 180, "increment_s": 2}}
+    assert (await bob.ask("seek", **blitz))["status"] == "waiting"
+    paired = await ann.ask("seek", **blitz, rated=False)
+    assert (paired["match"], paired.get("rated")) == (match_of(page)["match"], None)
     await shows(page, "to make the first move")
 
 

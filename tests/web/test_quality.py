@@ -30,7 +30,10 @@ async def test_every_page_fits_and_is_accessible(server, visit, browse, axe, ann
         f"replay/{over['match']}": ".graph",
         f"replay/{long['match']}?ply=3": ".graph",
         "history?opening=3": ".match-card",
+        "history?name=nobody": ".hint",
         "open": "textarea",
+        "ladders": "p.card",
+        "no/such/page": ".failure",
         "replay?game=connect-four": ".shares",
         "leaderboard": "td",
         "player?name=ann": ".match-card",
@@ -52,9 +55,10 @@ async def test_every_page_fits_and_is_accessible(server, visit, browse, axe, ann
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], path
 
 
-async def test_the_page_is_under_150_kb_even_uncompressed_and_all_from_its_own_host(server, browse):
-    page = await browse(server.url)
-    await shows(page, "Live matches")
+@pytest.mark.parametrize(("path", "text"), [("", "Live matches"), ("replay?moves=44", "Yellow plays")])
+async def test_a_page_is_under_150_kb_even_uncompressed_and_all_from_its_own_host(server, browse, path, text):
+    page = await browse(f"{server.url}/{path}")
+    await shows(page, text)
     loaded = await page.evaluate(
         "performance.getEntries().filter(each => 'decodedBodySize' in each).map(each => each.toJSON())"
     )

@@ -5,12 +5,12 @@ from playwright.async_api import expect
 
 from tests.games.episodes import episode
 from tests.processes import plyground_async
-from tests.web.pages import move, pieces, press, shows, sign_in
+from tests.web.pages import drop, follow, move, pieces, press, shows, sign_in
 from tests.wire import pair, play
 
 
 async def test_a_replay_explains_branches_and_plays_on(server, browse, ann, bob):
-    state = await play(await pair(ann, bob), ann, bob, "4455667")
+    await play(await pair(ann, bob), ann, bob, "4455667")
     page = await browse(server.url + "/history")
     await sign_in(page, server, bob, "history")
     await page.locator(".match-card").click()
@@ -28,10 +28,11 @@ async def test_a_replay_explains_branches_and_plays_on(server, browse, ann, bob)
     await shows(page, "Yellow plays column 3, which")
     await press(page, "Play on")
     await shows(page, "unrated")
-    await pieces(page, 4)
+    await pieces(page, 5)
 
     await page.go_back()
-    assert state["match"] in page.url
+    await shows(page, "Yellow plays column 3, which")
+    await press(page, "To the start")
     await page.get_by_role("button", name="Play", exact=True).click()
     await pieces(page, 2)
     await press(page, "Retry my mistakes")
@@ -53,9 +54,9 @@ async def test_history_filters_and_pages_are_links(server, browse, ann, bob):
     await expect(page.locator(".match-card")).to_have_count(12)
     await page.get_by_role("link", name="Older").click()
     await expect(page.locator(".match-card")).to_contain_text(["Tic-tac-toe"])
-    await page.get_by_label("Player", exact=True).fill("ann")
+    await page.get_by_label("Player or bot").fill("ann")
     await page.get_by_label("Result").select_option("win")
-    await press(page, "Filter")
+    await page.get_by_role("button", name="Filter", exact=True).click()
     await shows(page, "No finished match fits")
     await page.go_back()
     await expect(page.locator(".match-card")).to_have_count(1)
@@ -83,7 +84,8 @@ async def test_learn_steps_minimax_beside_alpha_beta(server, browse):
 async def test_a_ladders_page_is_live_and_its_cells_lead_to_replays(server, browse):
     ladder = ("ladder", "tic-tac-toe", "random:name=<i>one", "random", "--name", "club", "--workers", 1)
     await plyground_async(*ladder, "--pairs", 1)
-    page = await browse(server.url + "/leaderboard")
+    page = await browse(server.url)
+    await page.get_by_role("link", name="Ladders").click()
     await page.get_by_role("link", name="club").click()
     await shows(page, "2 matches")
     await plyground_async(*ladder, "--pairs", 3)
@@ -97,22 +99,17 @@ async def test_a_ladders_page_is_live_and_its_cells_lead_to_replays(server, brow
 
 async def test_pasted_moves_and_a_dropped_file_go_straight_to_the_replay(server, browse):
     page = await browse(f"{server.url}/open")
-    await page.get_by_label("Moves or a record").fill("d1 d3")
+    await page.get_by_label("Moves, a record").fill("d1 d3")
     await press(page, "Open")
     await shows(page, "defies gravity")
-    await page.get_by_label("Moves or a record").fill("d d a")
+    await page.get_by_label("Moves, a record").fill("d d a")
     await press(page, "Open")
     await expect(page).to_have_url(re.compile("/replay.*moves=441"))
     await expect(page.locator(".graph")).to_be_attached()
 
     text = json.dumps(episode([0, 1] * 3 + [0], info={"TeamNames": ["<b>ann</b>", "bob"]}), indent=12)
     assert len(text) > 16 * 1024
-    drop = """text => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([text], "episode.json"));
-        dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    }"""
-    await page.evaluate(drop, text)
+    await drop(page, text)
     await expect(page.locator("h1")).to_contain_text("<b>ann</b>")
     await page.reload()
     await expect(page.locator("h1")).to_contain_text("wins")
@@ -131,3 +128,84 @@ async def test_the_explorer_follows_the_board_and_my_losses_is_one_click(server,
     await page.goto(f"{server.url}/history")
     await page.get_by_role("link", name="My losses").click()
     await expect(page.locator(".match-card")).to_have_count(1)
+
+
+async def test_playing_on_keeps_the_players_side_also_from_a_retry(server, browse, ann, bob):
+    state = await play(await pair(ann, bob), ann, bob, "4455667")
+    page = await browse(server.url)
+    await sign_in(page, server, bob, f"replay/{state['match']}?ply=3")
+    await move(page, 3)
+    await expect(page.get_by_label("Play on as")).to_have_value("2")
+    await press(page, "Play on")
+    await expect(page.locator(".near")).to_contain_text("bob")
+    await expect(page.locator(".near .token")).to_have_accessible_name("Yellow")
+
+    await page.go_back()
+    await press(page, "Retry my mistakes")
+    await move(page, 3)
+    await page.get_by_label("Play on as").select_option("Red")
+    await press(page, "Play on")
+    await shows(page, "Your turn")
+    await pieces(page, 4)
+    await expect(page.locator(".near .token")).to_have_accessible_name("Red")
+
+
+async def test_a_stranger_plays_on_as_the_side_whose_move_they_tried(server, browse):
+    page = await browse(f"{server.url}/replay?moves=4455667&ply=3")
+    await move(page, 3)
+    await shows(page, "Yellow plays column 3")
+    await expect(page.get_by_label("Play on as")).to_have_value("2")
+
+
+async def test_every_name_on_a_card_finds_its_matches(server, visit, browse, ann):
+    namesake, rex = await visit(server, name="Expert"), await visit(server, name="rex", bot=True)
+    for bot in ("expert", "alphabeta:ply=2", "alphabeta:ply=2,opponent=human", "alphabeta:ply=2,gamble=0.3"):
+        state = await ann.ask("create", game="connect-four", opponent=bot, seat=1)
+        await ann.ask("resign", match=state["match"])
+    await rex.ask("resign", match=(await pair(rex, ann))["match"])
+    page = await browse(server.url)
+    await follow(page, "Leaders")
+    people, bots = (page.locator(".leaders").nth(index).locator(".name") for index in (0, 1))
+    await expect(people).to_have_text(["ann"])
+    names = await bots.all_text_contents()
+    assert (len(set(names)), "rex" in names) == (5, True)
+
+    await follow(page, "History")
+    search = page.get_by_label("Player or bot")
+    for name in set(names) - {"Expert"}:
+        await search.fill(name)
+        await search.press("Enter")
+        await expect(page.locator(".match-card .name").filter(has_not_text="ann")).to_have_text([name])
+    await search.fill("expert")
+    await search.press("Enter")
+    await shows(page, "Others have that name too")
+    await search.fill("exp")
+    await expect(page.locator(".suggestions button")).to_have_text([namesake.name + "bot"])
+    await page.locator(".suggestions button").click()
+    await expect(page.locator(".match-card")).to_contain_text(["Expert"])
+
+
+async def test_a_result_by_seat_keeps_its_meaning_when_a_name_is_typed(server, browse, ann, bob):
+    for first, second in [(ann, bob), (bob, ann), (bob, ann)]:
+        await play(await pair(first, second), first, second, "1212121")
+    page = await browse(f"{server.url}/history?result=win")
+    await page.get_by_label("Player or bot").fill("ann")
+    await page.get_by_label("Player or bot").press("Enter")
+    await expect(page).to_have_url(re.compile("name=ann"))
+    await expect(page.get_by_label("Result").locator(":checked")).to_have_text("First player won")
+    await expect(page.locator(".match-card")).to_have_count(3)
+
+
+async def test_open_blames_the_right_game_in_its_own_words_and_heeds_the_chosen_one(server, browse):
+    page = await browse(f"{server.url}/open")
+    for text, fault in {
+        "51993": r"Ply 4 \(9\) is illegal.* Tic-tac-toe. Choose the game",
+        '{"steps": [[{}, {}]]}': r"The field 'steps\[0\]\[0\].status' is missing",
+        "https://elsewhere.example/replay/abc": "not on this server",
+    }.items():
+        await page.get_by_label("Moves, a record").fill(text)
+        await press(page, "Open")
+        await expect(page.get_by_role("alert")).to_have_text(re.compile(fault))
+    await page.get_by_label("Game").select_option("Tic-tac-toe")
+    await drop(page, "5137")
+    await expect(page.locator(".board.tic-tac-toe .piece")).to_have_count(4)

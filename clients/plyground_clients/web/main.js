@@ -1,72 +1,93 @@
 // Starts the page: the connection, the header, and the page that the address asks for.
 
-import { go, link, onNavigation, route } from "./core/address.js";
+import { link, withoutPunctuation } from "./core/address.js";
 import { connection } from "./core/connection.js";
 import { button, byId, fill, h, setTitle } from "./core/dom.js";
-import { attempt, toast } from "./core/notices.js";
+import {
+  address,
+  go,
+  leaving,
+  restoreScroll,
+  route,
+  setQuery,
+  showAgain,
+  startNavigation,
+} from "./core/navigation.js";
+import { toast } from "./core/notices.js";
+import { explain, Problem, unreachable } from "./core/problems.js";
+import { guardTaps, tapAnswered } from "./core/taps.js";
 import { applyTheme } from "./core/theme.js";
-import { terms } from "./core/words.js";
-import { offerText } from "./parts/match-controls.js";
+import { followOwnMatches, showOwnMatches } from "./parts/elsewhere.js";
 import { acceptMatches } from "./parts/pasted.js";
-import { accountPage } from "./pages/account.js";
-import { historyPage } from "./pages/history.js";
-import { homePage } from "./pages/home.js";
-import { leaderboardPage, playerPage } from "./pages/ratings.js";
-import { ladderPage } from "./pages/ladder.js";
-import { learnPage } from "./pages/learn.js";
-import { matchPage } from "./pages/match.js";
-import { openPage } from "./pages/open.js";
-import { replayPage } from "./pages/replay.js";
 
-/** @type {Record<string, (visit: Visit) => Node | Promise<Node>>} */
-const PAGES = {
-  "": homePage,
-  match: matchPage,
-  replay: replayPage,
-  history: historyPage,
-  open: openPage,
-  leaderboard: leaderboardPage,
-  player: playerPage,
-  learn: learnPage,
-  ladder: ladderPage,
-  account: accountPage,
-};
-const forever = new AbortController().signal;
-let leaving = new AbortController();
+// Each is a module in `pages/`, which is fetched when it is first wanted.
+const PAGES = /^(|match\/[^/]+|replay(\/[^/]+)?|history|open|leaderboard|player|ladders?|learn|account)$/;
 
-/** @param {boolean} moveFocus */
-async function showPage(moveFocus) {
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  const { page, id } = route();
+/** @param {"new" | "again"} how */
+async function showPage(how) {
+  const signal = leaving();
   const main = byId("page");
+  const { page } = route();
+  main.ariaBusy = "true";
+  showOwnMatches();
   let content;
   try {
-    content = await PAGES[page]({ id, query: new URLSearchParams(location.search), signal });
+    content = await build(signal);
   } catch (error) {
-    content = failure(error instanceof Error ? error.message : String(error));
+    if (signal.aborted) return;
+    const plainer = withoutPunctuation(address());
+    if (plainer !== address()) return go(plainer, { replace: true });
+    content = failure(error, signal);
   }
   if (signal.aborted) return;
   fill(main, content);
+  if (how === "new" && main.dataset.page !== page) main.focus({ preventScroll: true });
+  main.dataset.page = page;
+  main.ariaBusy = "false";
   for (const anchor of document.querySelectorAll(".top a")) {
-    anchor.ariaCurrent =
-      anchor instanceof HTMLAnchorElement && anchor.pathname === location.pathname ? "page" : null;
+    const isHere =
+      /** @type {HTMLAnchorElement} */ (anchor).href === link(page === "ladder" ? "ladders" : page);
+    anchor.ariaCurrent = isHere ? "page" : null;
   }
-  if (moveFocus) {
-    main.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
+  restoreScroll();
+  tapAnswered();
 }
 
-/** @param {string} message */
-function failure(message) {
+/** @param {AbortSignal} signal @returns {Promise<Node>} */
+async function build(signal) {
+  const { path, page, id, query } = route();
+  if (!PAGES.test(path)) throw new Problem("There is nothing at this address. The link may be cut short.");
+  const module = await import(`./pages/${page || "home"}.js`).catch(() => Promise.reject(unreachable()));
+  signal.throwIfAborted();
+  /** @type {Visit} */
+  const visit = {
+    id,
+    query,
+    signal,
+    setQuery: (shown) => void (signal.aborted || setQuery(shown)),
+    setTitle: (title) => void (signal.aborted || setTitle(title)),
+  };
+  return module.default(visit);
+}
+
+/** @param {unknown} error @param {AbortSignal} signal */
+function failure(error, signal) {
   setTitle("Not available");
+  const passing =
+    error instanceof Problem && ["unreachable", "unavailable", "rate_limited"].includes(error.code);
+  // A browser never asks again for a module that it failed to get, so only a reload will do.
+  if (passing) connection.on("sync", () => location.reload(), signal);
   return h(
     "section",
-    { class: "narrow card" },
+    { class: "narrow card stack failure" },
     h("h1", {}, "That did not work"),
-    h("p", {}, message),
-    h("a", { href: link("") }, "Back to the start"),
+    h("p", {}, explain(error)),
+    h(
+      "div",
+      { class: "row" },
+      passing && button("Try again", () => location.reload(), "primary"),
+      h("a", { class: "button", href: link("") }, "Back to the start"),
+    ),
   );
 }
 
@@ -75,43 +96,8 @@ function showConnection() {
   const name = connection.player?.guest ? "Guest" : (connection.player?.name ?? "Account");
   me.dataset.connection = connection.online ? "online" : "offline";
   me.ariaLabel = `${name}: your account. ${connection.online ? "Connected" : "Not connected"}.`;
-  fill(me, h("span", { class: "light" }), h("bdi", {}, name));
+  byId("my-name").textContent = name;
   byId("connection").textContent = connection.trouble;
-}
-
-/** Each challenge, or offer of a rematch, is a toast for as long as it stands. @type {Map<string, HTMLElement>} */
-const challenges = new Map();
-
-/** @param {State} state @param {State | undefined} before */
-function mentionElsewhere(state, before) {
-  challenges.get(state.match)?.remove();
-  challenges.delete(state.match);
-  if (route().page === "match" && route().id === state.match) return;
-  const { match } = state;
-  if (state.status === "waiting" && state.challenged === connection.player?.name) {
-    const accept = attempt(() =>
-      connection.request({ type: "join", match }).then(() => go(`match/${match}`)),
-    );
-    const decline = attempt(() => connection.request({ type: "abort", match }));
-    const challenger = h("bdi", {}, state.players.find(Boolean)?.name);
-    const text = h("span", {}, challenger, ` challenges you: ${terms(state)}`);
-    challenges.set(match, toast([text, button("Accept", accept, "primary"), button("Decline", decline)], 0));
-  } else if (
-    before?.status === "waiting" &&
-    before.challenged !== connection.player?.name &&
-    state.status === "playing"
-  ) {
-    invite("Your match has begun.", "Play", match);
-  } else if (state.next && state.players.every(Boolean) && connection.seatIn(state)) {
-    invite("Your rematch has begun.", "Play", state.next);
-  } else if (state.offers?.rematch && state.offers.rematch !== connection.seatIn(state)) {
-    challenges.set(match, invite(offerText(state, "rematch", state.offers.rematch), "Answer", match));
-  }
-}
-
-/** @param {string} text @param {string} label @param {string} match */
-function invite(text, label, match) {
-  return toast([text, h("a", { class: "button primary", href: link(`match/${match}`) }, label)], 30_000);
 }
 
 /** The shell's links are relative, and a browser resolves those against whatever the address has become. */
@@ -121,13 +107,14 @@ function pinLinks() {
   }
 }
 
+const forever = new AbortController().signal;
 pinLinks();
 applyTheme();
+guardTaps();
 acceptMatches();
+followOwnMatches(forever);
 connection.on("status", showConnection, forever);
-connection.on("own", ({ state, before }) => mentionElsewhere(state, before), forever);
-connection.on("notice", (message) => toast([message], 15_000), forever);
-connection.on("identity", () => showPage(false), forever);
+connection.on("notice", (message) => toast(message, 15_000), forever);
+connection.on("identity", showAgain, forever);
 connection.start();
-onNavigation(() => showPage(true));
-showPage(false);
+startNavigation(showPage);

@@ -23,6 +23,7 @@ interface ClockState extends TimeControl {
   remaining_ms: number[];
   running: Seat | null;
   first_move_ms?: number;
+  waiting_for?: Seat[];
 }
 interface Note {
   ms: number;
@@ -32,6 +33,7 @@ interface Note {
 }
 
 interface State {
+  id?: string;
   match: string;
   version: number;
   game: GameName;
@@ -52,6 +54,8 @@ interface State {
   set_plies?: number;
   next?: string;
   imported?: boolean;
+  declined?: Partial<Record<OfferKind, Seat[]>>;
+  cause?: { reason: string; seat: Seat | null };
 }
 interface MatchRecord {
   game: GameName;
@@ -80,6 +84,11 @@ interface Lobby {
   invitations: State[];
   live: State[];
   online: number;
+}
+interface Suggestion {
+  player: Player;
+  filter: Record<string, string>;
+  exact: boolean;
 }
 interface Standing {
   player: Player;
@@ -137,6 +146,9 @@ interface Visit {
   id: string;
   query: URLSearchParams;
   signal: AbortSignal;
+  /** These two do nothing once the visitor has left. */
+  setQuery(query: Record<string, string>): void;
+  setTitle(title: string): void;
 }
 type Child = Node | string | false | null | undefined;
 interface Place {

@@ -1,55 +1,35 @@
 // Addresses. All are relative to where this file was loaded from, so a proxy's prefix carries over.
 
 export const BASE = new URL("../../", import.meta.url);
+// Servers refuse a long request line. A longer query goes after the #, which is never sent.
+const MAX_QUERY_CHARACTERS = 1500;
+// What a sentence leaves stuck to the end of a link.
+const PUNCTUATION = /(?:[.,;:!?)>'"]|%20|%22|%3E|%E2%80%[9A][0-9A-F])+$/;
+// The last value is a person's own text, which may really end like that.
+const ENDS_IN_TEXT = /[?&#](?:name|player|bot|ladder|entrant|rival|first|second|text|lists)=[^&]*$/;
 
 /** @param {string} path @param {Record<string, string>} [query] */
 export function link(path, query = {}) {
   const url = new URL(path, BASE);
-  for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value);
+  const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
+  const text = String(given).replace(/\.$/, "%2E");
+  if (text) url[text.length > MAX_QUERY_CHARACTERS ? "hash" : "search"] = text;
   return url.href;
 }
 
-export function route() {
-  const [page, id = ""] = location.pathname.slice(BASE.pathname.length).split("/");
-  return { page, id };
+/** Return the page that an address of ours names, such as `match`, with its id and its query. @param {string} href */
+export function routeOf(href) {
+  const url = new URL(href);
+  const path = url.pathname.slice(BASE.pathname.length).replace(/\/$/, "");
+  const [page, ...rest] = path.split("/");
+  return { path, page, id: rest.join("/"), query: queryOf(url) };
 }
 
-/** @param {string} path @param {{replace?: boolean}} [options] */
-export function go(path, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", link(path));
-  dispatchEvent(new Event("navigated"));
-}
+/** @param {URL} url */
+export const queryOf = (url) => new URLSearchParams(`${url.search}&${url.hash.slice(1)}`);
 
-/** Call back whenever the address changes: by `go`, a link, or the back button. @param {() => void} callback */
-export function onNavigation(callback) {
-  addEventListener("navigated", callback);
-  addEventListener("popstate", callback);
-  document.addEventListener("click", (event) => {
-    const anchor = event.target instanceof Element && event.target.closest("a");
-    const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-    if (anchor && plain && anchor.href.startsWith(BASE.href)) {
-      event.preventDefault();
-      go(anchor.href, { replace: anchor.href === location.href });
-    }
-  });
-}
+/** @param {string} href */
+export const withoutPunctuation = (href) => href.replace(PUNCTUATION, "");
 
-/** Read a JSON route. @param {string} path @param {Record<string, string>} [query] @returns {Promise<any>} */
-export async function api(path, query) {
-  let response, body;
-  try {
-    response = await fetch(link(`api/${path}`, query));
-    body = await response.json();
-  } catch {
-    throw new Error("The server cannot be reached just now.");
-  }
-  if (!response.ok) throw new Error(body.message);
-  return body;
-}
-
-/** Return a link that works on someone else's device, or null if this server has none. @param {string} path */
-export async function sharedLink(path) {
-  const { shared_url: shared } = await api("server");
-  if (shared) return `${shared}/${path}`;
-  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname) ? null : link(path);
-}
+/** Take punctuation off the end of a link, where it cannot be meant. @param {string} href */
+export const tidy = (href) => (ENDS_IN_TEXT.test(href) ? href : withoutPunctuation(href));

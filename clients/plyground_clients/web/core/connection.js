@@ -1,6 +1,7 @@
 // The socket. It comes back by itself and sends unanswered commands again; their ids make that safe.
 
 import { link } from "./address.js";
+import { Problem } from "./problems.js";
 import { recall, remember, storageKey } from "./storage.js";
 
 const PING_MS = 2500;
@@ -10,6 +11,8 @@ const WAKING_MS = 700;
 const FIRST_PAUSE_MS = 150;
 const LONGEST_PAUSE_MS = 2000;
 const MAX_MESSAGE_CHARACTERS = 16_000;
+// The visitor is present in a match only while its page is open.
+const HELLO = { type: "hello", protocol: 1, presence: "watched" };
 
 class Connection {
   /** @type {Player | null} */
@@ -26,12 +29,14 @@ class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
   #events = new EventTarget();
-  /** @type {Map<string, {text: string, resolve: (reply: any) => void, reject: (error: Error) => void}>} */
+  /** @type {Map<string, {text: string, resolve: (reply: any) => void, reject: (error: unknown) => void}>} */
   #unanswered = new Map();
   #idPrefix = crypto.getRandomValues(new Uint32Array(3)).join("-");
   #sent = 0;
   #pauseMs = FIRST_PAUSE_MS;
   #retry = 0;
+  /** @type {AbortController | null} */
+  #probe = null;
   #watchdog = 0;
   /** A token being tried, and who is waiting to hear. @type {{token: string, settle: (worked: boolean) => void} | null} */
   #trial = null;
@@ -41,6 +46,8 @@ class Connection {
     setInterval(() => this.#ping(GIVE_UP_MS), PING_MS);
     document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
     addEventListener("online", () => this.#wake());
+    // A page that the browser keeps for Back is frozen, and must not look as if someone were at it.
+    addEventListener("pagehide", (event) => event.persisted && this.#abandon());
     addEventListener("pageshow", (event) => event.persisted && this.#wake());
     addEventListener("storage", (event) => event.key === storageKey("token") && this.#open());
   }
@@ -56,16 +63,30 @@ class Connection {
     });
   }
 
-  /** Send a command, and resolve with its reply. @param {object} command @returns {Promise<any>} */
-  request(command) {
+  /**
+   * Send a command, now or once we are online, and resolve with its reply. The signal gives it up.
+   * @param {object} command @param {AbortSignal} [signal] @returns {Promise<any>}
+   */
+  request(command, signal) {
     const id = `${this.#idPrefix}-${this.#sent++}`;
     const text = JSON.stringify({ ...command, id });
     return new Promise((resolve, reject) => {
-      if (text.length > MAX_MESSAGE_CHARACTERS) throw new Error("That is too long to send.");
-      if (this.barred) throw new Error(this.trouble);
+      if (text.length > MAX_MESSAGE_CHARACTERS) throw new Problem("That is too long to send.");
+      if (this.barred) throw new Problem(this.trouble);
+      signal?.throwIfAborted();
+      signal?.addEventListener("abort", () => this.#unanswered.delete(id) && reject(signal.reason));
       this.#unanswered.set(id, { text, resolve, reject });
       if (this.online) this.#socket?.send(text);
     });
+  }
+
+  /**
+   * Send what the visitor has clicked for. Offline it is refused, or it would take them by surprise later.
+   * @param {object} command @param {AbortSignal} [signal]
+   */
+  async act(command, signal) {
+    if (this.trouble && !this.barred) throw new Problem("You are not connected, so that was not sent.");
+    return this.request(command, signal);
   }
 
   /** Send a command whose reply, or refusal, needs no handling of its own. @param {object} command */
@@ -98,14 +119,34 @@ class Connection {
     this.#abandon();
     const socket = (this.#socket = new WebSocket(link("ws").replace(/^http/, "ws")));
     const token = this.#trial?.token ?? recall("token");
-    socket.onopen = () =>
-      socket.send(JSON.stringify({ type: "hello", protocol: 1, token: token || undefined }));
+    socket.onopen = () => socket.send(JSON.stringify({ ...HELLO, token: token || undefined }));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#lost();
     this.#watchdog = setTimeout(() => this.#lost(), GIVE_UP_MS);
   }
 
+  /** Firefox waits longer after each socket that fails, up to a minute. So open one only when it can work. */
+  async #reopen() {
+    this.#abandon();
+    const probe = (this.#probe = new AbortController());
+    this.#watchdog = setTimeout(() => this.#lost(), GIVE_UP_MS);
+    const asking = fetch(link("static/icon.svg"), {
+      method: "HEAD",
+      cache: "no-store",
+      signal: probe.signal,
+    });
+    const isUp = await asking.then(
+      (response) => response.ok,
+      () => false,
+    );
+    if (probe.signal.aborted) return;
+    this.#probe = null;
+    if (isUp) this.#open();
+    else this.#lost();
+  }
+
   #abandon() {
+    this.#probe?.abort();
     clearTimeout(this.#retry);
     this.#standDown();
     this.online = false;
@@ -119,14 +160,14 @@ class Connection {
   #lost(why = "") {
     this.#abandon();
     this.#report(`${why} Reconnecting…`.trim());
-    this.#retry = setTimeout(() => this.#open(), this.#pauseMs * (0.5 + Math.random() / 2));
+    this.#retry = setTimeout(() => this.#reopen(), this.#pauseMs * (0.5 + Math.random() / 2));
     this.#pauseMs = Math.min(2 * this.#pauseMs, LONGEST_PAUSE_MS);
   }
 
   #wake() {
     this.#pauseMs = FIRST_PAUSE_MS;
     if (this.barred) return;
-    if (!this.online) return this.#open();
+    if (!this.online) return void this.#reopen();
     this.#standDown();
     this.#ping(WAKING_MS);
     this.#emit("sync");
@@ -152,8 +193,7 @@ class Connection {
     if (message.type === "state") this.#keepOwn(message);
     const asked = this.#unanswered.get(message.id);
     this.#unanswered.delete(message.id);
-    if (message.type === "error")
-      asked?.reject(Object.assign(new Error(message.message), { code: message.code }));
+    if (message.type === "error") asked?.reject(new Problem(message.message, message.code));
     else asked?.resolve(message);
     this.#emit(message.type, message);
   }
@@ -184,19 +224,20 @@ class Connection {
 
   /** @param {{code: string, message: string}} error */
   #turnedAway({ code, message }) {
-    if (["unavailable", "rate_limited", "too_many_connections"].includes(code)) return this.#lost(message);
+    if (["unavailable", "rate_limited", "too_many_connections"].includes(code))
+      return this.#lost(new Problem(message).message);
     if (this.#trial) {
       this.#trial.settle(false);
       this.#trial = null;
       this.#open();
     } else if (code === "bad_token") {
       this.#emit("notice", "This server no longer knows your sign-in, so you are a new guest.");
-      this.#socket?.send(JSON.stringify({ type: "hello", protocol: 1 }));
+      this.#socket?.send(JSON.stringify(HELLO));
     } else {
       this.#abandon();
       Object.assign(this, { barred: true, player: null });
       this.#report(message);
-      for (const { reject } of this.#unanswered.values()) reject(new Error(message));
+      for (const { reject } of this.#unanswered.values()) reject(new Problem(message));
       this.#unanswered.clear();
       this.#emit("identity");
     }

@@ -39,6 +39,21 @@ export function fill(element, ...children) {
   }
 }
 
+/** @type {WeakMap<Element, string>} */
+const drawn = new WeakMap();
+
+/**
+ * Fill an element only if what it stands for has changed, since a button that is replaced in the middle of
+ * a click loses it. Return whether it had.
+ * @param {Element} element @param {string} key @param {() => Child[]} children
+ */
+export function redraw(element, key, children) {
+  if (drawn.get(element) === key) return false;
+  drawn.set(element, key);
+  fill(element, ...children());
+  return true;
+}
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -47,13 +62,16 @@ export function setTitle(title) {
   document.title = title ? `${title} · Plyground` : "Plyground";
 }
 
-/** @param {string} label @param {() => unknown} onclick @param {string} [style] */
+/** @param {string} label @param {(event: Event) => unknown} onclick @param {string} [style] */
 export function button(label, onclick, style = "") {
   return h("button", { type: "button", class: style, onclick }, label);
 }
 
-/** @param {string} label @param {Node} control */
-export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
+/** @param {string} label @param {Element} control */
+export function field(label, control) {
+  control.setAttribute("data-key", label);
+  return h("label", { class: "field" }, h("span", {}, label), control);
+}
 
 /** @param {Record<string, string>} labels by value @param {string} chosen @param {(value: string) => void} [onChange] */
 export function select(labels, chosen, onChange) {
@@ -63,7 +81,7 @@ export function select(labels, chosen, onChange) {
   return h("select", { onchange: (event) => onChange?.(event.target.value) }, ...options);
 }
 
-/** A row of choices, of which one holds. @param {string} name @param {Record<string, string>} labels @param {string} chosen @param {(value: string) => void} onChange */
+/** A row of choices, of which one holds. @param {string} name @param {Record<string, Node | string>} labels @param {string} chosen @param {(value: string) => void} onChange */
 export function segments(name, labels, chosen, onChange) {
   const choices = Object.entries(labels).map(([value, label]) => {
     const radio = h("input", {
@@ -79,11 +97,11 @@ export function segments(name, labels, chosen, onChange) {
   return h("div", { class: "segments", role: "radiogroup", "aria-label": name }, ...choices);
 }
 
-/** @param {() => unknown} onSubmit @param {Child[]} children */
+/** @param {(event: Event) => unknown} onSubmit @param {Child[]} children */
 export function form(onSubmit, ...children) {
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    onSubmit();
+    onSubmit(event);
   };
   return h("form", { class: "row", onsubmit }, ...children);
 }

@@ -1,30 +1,41 @@
 // Telling the visitor: on the screen, to a screen reader, and by sound.
 
 import { byId, h } from "./dom.js";
+import { explain } from "./problems.js";
 import { recall } from "./storage.js";
+import { tapAnswered } from "./taps.js";
 
 const ANNOUNCEMENTS_KEPT = 3;
 
-/** Show a message for a while, or with 0 until it is removed. @param {Child[]} content @param {number} [ms] */
-export function toast(content, ms = 5000) {
-  const element = byId("toasts").appendChild(h("div", { class: "toast" }, ...content));
-  if (ms) setTimeout(() => element.remove(), ms);
-  element.querySelector("a")?.addEventListener("click", () => element.remove());
-  return element;
+/** Show a message for a while, once however often it is said. @param {string} text @param {number} [ms] */
+export function toast(text, ms = 5000) {
+  const toasts = byId("toasts");
+  [...toasts.children].find((each) => each.textContent === text)?.remove();
+  const element = toasts.appendChild(h("div", { class: "toast" }, text));
+  setTimeout(() => element.remove(), ms);
 }
 
-/** Return a handler that runs an action once at a time, and shows why it failed. @param {() => Promise<unknown>} action */
-export function attempt(action) {
+/**
+ * Return a handler that runs an action once at a time. Its button shows that it is under way.
+ * @param {() => Promise<unknown>} action @param {(message: string) => unknown} [onFailure]
+ */
+export function attempt(action, onFailure = toast) {
   let busy = false;
-  return async () => {
+  return async (/** @type {Event | undefined} */ event = undefined) => {
     if (busy) return;
     busy = true;
+    const control = event instanceof SubmitEvent ? event.submitter : event?.currentTarget;
+    const showBusy = () => control instanceof Element && (control.ariaBusy = String(busy));
+    showBusy();
     try {
       await action();
     } catch (error) {
-      toast([error instanceof Error ? error.message : String(error)]);
+      const hasLeft = error instanceof DOMException && error.name === "AbortError";
+      if (!hasLeft) onFailure(explain(error));
     }
     busy = false;
+    showBusy();
+    tapAnswered();
   };
 }
 

@@ -1,5 +1,7 @@
 // Enough of the rules to draw any moves, such as those tried in a replay. The server alone judges a match.
 
+import { Problem } from "./problems.js";
+
 export const GAMES = {
   "connect-four": {
     title: "Connect Four",
@@ -30,8 +32,26 @@ const DIRECTIONS = [
   [1, -1],
 ];
 
-/** @param {string | null} name @returns {GameName} */
-export const gameOr = (name) => (name === "tic-tac-toe" ? name : "connect-four");
+/** The game that an address names, or the usual one if it names none. @param {string | null} name */
+export function gameIn(name) {
+  if (name && !Object.hasOwn(GAMES, name)) throw new Problem(`There is no game “${name.slice(0, 40)}”.`);
+  return /** @type {GameName} */ (name || "connect-four");
+}
+
+/** The moves that an address spells, such as 4453. @param {GameName} game @param {string} text */
+export function movesIn(game, text) {
+  /** @type {number[]} */
+  const moves = [];
+  for (const move of [...text.replace(/^start$|[, ]/g, "")].map(Number)) {
+    if (!positionOf(game, moves).legal.includes(move))
+      throw new Problem(`Move ${moves.length + 1} in this link cannot be played in ${GAMES[game].title}.`);
+    moves.push(move);
+  }
+  return moves;
+}
+
+/** @param {Seat} seat @returns {Seat} */
+export const otherSeat = (seat) => (seat === 1 ? 2 : 1);
 
 /** Who moves after this many plies. @param {number} plies @returns {Seat} */
 export const turnAfter = (plies) => (plies % 2 ? 2 : 1);

@@ -1,33 +1,56 @@
 // Words for what the server says.
 
-import { GAMES, turnAfter } from "./rules.js";
+import { GAMES, otherSeat, turnAfter } from "./rules.js";
 
-/** @type {Record<string, string>} */
+/** Why a match ended, by its result's reason or its cause. Each follows the name of whoever it was. @type {Record<string, string>} */
 const ENDINGS = {
-  crash: " by forfeit",
-  illegal_move: " by forfeit",
-  memory: " by forfeit",
-  output: " by forfeit",
-  resign: " by resignation",
-  time: " on time",
-  abandoned: ": the opponent left",
+  resign: "resigned",
+  time: "ran out of time",
+  crash: "crashed",
+  illegal_move: "made an illegal move",
+  memory: "used too much memory",
+  output: "printed too much",
+  abandoned: "left the match",
+  absent: "left the match",
+  no_move: "did not move in time",
+  banned: "got banned",
+  aborted: "aborted the match",
+  withdrawn: "withdrew the invitation",
+  declined: "declined the challenge",
 };
+/** The endings that are nobody's doing. @type {Record<string, string>} */
+const PLAIN_ENDINGS = {
+  full: "The board is full.",
+  agreed: "Both players agreed to it.",
+  expired: "Nobody joined in time.",
+  paired: "The search found an opponent in another match.",
+  interrupted: "The ladder that it was played for was interrupted.",
+};
+const ASKS = { draw: "offers a draw", takeback: "asks for a takeback", rematch: "wants a rematch" };
 
 /** @param {string} word */
-export const capital = (word) => word[0].toUpperCase() + word.slice(1);
+export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 
 /** A name inside a sentence. The isolates keep a right-to-left one from reordering its neighbours. @param {State} state @param {Seat} seat */
 export function nameAt(state, seat) {
   const player = state.players[seat - 1];
-  if (player?.name === "?" && state.imported) return GAMES[state.game].sides[seat - 1];
-  return player ? `\u2068${shownName(player)}\u2069` : "nobody";
+  if (isNameless(state, seat)) return GAMES[state.game].sides[seat - 1];
+  return `\u2068${player ? shownName(player) : (state.challenged ?? "nobody")}\u2069`;
 }
 
-/** @param {Player} player */
+/** @param {State} state @param {Seat} seat */
+export const isNameless = (state, seat) => state.imported && state.players[seat - 1]?.name === "?";
+
+/**
+ * A built-in bot is named by its spec. Every option is spelled out, so that no two bots look the same and the
+ * history's search can read it back: `alphabeta:gamble=0.3,ply=2` is "Alphabeta ply 2, gamble 0.3".
+ * @param {Player} player
+ */
 export function shownName({ name, bot }) {
-  if (name !== bot) return name;
-  const ply = name.match(/\bply=(\d+)/)?.[1];
-  return `${capital(name.split(":")[0])}${ply ? ` ply ${ply}` : ""}${name.includes("gamble=") ? ", gambling" : ""}`;
+  if (name !== bot || bot === "remote") return name;
+  const [kind, ...options] = name.split(/[:,]/);
+  options.sort((a, b) => Number(b.startsWith("ply=")) - Number(a.startsWith("ply=")));
+  return `${capital(kind)} ${options.join(", ").replaceAll("=", " ")}`.trim();
 }
 
 /** @param {TimeControl | undefined} clock */
@@ -49,16 +72,37 @@ export function clockText(ms) {
   return seconds < 10 ? `${text}.${tenths % 10}` : text;
 }
 
-/** @param {State} state @param {Seat | null} ownSeat */
+/** How a match stands, in a few words. @param {State} state @param {Seat | null} ownSeat */
 export function statusText(state, ownSeat) {
   if (state.status === "waiting")
     return state.seeking ? "Looking for an opponent" : "Waiting for an opponent";
   if (state.turn) return state.turn === ownSeat ? "Your turn" : `${nameAt(state, state.turn)} to move`;
   if (!state.result) return state.imported ? "No result" : "Called off";
-  const { winner, reason } = state.result;
-  if (!winner) return reason === "agreed" ? "A draw by agreement" : "A draw";
-  return `${winner === ownSeat ? "You win" : `${nameAt(state, winner)} wins`}${ENDINGS[reason] ?? ""}`;
+  const { winner } = state.result;
+  if (!winner) return "A draw";
+  return ownSeat ? (winner === ownSeat ? "You win" : "You lose") : `${nameAt(state, winner)} wins`;
 }
+
+/** Who ended a match and why, or nothing if that is not known. @param {State} state @param {Seat | null} ownSeat */
+export function endingText(state, ownSeat) {
+  const { result, cause } = state;
+  const who = (/** @type {Seat} */ seat) => (seat === ownSeat ? "You" : nameAt(state, seat));
+  const reason = cause?.reason ?? result?.reason ?? "";
+  if (reason === "line" && result?.winner)
+    return `${who(result.winner)} got ${GAMES[state.game].length} in a row.`;
+  if (Object.hasOwn(PLAIN_ENDINGS, reason)) return PLAIN_ENDINGS[reason];
+  const seat = cause?.seat ?? (result?.winner && otherSeat(result.winner));
+  if (!seat || !Object.hasOwn(ENDINGS, reason)) return "";
+  if (reason === "absent" && !result) return `${who(seat)} did not come to the board in time.`;
+  return `${who(seat)} ${reason === "withdrawn" && state.challenged ? "withdrew the challenge" : ENDINGS[reason]}.`;
+}
+
+/** @param {State} state @param {Seat | null} ownSeat */
+export const summary = (state, ownSeat) =>
+  `${statusText(state, ownSeat)}. ${endingText(state, ownSeat)}`.trim();
+
+/** @param {State} state @param {OfferKind} kind @param {Seat} seat */
+export const offerText = (state, kind, seat) => `${nameAt(state, seat)} ${ASKS[kind]}.`;
 
 /** Describe the last of these moves. @param {GameName} game @param {number[]} moves */
 export function moveText(game, moves) {

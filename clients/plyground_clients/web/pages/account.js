@@ -1,17 +1,23 @@
 // Who the visitor is: taking a name, and carrying it to another device.
 
-import { go, link } from "../core/address.js";
+import { link } from "../core/address.js";
 import { connection } from "../core/connection.js";
-import { button, field, fill, form, h, segments, setTitle } from "../core/dom.js";
+import { button, field, fill, form, h, segments } from "../core/dom.js";
+import { draft } from "../core/drafts.js";
+import { go, note, setNote } from "../core/navigation.js";
 import { attempt, toast } from "../core/notices.js";
+import { Problem } from "../core/problems.js";
 import { recall } from "../core/storage.js";
 import { chooseTheme, THEMES } from "../core/theme.js";
 import { sharePanel } from "../parts/share.js";
 
-export async function accountPage() {
+/** @param {Visit} visit */
+export default async function accountPage({ query, setQuery, setTitle }) {
   setTitle("Account");
-  const offered = new URLSearchParams(location.hash.slice(1)).get("token");
-  history.replaceState(null, "", link("account")); // A secret must not stay in the address bar.
+  /** @type {string | null} */
+  const offered = query.get("token") ?? note("token") ?? null;
+  setNote("token", offered ?? undefined);
+  setQuery({}); // A secret must not stay in the address bar.
   await connection.ready().catch(() => {});
   if (!connection.player)
     return h("div", { class: "narrow stack loose" }, h("h1", {}, "Account"), signInCard());
@@ -43,8 +49,8 @@ const about = (text) => h("p", { class: "quiet" }, text);
 const signIn = (token) =>
   attempt(async () => {
     if (!(await connection.signIn(token())))
-      throw new Error("This server does not accept that link or token.");
-    toast(["You are signed in."]);
+      throw new Problem("This server does not accept that link or token.");
+    toast("You are signed in.");
     go("account", { replace: true });
   });
 
@@ -62,9 +68,12 @@ function offerCard(token) {
 }
 
 function nameCard() {
-  const name = h("input", { required: true, maxlength: 64, autocomplete: "nickname", dir: "auto" });
+  const name = draft(
+    "name",
+    h("input", { required: true, maxlength: 64, autocomplete: "nickname", dir: "auto" }),
+  );
   const take = attempt(async () => {
-    await connection.request({ type: "name", name: name.value });
+    await connection.act({ type: "name", name: name.value });
     go("account", { replace: true });
   });
   const why = "You keep your matches and ratings, and appear among the leaders. There is no password.";
@@ -76,8 +85,9 @@ function nameCard() {
 }
 
 function carryCard() {
-  const secret = h("div");
-  const reveal = () => fill(secret, sharePanel(`account#token=${connection.token}`, "Your secret link"));
+  const secret = h("div", { class: "secret" });
+  const reveal = () =>
+    fill(secret, sharePanel(link(`account#token=${connection.token}`), "Your secret link"));
   secret.append(button("Show my secret link", reveal));
   const how = h(
     "p",

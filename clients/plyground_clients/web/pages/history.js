@@ -1,25 +1,44 @@
 // Stored matches. The filters and the page are in the address.
 
-import { api, go, link } from "../core/address.js";
+import { link } from "../core/address.js";
+import { api } from "../core/api.js";
 import { connection } from "../core/connection.js";
-import { field, form, h, select, setTitle } from "../core/dom.js";
+import { field, form, h, select } from "../core/dom.js";
+import { disclosure, draft } from "../core/drafts.js";
+import { go } from "../core/navigation.js";
+import { explain } from "../core/problems.js";
 import { GAME_TITLES } from "../core/rules.js";
-import { capital } from "../core/words.js";
-import { matchCard } from "../parts/players.js";
+import { capital, shownName } from "../core/words.js";
+import { matchList } from "../parts/match-list.js";
+import { nameField, suggestionLabel, suggestionsFor } from "../parts/name-field.js";
 
-const PAGE_SIZE = 12;
-const MAIN = ["player", "game", "result", "against"];
-const MORE = ["bot", "opening", "since", "until", "ladder", "source"];
-const FILTERS = [...MAIN, ...MORE, "entrant", "rival"];
+const MORE = ["opening", "since", "until", "ladder", "source"];
+// `name` is as it was typed. `player` and `bot` say which of those who have that name is meant.
+const FILTERS = ["name", "player", "bot", "game", "result", "winner", "against", ...MORE, "entrant", "rival"];
+const RESULTS = {
+  "": "Any",
+  win: "This player won",
+  loss: "This player lost",
+  draw: "Drawn",
+  first: "First player won",
+  second: "Second player won",
+};
+const SOURCES = { "": "Any", server: "Played here", ladder: "Ladders", import: "Imported" };
+
+/** @typedef {Record<string, string>} Filters */
 
 /** @param {Visit} visit */
-export async function historyPage({ query }) {
+export default async function historyPage({ query, setTitle }) {
   setTitle("History");
-  await connection.ready();
   const filters = Object.fromEntries(FILTERS.map((key) => [key, query.get(key) ?? ""]));
-  const list = await matchList(filters, query.get("before") ?? "").catch((error) =>
-    h("p", { class: "hint" }, error.message),
-  );
+  // With nobody named, a result is the first player's.
+  const winner = !nameIn(filters) && { win: "first", loss: "second" }[filters.result];
+  if (winner) Object.assign(filters, { result: "", winner });
+  await connection.ready();
+  const [{ ladders }, found] = await Promise.all([
+    api("ladders"),
+    results(filters, query.get("before") ?? "").catch((error) => [h("p", { class: "hint" }, explain(error))]),
+  ]);
   const player = connection.player?.name ?? "";
   const shortcuts = Object.entries({
     "My matches": link("history", { player }),
@@ -29,87 +48,119 @@ export async function historyPage({ query }) {
   return h(
     "div",
     { class: "wide stack loose" },
-    h("div", { class: "heading" }, h("h1", {}, "History"), h("div", { class: "row" }, ...shortcuts)),
-    filters.entrant
-      ? h("a", { href: link("ladder", { name: filters.ladder }) }, `From the ladder ${filters.ladder}`)
-      : filterForm(filters),
-    list,
-  );
-}
-
-/** One page of finished matches, with links to the others. @param {Record<string, string>} filters */
-export async function matchList(filters, before = "") {
-  const query = {
-    ...filters,
-    since: localMoment(filters.since, "00:00"),
-    until: localMoment(filters.until, "23:59:59.999"),
-    status: filters.source === "import" ? "finished" : "over",
-  };
-  /** @type {{matches: State[], next: number | string | null}} */
-  const page = { matches: [], next: before };
-  // An answer can be short, since the server looks at only so many matches for each.
-  while (page.matches.length < PAGE_SIZE && page.next !== null) {
-    const part = await api("matches", {
-      ...query,
-      before: String(page.next),
-      limit: String(PAGE_SIZE - page.matches.length),
-    });
-    page.matches.push(...part.matches);
-    page.next = part.next;
-  }
-  const pageLink = (/** @type {string} */ label, /** @type {string} */ from) =>
-    h("a", { class: "button", href: link("history", { ...filters, before: from }) }, label);
-  return h(
-    "div",
-    { class: "stack loose" },
-    page.matches.length
-      ? h("div", { class: "match-cards" }, ...page.matches.map(matchCard))
-      : h("p", { class: "quiet" }, "No finished match fits."),
     h(
       "div",
-      { class: "row" },
-      before && pageLink("Newest", ""),
-      page.next !== null && pageLink("Older", String(page.next)),
+      { class: "heading" },
+      h("h1", {}, "History"),
+      h("div", { class: "controls shortcuts" }, ...shortcuts),
     ),
+    filterForm(filters, ladders),
+    otherFilters(filters),
+    ...found,
   );
 }
 
-/** The server counts days in UTC, and a visitor where they are. @param {string | undefined} day @param {string} time */
-const localMoment = (day, time) => (day && new Date(`${day}T${time}`).toJSON()) ?? day ?? "";
+/** @param {Filters} filters */
+const nameIn = ({ name, player, bot }) => name || player || (bot && shownName({ name: bot, bot }));
 
-/** @param {Record<string, string>} filters */
-function filterForm(filters) {
-  const input = (/** @type {string} */ key, attributes = {}) =>
-    h("input", { value: filters[key], maxlength: 200, placeholder: "Any", dir: "auto", ...attributes });
-  const [win, loss] =
-    filters.player || filters.bot ? ["Won", "Lost"] : ["First player won", "Second player won"];
+/** @param {Filters} filters @param {string} before @returns {Promise<Child[]>} */
+async function results(filters, before) {
+  const { name, ...rest } = filters;
+  if (!name) return [await matchList(rest, before)];
+  const suggestions = await suggestionsFor(name);
+  const exact = suggestions.filter((each) => each.exact);
+  const meant = exact.find((each) => each.filter.source === filters.source) ?? exact[0];
+  const offer = (/** @type {string} */ text, /** @type {Suggestion[]} */ others) => {
+    const anchor = (/** @type {Suggestion} */ each) =>
+      h(
+        "a",
+        { class: "button", href: link("history", { ...rest, ...each.filter }) },
+        ...suggestionLabel(each),
+      );
+    return h("div", { class: "hint row" }, h("span", {}, text), ...others.map(anchor));
+  };
+  if (!meant)
+    return [
+      offer(`Nobody here is called “${name}”.${suggestions.length ? " Did you mean:" : ""}`, suggestions),
+    ];
+  const namesakes = exact.filter((each) => each !== meant);
+  return [
+    namesakes.length > 0 && offer("These are one player's matches. Others have that name too:", namesakes),
+    await matchList({ ...rest, ...meant.filter }, before, filters),
+  ];
+}
+
+/** Say what a link has asked for that the form has no field for. @param {Filters} filters */
+function otherFilters(filters) {
+  const { player, bot, ladder, entrant, rival } = filters;
+  const names = [player && bot && shownName({ name: bot, bot }), entrant, rival].filter(Boolean);
+  return (
+    names.length > 0 &&
+    h(
+      "p",
+      { class: "hint" },
+      `Only matches with ${names.join(" and ")}. `,
+      ladder && h("a", { href: link("ladder", { name: ladder }) }, `Back to the ladder ${ladder}`),
+    )
+  );
+}
+
+/** @param {Filters} filters @param {string[]} ladders */
+function filterForm(filters, ladders) {
+  const input = (/** @type {string} */ value, attributes = {}) =>
+    h("input", { value, maxlength: 200, ...attributes });
+  const day = { type: "date", min: "1970-01-02", max: "9998-12-31" };
+  const digits = {
+    placeholder: "4453",
+    inputmode: "numeric",
+    maxlength: 90,
+    pattern: "[1-9 ,]*",
+    title: "Moves, such as 4453",
+  };
+  const ladderNames = [...ladders, filters.ladder].filter(Boolean).map((name) => [name, name]);
+  const name = input(nameIn(filters), { placeholder: "Anyone", autocomplete: "off", dir: "auto" });
+  const result = select(RESULTS, filters.result || filters.winner);
   /** @type {Record<string, HTMLInputElement | HTMLSelectElement>} */
   const controls = {
-    player: input("player", { placeholder: "Anyone" }),
+    name,
     game: select({ "": "Any", ...GAME_TITLES }, filters.game),
-    result: select({ "": "Any", win, draw: "Drawn", loss }, filters.result),
+    result,
     against: select({ "": "Anyone", person: "A person", bot: "A bot" }, filters.against),
-    bot: input("bot"),
-    opening: input("opening", { placeholder: "4453", inputmode: "numeric" }),
-    since: input("since", { type: "date" }),
-    until: input("until", { type: "date" }),
-    ladder: input("ladder"),
-    source: select(
-      { "": "Any", server: "Played here", ladder: "Ladders", import: "Imported" },
-      filters.source,
-    ),
+    opening: input(filters.opening, digits),
+    since: input(filters.since, day),
+    until: input(filters.until, day),
+    ladder: select({ "": "Any", ...Object.fromEntries(ladderNames) }, filters.ladder),
+    source: select(SOURCES, filters.source),
+  };
+  for (const [key, control] of Object.entries(controls)) draft(key, control);
+
+  const search = (/** @type {Filters} */ who) => {
+    const chosen = Object.fromEntries(
+      Object.entries(controls).map(([key, control]) => [key, control.value.trim()]),
+    );
+    const bySeat = ["first", "second"].includes(chosen.result) && { result: "", winner: chosen.result };
+    go(link("history", { ...chosen, ...bySeat, ...who }));
+  };
+  const submit = () => {
+    const lacksName = ["win", "loss"].includes(result.value) && !name.value.trim();
+    name.setCustomValidity(lacksName ? "Say whose result is meant, or choose another result." : "");
+    const { player, bot } = filters;
+    const isSame = !filters.name && name.value.trim() === nameIn(filters);
+    if (name.reportValidity()) search(isSame ? { name: "", player, bot: player ? "" : bot } : {});
+    name.setCustomValidity("");
   };
   const fields = (/** @type {string[]} */ keys) => keys.map((key) => field(capital(key), controls[key]));
-  const chosen = () => Object.entries(controls).map(([key, control]) => [key, control.value.trim()]);
+  const more = disclosure(
+    "More filters",
+    MORE.some((key) => filters[key]),
+    h("div", { class: "row" }, ...fields(MORE)),
+  );
+  more.className = "more";
   return form(
-    () => go(link("history", Object.fromEntries(chosen()))),
-    ...fields(MAIN),
+    submit,
+    nameField(name, ({ filter }) => search({ name: "", ...filter })),
+    ...fields(["game", "result", "against"]),
     h("button", { class: "primary" }, "Filter"),
-    h(
-      "details",
-      { class: "more", open: MORE.some((key) => filters[key]) },
-      h("summary", {}, "More"),
-      h("div", { class: "row" }, ...fields(MORE)),
-    ),
+    more,
   );
 }

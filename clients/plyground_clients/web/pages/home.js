@@ -1,191 +1,192 @@
 // The start: play a bot, a friend or anyone, and see who is playing.
 
-import { go } from "../core/address.js";
-import { connection } from "../core/connection.js";
-import { button, field, fill, form, h, segments, select, setTitle } from "../core/dom.js";
+import { button, field, form, h, segments, select } from "../core/dom.js";
+import { disclosure, draft } from "../core/drafts.js";
+import { note, setNote } from "../core/navigation.js";
 import { attempt } from "../core/notices.js";
-import { GAME_TITLES, gameOr } from "../core/rules.js";
+import { GAMES, gameIn } from "../core/rules.js";
 import { recall, remember } from "../core/storage.js";
-import { terms } from "../core/words.js";
+import { Board } from "../parts/board.js";
 import { customBot, levels } from "../parts/bots.js";
-import { matchCard, seatLabel } from "../parts/players.js";
+import { enter } from "../parts/entering.js";
+import { LobbyView } from "../parts/lobby.js";
 
 const CLOCKS = { "1+0": "Bullet", "3+2": "Blitz", "10+5": "Rapid" };
+/** Each setting's choices, of which the first is the usual one. @type {Record<string, Record<string, string>>} */
+const CHOICES = {
+  game: { "connect-four": "", "tic-tac-toe": "" },
+  rated: { yes: "Yes", no: "No" },
+  clock: { none: "None", ...Object.fromEntries(Object.keys(CLOCKS).map((clock) => [clock, clock])) },
+  seat: { random: "At random", first: "First", second: "Second" },
+};
+const PICTURES = { "connect-four": [4, 4, 5, 3, 3, 5, 4, 2, 6], "tic-tac-toe": [5, 1, 3, 7] };
 
 /** @param {Visit} visit */
-export async function homePage({ signal }) {
-  setTitle("");
-  const heading = h(
+export default async function homePage(visit) {
+  visit.setTitle("");
+  const settings = new Settings(visit);
+  const lobby = new LobbyView(settings.game, visit.signal);
+  const [bots] = await Promise.all([levels(), lobby.loadRecent()]);
+  const games = gameChoice(settings.game, (game) => {
+    settings.set("game", game);
+    lobby.feature(settings.game);
+  });
+  return h(
     "div",
-    { class: "heading" },
-    h("h1", {}, "Play"),
-    segments("Game", GAME_TITLES, game(), (value) => remember("game", value)),
+    { class: "home wide" },
+    h("h1", { class: "unseen" }, "Play"),
+    lobby.featured,
+    h("div", { class: "row tight choice" }, games, settings.field("Rated", "rated")),
+    lobby.challenges,
+    opponentCard(settings, bots),
+    pairingCard(settings),
+    lobby.live,
+    lobby.recent,
   );
-  const cards = h("div", { class: "cards" }, await botCard(), friendCard(), anyoneCard());
-  return h("div", { class: "home wide" }, heading, ownMatches(signal), cards, settings(), lobby(signal));
 }
 
-const game = () => gameOr(recall("game"));
+/** What this tab's controls show. They are in its address, and the next visit starts from them. */
+class Settings {
+  /** @param {Visit} visit */
+  constructor(visit) {
+    this.visit = visit;
+    const isSet = note("isSet") || Object.keys(CHOICES).some((key) => visit.query.has(key));
+    const chosen = (/** @type {string} */ key) => (isSet ? visit.query.get(key) : recall(key)) ?? "";
+    this.values = Object.fromEntries(
+      Object.keys(CHOICES).map((key) => [
+        key,
+        Object.hasOwn(CHOICES[key], chosen(key)) ? chosen(key) : usual(key),
+      ]),
+    );
+    this.#showInAddress();
+  }
+
+  get game() {
+    return gameIn(this.values.game);
+  }
+
+  /** What every way of starting a match shares. */
+  get terms() {
+    return { game: this.game, rated: this.values.rated === "yes" };
+  }
+
+  /** @param {string} key @param {string} value */
+  set(key, value) {
+    this.values[key] = value;
+    remember(key, value);
+    this.#showInAddress();
+  }
+
+  /** @param {string} label @param {string} key */
+  field(label, key) {
+    return field(
+      label,
+      select(CHOICES[key], this.values[key], (value) => this.set(key, value)),
+    );
+  }
+
+  #showInAddress() {
+    setNote("isSet", true);
+    this.visit.setQuery(
+      Object.fromEntries(Object.entries(this.values).filter(([key, value]) => value !== usual(key))),
+    );
+  }
+}
+
+/** @param {string} key */
+const usual = (key) => Object.keys(CHOICES[key])[0];
 
 /** @param {string} name such as 3+2 */
 function timeControl(name) {
   const [minutes, increment] = name.split("+").map(Number);
-  return name ? { initial_s: 60 * minutes, increment_s: increment } : undefined;
+  return minutes ? { initial_s: 60 * minutes, increment_s: increment } : undefined;
 }
 
-/** @param {object} command */
-async function enter(command) {
-  go(`match/${(await connection.request(command)).match}`);
+/** @param {GameName} chosen @param {(game: string) => void} onChange */
+function gameChoice(chosen, onChange) {
+  const labels = Object.entries(PICTURES).map(([name, moves]) => {
+    const board = new Board(gameIn(name));
+    board.show(moves);
+    return [name, h("b", { class: "game" }, board.element, GAMES[gameIn(name)].title)];
+  });
+  return segments("Game", Object.fromEntries(labels), chosen, onChange);
 }
-
-/** @param {object} against */
-function create(against) {
-  const chosen = {
-    clock: timeControl(recall("clock")),
-    seat: { first: 1, second: 2 }[recall("seat")],
-    rated: recall("rated") !== "no",
-  };
-  return enter({ type: "create", game: game(), ...chosen, ...against });
-}
-
-/** @param {string} title @param {string} about @param {Child[]} content */
-const card = (title, about, ...content) =>
-  h("section", { class: "card stack" }, h("h2", {}, title), h("p", { class: "quiet" }, about), ...content);
 
 /** @param {string} label @param {Child} detail @param {() => Promise<unknown>} action */
 const tile = (label, detail, action) =>
   h("button", { type: "button", class: "tile", onclick: attempt(action) }, h("strong", {}, label), detail);
 
-async function botCard() {
-  const named = Object.entries(await levels());
+/** @param {Settings} settings @param {Record<string, string>} bots */
+function opponentCard(settings, bots) {
+  const create = (/** @type {object} */ against) => {
+    const { clock, seat } = settings.values;
+    const chosen = { clock: timeControl(clock), seat: { first: 1, second: 2 }[seat] };
+    return enter({ type: "create", ...settings.terms, ...chosen, ...against });
+  };
+  const named = Object.entries(bots);
   const tiles = named.map(([level, label], rank) => {
     const pips = named.map((_, pip) => h("i", { class: pip <= rank ? "on" : "" }));
     return tile(label, h("span", { class: "pips" }, ...pips), () => create({ opponent: level }));
   });
-  const custom = customBot((spec) => attempt(() => create({ opponent: spec }))());
-  return card(
-    "A bot",
-    "The easy ones err as people do. The last never errs.",
-    h("div", { class: "tiles" }, ...tiles),
-    custom,
-  );
-}
-
-function friendCard() {
-  const name = h("input", { required: true, maxlength: 64, autocomplete: "off", dir: "auto" });
-  const challenge = form(
-    attempt(() => create({ challenge: name.value })),
-    field("Or challenge by name", name),
-    h("button", {}, "Challenge"),
-  );
-  return card(
-    "A friend",
-    "Send a link. Nobody has to sign up.",
-    button(
-      "Invite a friend",
-      attempt(() => create({})),
-      "primary large",
-    ),
-    challenge,
-  );
-}
-
-function anyoneCard() {
-  const seek = (/** @type {string} */ clock) => () =>
-    enter({ type: "seek", game: game(), clock: timeControl(clock) });
-  const tiles = Object.entries(CLOCKS).map(([clock, name]) => tile(clock, h("small", {}, name), seek(clock)));
-  const open = button(
-    "Post an open challenge",
-    attempt(() => create({ public: true })),
-  );
-  return card(
-    "Anyone",
-    "Be paired by rating. Minutes each, plus seconds a move.",
-    h("div", { class: "tiles" }, ...tiles),
-    open,
-  );
-}
-
-function settings() {
-  const setting = (
-    /** @type {string} */ label,
-    /** @type {string} */ key,
-    /** @type {Record<string, string>} */ choices,
-  ) =>
-    field(
-      label,
-      select(choices, recall(key), (value) => remember(key, value)),
-    );
-  const clocks = Object.fromEntries(Object.keys(CLOCKS).map((clock) => [clock, clock]));
+  const name = draft("name", h("input", { required: true, maxlength: 64, autocomplete: "off", dir: "auto" }));
   return h(
     "section",
-    { class: "row settings", "aria-label": "For bots, friends and challenges" },
-    setting("Clock", "clock", { "": "None", ...clocks }),
-    setting("You move", "seat", { random: "At random", first: "First", second: "Second" }),
-    setting("Rated", "rated", { yes: "Yes", no: "No" }),
+    { class: "card stack opponents" },
+    h(
+      "div",
+      { class: "row tight settings" },
+      h("h2", {}, "Play a bot or a friend"),
+      settings.field("Clock", "clock"),
+      settings.field("You move", "seat"),
+    ),
+    h("div", { class: "tiles levels" }, ...tiles),
+    h(
+      "div",
+      { class: "controls" },
+      button(
+        "Invite a friend",
+        attempt(() => create({})),
+        "primary",
+      ),
+      button(
+        "Post an open challenge",
+        attempt(() => create({ public: true })),
+        "outlined",
+      ),
+    ),
+    h(
+      "div",
+      { class: "row more-ways" },
+      disclosure(
+        "Challenge by name",
+        false,
+        form(
+          attempt(() => create({ challenge: name.value })),
+          field("Their name", name),
+          h("button", { class: "primary" }, "Challenge"),
+        ),
+      ),
+      customBot((opponent) => create({ opponent })),
+    ),
   );
 }
 
-/** @param {AbortSignal} signal */
-function ownMatches(signal) {
-  const section = h("section");
-  const show = () => {
-    const cards = [...connection.own.values()].map(matchCard);
-    fill(
-      section,
-      ...(cards.length ? [h("h2", {}, "Your matches"), h("div", { class: "match-cards" }, ...cards)] : []),
-    );
-  };
-  connection.on("own", show, signal);
-  show();
-  return section;
-}
-
-/** @param {AbortSignal} signal */
-function lobby(signal) {
-  const [invitations, live] = [h("section"), h("div", { class: "match-cards" })];
-  const online = h("span", { class: "quiet" });
-  let shownInvitations = "";
-  const show = (/** @type {Lobby} */ now) => {
-    const open = now.invitations.filter((state) => !connection.seatIn(state));
-    // Redrawn only when it changes, or a button could vanish in the middle of a click.
-    if (shownInvitations !== (shownInvitations = open.map((state) => state.match + state.version).join())) {
-      fill(invitations, open.length > 0 && h("h2", {}, "Open challenges"), ...open.map(invitationRow));
-    }
-    const others = now.live.filter((state) => !connection.seatIn(state));
-    fill(
-      live,
-      ...(others.length
-        ? others.map(matchCard)
-        : [h("p", { class: "quiet" }, "Nobody else is playing just now.")]),
-    );
-    online.textContent = `${now.online} online`;
-  };
-  const follow = () => connection.tell({ type: "lobby" });
-  connection.on("lobby", show, signal);
-  connection.on("sync", follow, signal);
-  signal.addEventListener("abort", () => connection.tell({ type: "lobby", follow: false }));
-  if (connection.online && !signal.aborted) follow();
-  return h(
-    "div",
-    { class: "stack loose" },
-    invitations,
-    h("section", {}, h("div", { class: "heading" }, h("h2", {}, "Live matches"), online), live),
-  );
-}
-
-/** @param {State} state */
-function invitationRow(state) {
-  const accept = button(
-    "Accept",
-    attempt(() => enter({ type: "join", match: state.match })),
-    "primary",
+/** @param {Settings} settings */
+function pairingCard(settings) {
+  const tiles = Object.entries(CLOCKS).map(([clock, name]) =>
+    tile(clock, h("small", {}, name), () =>
+      enter({ type: "seek", ...settings.terms, clock: timeControl(clock) }),
+    ),
   );
   return h(
-    "div",
-    { class: "card row invitation" },
-    seatLabel(state, state.players[0] ? 1 : 2),
-    h("span", { class: "quiet grow" }, terms(state)),
-    accept,
+    "section",
+    { class: "card pairing" },
+    h(
+      "div",
+      {},
+      h("h2", {}, "Play anyone"),
+      h("p", { class: "quiet small" }, "Paired by rating. Minutes each + seconds a move."),
+    ),
+    h("div", { class: "tiles" }, ...tiles),
   );
 }

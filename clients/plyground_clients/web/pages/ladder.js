@@ -1,23 +1,24 @@
 // A ladder's standings and crosstable, kept fresh while it runs.
 
-import { api, link } from "../core/address.js";
-import { every, fill, h, setTitle } from "../core/dom.js";
+import { link } from "../core/address.js";
+import { api } from "../core/api.js";
+import { every, h, redraw } from "../core/dom.js";
+import { Problem } from "../core/problems.js";
 
 const REFRESH_MS = 3000;
 
 /** @param {Visit} visit */
-export async function ladderPage({ query, signal }) {
-  const name = query.get("name") ?? "";
+export default async function ladderPage({ query, signal, setTitle }) {
+  const name = query.get("name");
+  if (!name) throw new Problem("This link names no ladder. Choose one under Ladders.");
   setTitle(name);
   const results = h("div", { class: "card scroller", tabindex: 0, role: "group", "aria-label": "Results" });
   const summary = h("span", { class: "quiet" });
-  let shown = "";
   const refresh = async () => {
     /** @type {Ladder} */
     const ladder = await api("ladder", { name });
-    if (shown === (shown = JSON.stringify(ladder))) return;
     summary.textContent = `${ladder.matches} matches, ${ladder.distinct_matches} distinct`;
-    fill(results, table(ladder));
+    redraw(results, JSON.stringify(ladder), () => [table(ladder)]);
   };
   await refresh();
   every(() => refresh().catch(() => {}), REFRESH_MS, signal);

@@ -2,9 +2,13 @@
 
 import { link } from "../core/address.js";
 import { connection } from "../core/connection.js";
-import { button, field, fill, form, h, segments, select, setTitle } from "../core/dom.js";
-import { GAME_TITLES, gameOr, positionOf } from "../core/rules.js";
+import { button, field, fill, form, h, segments, select } from "../core/dom.js";
+import { draft } from "../core/drafts.js";
+import { go } from "../core/navigation.js";
+import { explain } from "../core/problems.js";
+import { GAME_TITLES, gameIn, movesIn, positionOf } from "../core/rules.js";
 import { Board } from "../parts/board.js";
+import { copyLinkButton } from "../parts/share.js";
 import { Stepper } from "../parts/stepper.js";
 import { TreeView } from "../parts/tree.js";
 
@@ -14,18 +18,20 @@ const EXAMPLES = {
   "connect-four": { moves: "44", ply: 2, deepest: 5 },
 };
 const AUTOPLAY_MS = 700;
+// So that a look at a game's tree and back does not cost the typed one.
+let lastTyped = "";
 
 /** @typedef {{lists: string} | {game: GameName, moves: number[], ply: number}} Question */
 
 /** @param {Visit} visit */
-export function learnPage({ query, signal }) {
-  setTitle("Learn");
-  const race = new Race(signal);
-  const inputs = h("div");
-  const choose = (/** @type {string} */ source, given = new URLSearchParams()) =>
-    fill(inputs, source === "typed" ? typedInputs(given, race) : positionInputs(gameOr(source), given, race));
-  const source = query.has("game") ? gameOr(query.get("game")) : "typed";
-  choose(source, query);
+export default function learnPage(visit) {
+  const { query } = visit;
+  visit.setTitle("Learn");
+  const race = new Race(visit);
+  const source = query.has("game") ? gameIn(query.get("game")) : "typed";
+  const inputs = source === "typed" ? typedInputs(query, race) : positionInputs(source, query, race);
+  const choose = (/** @type {string} */ chosen) =>
+    go(link("learn", chosen === "typed" ? { lists: lastTyped } : { game: chosen }));
   const about =
     "MAX (▲) wants a high value and MIN (▼) a low one. Minimax looks at every branch. Alpha-beta finds the same value, but skips what cannot change it.";
   return h(
@@ -45,27 +51,25 @@ export function learnPage({ query, signal }) {
 
 /** @param {URLSearchParams} given @param {Race} race */
 function typedInputs(given, race) {
+  const searched = given.get("lists") ?? EXERCISE;
   const lists = h("input", {
     class: "code",
-    value: given.get("lists") ?? EXERCISE,
+    value: searched,
+    oninput: (event) => (lastTyped = event.target.value),
     required: true,
     maxlength: 10_000,
     spellcheck: "false",
   });
-  const search = () => race.run({ lists: lists.value });
-  search();
+  lastTyped = draft("lists", lists).value;
+  race.run({ lists: searched });
+  const search = () => race.run({ lists: lists.value.toWellFormed() });
   return form(search, field("Nested lists of leaves", lists), h("button", { class: "primary" }, "Search"));
 }
 
 /** @param {GameName} game @param {URLSearchParams} given @param {Race} race */
 function positionInputs(game, given, race) {
   const example = EXAMPLES[game];
-  /** @type {number[]} */
-  let moves = [];
-  for (const move of [...(given.get("moves") ?? example.moves)].map(Number)) {
-    if (positionOf(game, moves).legal.includes(move)) moves.push(move);
-    else break;
-  }
+  let moves = movesIn(game, given.get("moves") ?? example.moves);
   const depths = Object.fromEntries(
     Array.from({ length: example.deepest }, (_, index) => [index + 1, String(index + 1)]),
   );
@@ -77,11 +81,13 @@ function positionInputs(game, given, race) {
     race.run({ game, moves, ply: Number(ply.value) });
   };
   set(moves);
+  const undo = button("Undo", () => set(moves.slice(0, -1)));
+  board.element.dataset.repeats = undo.dataset.repeats = "";
   const buttons = h(
     "div",
     { class: "row" },
     field("Ply", ply),
-    button("Undo", () => set(moves.slice(0, -1))),
+    undo,
     button("Clear", () => set([])),
   );
   return h(
@@ -101,27 +107,32 @@ class Race {
   /** @type {Question | null} */
   #wanted = null;
   #asking = false;
+  /** What was last asked for, as an address has it. @type {Record<string, string>} */
+  #query = {};
   #message = h("p", { class: "hint", role: "status" });
   #trees = h("div", { class: "cards two" });
 
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
-    this.signal = signal;
-    this.stepper = new Stepper("Step", (step) => this.#show(step), AUTOPLAY_MS, signal);
-    this.element = h("div", { class: "stack loose" }, this.#message, this.stepper.element, this.#trees);
+  /** @param {Visit} visit */
+  constructor(visit) {
+    this.visit = visit;
+    /** The step at which the address has the first search stand. Any other is shown finished. */
+    this.firstStep = Number.parseInt(visit.query.get("step") ?? "");
+    this.stepper = new Stepper("Step", (step) => this.#show(step), AUTOPLAY_MS, visit.signal);
+    const steering = h("div", { class: "row tight steering" }, this.stepper.element, copyLinkButton());
+    this.element = h("div", { class: "stack loose" }, this.#message, steering, this.#trees);
   }
 
   /** Search this. While the server is busy, only the latest wish is kept. @param {Question} question */
   async run(question) {
-    const address =
+    this.#query =
       "lists" in question
         ? question
         : { game: question.game, moves: question.moves.join("") || "start", ply: String(question.ply) };
-    history.replaceState(null, "", link("learn", address));
+    this.visit.setQuery({ ...this.#query, step: this.firstStep >= 0 ? String(this.firstStep) : "" });
     this.#wanted = question;
     if (this.#asking) return;
     this.#asking = true;
-    while (this.#wanted && !this.signal.aborted) {
+    while (this.#wanted && !this.visit.signal.aborted) {
       const asked = this.#wanted;
       this.#wanted = null;
       await this.#ask(asked);
@@ -144,18 +155,22 @@ class Race {
       this.#message.textContent = "";
     } catch (error) {
       this.#views = [];
-      this.#message.textContent = error instanceof Error ? error.message : String(error);
+      this.#message.textContent = explain(error);
     }
     this.#trees.ariaBusy = "false";
     this.stepper.element.hidden = !this.#views.length;
     fill(this.#trees, ...this.#views.map((view) => view.element));
     this.#moments = [...new Set(this.#views.flatMap((view) => view.moments))].sort((a, b) => a - b);
-    this.#show(this.#moments.length - 1);
+    const last = this.#moments.length - 1;
+    this.#show(this.firstStep >= 0 ? Math.min(this.firstStep, last) : last);
+    this.firstStep = NaN;
   }
 
   /** @param {number} step */
   #show(step) {
-    this.stepper.show(step, this.#moments.length - 1);
+    const last = this.#moments.length - 1;
+    this.visit.setQuery({ ...this.#query, step: step < last ? String(step) : "" });
+    this.stepper.show(step, last);
     for (const view of this.#views) view.show(this.#moments[step]);
   }
 }

@@ -1,27 +1,40 @@
 // A live match. Players and watchers get the same view.
 
-import { go } from "../core/address.js";
+import { link } from "../core/address.js";
 import { connection } from "../core/connection.js";
-import { every, fill, h, onKey, setTitle } from "../core/dom.js";
+import { every, fill, h, onKey, redraw } from "../core/dom.js";
+import { go } from "../core/navigation.js";
 import { announce, sound, toast } from "../core/notices.js";
+import { explain } from "../core/problems.js";
+import { otherSeat } from "../core/rules.js";
 import { recall, remember } from "../core/storage.js";
-import { capital, clockText, moveText, nameAt, statusText, terms } from "../core/words.js";
+import { settling } from "../core/taps.js";
+import {
+  clockText,
+  endingText,
+  moveText,
+  nameAt,
+  offerText,
+  statusText,
+  summary,
+  terms,
+} from "../core/words.js";
 import { Board } from "../parts/board.js";
-import { commandButton, controlsFor, offerText } from "../parts/match-controls.js";
+import { MatchControls } from "../parts/match-controls.js";
 import { moveList, showMoves } from "../parts/moves.js";
 import { seatLabel } from "../parts/players.js";
-import { sharePanel } from "../parts/share.js";
+import { copyLinkButton, sharePanel } from "../parts/share.js";
 
 const TICK_MS = 100;
 const LOW_MS = 10_000;
 /** @type {Seat[]} */
 const SEATS = [1, 2];
 
-/** @param {Visit} visit */
-export async function matchPage({ id, signal }) {
-  const watch = { type: "watch", match: id };
+/** Watching a match is also what tells the server that its player is there. @param {Visit} visit */
+export default async function matchPage({ id, signal, setTitle }) {
+  const watch = () => ({ type: "watch", match: id, hidden: document.hidden });
   signal.addEventListener("abort", () => connection.tell({ type: "unwatch", match: id }));
-  const view = new MatchView(await connection.request(watch));
+  const view = new MatchView(await connection.request(watch(), signal), setTitle);
   connection.on("state", (state) => state.match === id && view.update(state), signal);
   connection.on(
     "presence",
@@ -30,12 +43,13 @@ export async function matchPage({ id, signal }) {
   );
   const resync = () => {
     view.updatePresence([null, null]); // The server will say so again if someone is still away.
-    connection.tell(watch);
+    connection.tell(watch());
   };
-  connection.on("sync", resync, signal);
+  connection.on("sync", resync, signal); // That also comes when the tab is back in sight.
+  const tellIfHidden = () => document.hidden && connection.online && connection.tell(watch());
+  document.addEventListener("visibilitychange", tellIfHidden, { signal });
   onKey((key) => view.board.press(key), signal);
   every(() => view.tick(), TICK_MS, signal);
-  // Nobody should be paired with someone who has wandered off to another page.
   signal.addEventListener(
     "abort",
     () => view.state.seeking && view.seat && connection.tell({ type: "abort", match: id }),
@@ -56,29 +70,32 @@ class MatchView {
     h("div", { class: "bar" }, this.#names[index], this.#away[index], this.#clocks[index]),
   );
   #status = h("h1", { class: "status" });
+  #detail = h("p", { class: "detail" });
   #terms = h("span", { class: "quiet grow" });
-  #countdown = h("p", { class: "hint" });
-  #claim = h("div", { class: "row" });
+  #countdown = h("p", { class: "hint countdown" });
+  #claim = h("div", { class: "controls" });
   #invitation = h("div");
-  #controls = h("div", { class: "row controls" });
   #moves = moveList();
 
-  /** @param {State} state */
-  constructor(state) {
+  /** @param {State} state @param {Visit["setTitle"]} setTitle */
+  constructor(state, setTitle) {
     this.state = state;
+    this.setTitle = setTitle;
     /** @type {Seat | null} */
     this.seat = null;
     this.board = new Board(state.game, (move) => this.#play(move));
+    this.controls = new MatchControls(state.match);
     const panel = h(
       "section",
       { class: "panel card" },
-      this.#status,
+      h("div", {}, this.#status, this.#detail),
+      this.#invitation,
+      this.controls.element,
       this.#countdown,
       this.#claim,
-      this.#invitation,
-      this.#controls,
+      this.#moves,
+      h("div", { class: "row small footer" }, this.#terms, copyLinkButton(), soundSwitch()),
     );
-    panel.append(this.#moves, h("div", { class: "row small" }, this.#terms, soundSwitch()));
     this.element = h("div", { class: `table ${state.game}` }, ...this.#bars, this.board.element, panel);
     this.update(state);
   }
@@ -91,7 +108,7 @@ class MatchView {
     this.seat ??= connection.seatIn(state);
     this.#receivedAt = performance.now();
     if (String(state.moves) !== String(before.moves) || state.status !== "playing") this.#pending = null;
-    this.#draw();
+    this.#draw(state.version > before.version);
     if (state.version > before.version) this.#tell(before);
     if (state.next && !before.next && this.seat)
       go(`match/${state.next}`, { replace: state.players.includes(null) });
@@ -110,45 +127,51 @@ class MatchView {
 
   /** Draw what changes with time alone. */
   tick() {
-    const { clock, status } = this.state;
+    const { state, seat } = this;
+    const { clock, status } = state;
     const elapsedMs = performance.now() - this.#receivedAt;
-    SEATS.forEach((seat, index) => {
-      const leftMs = clock ? clock.remaining_ms[index] - (clock.running === seat ? elapsedMs : 0) : Infinity;
+    SEATS.forEach((each, index) => {
+      const leftMs = clock ? clock.remaining_ms[index] - (clock.running === each ? elapsedMs : 0) : Infinity;
       this.#clocks[index].textContent = clock ? clockText(leftMs) : "";
       this.#clocks[index].classList.toggle("low", leftMs < LOW_MS);
-      this.#away[index].hidden = status !== "playing" || this.#claimableAt[index] === null;
+      const isAway = this.#claimableAt[index] !== null || clock?.waiting_for?.includes(each);
+      this.#away[index].hidden = status !== "playing" || each === seat || !isAway;
     });
-    const claimableAt = this.seat && status === "playing" ? this.#claimableAt[2 - this.seat] : null;
+    const claimableAt = seat && status === "playing" ? this.#claimableAt[otherSeat(seat) - 1] : null;
     const claimInMs = claimableAt === null ? null : claimableAt - performance.now();
-    const claimable = claimInMs !== null && claimInMs <= 0;
-    const remedy =
-      this.state.moves.length - (this.state.set_plies ?? 0) < 2 ? "call it off" : "claim the win";
-    if (claimable !== this.#claim.hasChildNodes())
-      fill(this.#claim, claimable && commandButton(this.state, capital(remedy), "claim", "primary"));
-    this.#countdown.textContent = countdownText(
-      remedy,
-      claimInMs,
-      clock?.first_move_ms ? clock.first_move_ms - elapsedMs : null,
-    );
+    const claimable = isUnderWay(state) && claimInMs !== null && claimInMs <= 0;
+    const claim = () => [claimable && settling(this.controls.command("Claim the win", "claim", "primary"))];
+    redraw(this.#claim, String(claimable), claim);
+    this.#countdown.textContent =
+      firstMoveText(state, seat, elapsedMs) || (claimInMs === null ? "" : absenceText(state, claimInMs));
   }
 
-  #draw() {
+  /** @param {boolean} isNews */
+  #draw(isNews) {
     const { state, seat } = this;
-    const status = statusText(state, seat);
-    setTitle(status);
+    const status = headline(state, seat);
+    this.setTitle(status);
     this.#status.textContent = status;
-    this.#terms.textContent = terms(state) + (seat || state.status !== "playing" ? "" : " · watching");
+    const isWaiting = state.status === "waiting";
+    this.#detail.textContent = isWaiting ? terms(state) : endingText(state, seat);
+    this.#terms.textContent = isWaiting ? "" : terms(state) + (seat || !state.turn ? "" : " · watching");
     SEATS.forEach((each, index) => {
-      fill(this.#names[index], seatLabel(state, each));
+      const shown = JSON.stringify([state.players, state.ratings, state.rated]);
+      redraw(this.#names[index], shown, () => [seatLabel(state, each)]);
       this.#bars[index].className =
         `bar ${each === (seat ?? 1) ? "near" : "far"} ${state.turn === each ? "to-move" : ""}`;
     });
-    const inviting = state.status === "waiting" && seat && !state.seeking && !state.challenged;
-    this.element.classList.toggle("waiting", state.status === "waiting");
+    // A waiting match is laid out differently, so a tap that was meant for it must not land on the board.
+    if (isNews && this.element.dataset.status === "waiting" && !isWaiting) settling(this.element);
+    this.element.dataset.status = state.status;
+    const inviting = isWaiting && seat && !state.seeking && !state.challenged;
     if (Boolean(inviting) !== this.#invitation.hasChildNodes()) {
-      fill(this.#invitation, inviting && sharePanel(`match/${state.match}`, "The link for your friend"));
+      fill(
+        this.#invitation,
+        inviting && sharePanel(link(`match/${state.match}`), "The link for your friend"),
+      );
     }
-    fill(this.#controls, ...controlsFor(state, seat));
+    this.controls.show(state, seat, isNews);
     showMoves(this.#moves, state.game, state.moves);
     this.#drawBoard();
     this.tick();
@@ -160,7 +183,7 @@ class MatchView {
     else this.board.show(moves, { legal: this.seat && turn === this.seat ? legal : [] });
   }
 
-  /** @param {number} move */
+  /** A move is drawn at once, and waits out a drop of the connection. @param {number} move */
   async #play(move) {
     const { match, version } = this.state;
     this.#pending = move;
@@ -170,7 +193,8 @@ class MatchView {
     } catch (error) {
       this.#pending = null;
       this.#drawBoard();
-      toast([error instanceof Error ? error.message : String(error)]);
+      const isStale = /** @type {{code?: string}} */ (error).code === "stale_version";
+      toast(isStale ? "The position changed before your move arrived." : explain(error));
     }
   }
 
@@ -179,13 +203,13 @@ class MatchView {
     const { state, seat } = this;
     const gained = state.moves.length - before.moves.length;
     const said = [gained > 0 && moveText(state.game, state.moves), gained < 0 && "A move was taken back."];
-    if (gained || state.status !== before.status) said.push(`${statusText(state, seat)}.`);
+    if (gained || state.status !== before.status) said.push(summary(state, seat));
     for (const [kind, offerer] of /** @type {[OfferKind, Seat][]} */ (Object.entries(state.offers ?? {}))) {
       if (offerer !== seat && !before.offers?.[kind]) said.push(offerText(state, kind, offerer));
     }
-    const nothingElse = !gained && state.status === before.status && !state.next;
+    const nothingElse = seat && !gained && state.status === before.status && !state.next;
     for (const kind of nothingElse ? Object.keys(before.offers ?? {}) : []) {
-      if (!(kind in (state.offers ?? {}))) toast([`The ${kind} is off.`]);
+      if (!(kind in (state.offers ?? {}))) toast(`The ${kind} is off.`);
     }
     if (said.some(Boolean)) announce(said.filter(Boolean).join(" "));
     if (state.status !== before.status)
@@ -194,12 +218,40 @@ class MatchView {
   }
 }
 
-/** @param {string} remedy @param {number | null} claimInMs @param {number | null} firstMoveMs */
-function countdownText(remedy, claimInMs, firstMoveMs) {
-  const seconds = (/** @type {number} */ ms) => Math.max(0, Math.ceil(ms / 1000));
-  if (claimInMs !== null)
-    return `Your opponent has left.${claimInMs > 0 ? ` You can ${remedy} in ${seconds(claimInMs)} s.` : ""}`;
-  return firstMoveMs === null ? "" : `${seconds(firstMoveMs)} s to make the first move.`;
+/** @param {State} state */
+const isUnderWay = (state) => state.moves.length - (state.set_plies ?? 0) >= 2;
+
+/** @param {number} ms */
+const seconds = (ms) => Math.max(0, Math.ceil(ms / 1000));
+
+/** @param {State} state @param {Seat | null} seat */
+function headline(state, seat) {
+  if (state.status !== "waiting") return statusText(state, seat);
+  const [host, guest] = state.players[0] ? SEATS : SEATS.toReversed();
+  if (state.challenged)
+    return state.challenged === connection.player?.name
+      ? `${nameAt(state, host)} challenges you`
+      : `Waiting for ${nameAt(state, guest)}`;
+  return seat ? statusText(state, seat) : `${nameAt(state, host)} invites you to play`;
+}
+
+/** @param {State} state @param {Seat | null} seat @param {number} elapsedMs */
+function firstMoveText(state, seat, elapsedMs) {
+  const { first_move_ms: dueMs, waiting_for: awaited = [] } = state.clock ?? {};
+  if (dueMs === undefined || !state.turn) return "";
+  const left = seconds(dueMs - elapsedMs);
+  const missing = awaited.filter((each) => each !== seat).map((each) => nameAt(state, each));
+  if (missing.length) {
+    const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    return `Waiting up to ${time} for ${missing.join(" and ")} to come to the board. No clock runs meanwhile.`;
+  }
+  return `${state.turn === seat ? "You have" : `${nameAt(state, state.turn)} has`} ${left} s to make the first move.`;
+}
+
+/** @param {State} state @param {number} claimInMs */
+function absenceText(state, claimInMs) {
+  if (!isUnderWay(state)) return "Your opponent is not at the board. You can wait, or abort.";
+  return `Your opponent has left.${claimInMs > 0 ? ` You can claim the win in ${seconds(claimInMs)} s.` : ""}`;
 }
 
 function soundSwitch() {

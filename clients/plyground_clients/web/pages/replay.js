@@ -1,37 +1,49 @@
 // A stored match, explained. From any position one can try other moves, or play on against a bot.
 
-import { api, go, link } from "../core/address.js";
+import { link } from "../core/address.js";
+import { api } from "../core/api.js";
 import { connection } from "../core/connection.js";
-import { button, field, fill, form, h, onKey, select, setTitle } from "../core/dom.js";
-import { announce, attempt } from "../core/notices.js";
-import { GAMES, positionOf, turnAfter } from "../core/rules.js";
-import { moveText, nameAt, statusText } from "../core/words.js";
+import { button, fill, h, onKey, redraw } from "../core/dom.js";
+import { announce } from "../core/notices.js";
+import { explain } from "../core/problems.js";
+import { GAMES, movesIn, positionOf, turnAfter } from "../core/rules.js";
+import { endingText, moveText, nameAt, statusText } from "../core/words.js";
 import { Board } from "../parts/board.js";
 import { levels } from "../parts/bots.js";
 import { Explorer } from "../parts/explorer.js";
 import { graphLegend, showGraph, signsOf } from "../parts/graph.js";
 import { moveList, showMoves } from "../parts/moves.js";
-import { stateIn } from "../parts/pasted.js";
+import { PlayOn } from "../parts/play-on.js";
 import { seatLabel } from "../parts/players.js";
 import { Retry } from "../parts/retry.js";
+import { copyLinkButton } from "../parts/share.js";
+import { spell, stateIn } from "../parts/spelled.js";
 import { Stepper } from "../parts/stepper.js";
 import { mistakesOf, valueLabels, verdict } from "../parts/values.js";
 
 const AUTOPLAY_MS = 900;
 
 /** @param {Visit} visit */
-export async function replayPage({ id, query, signal }) {
+export default async function replayPage(visit) {
+  const { id, query, signal } = visit;
   const [state, bots] = await Promise.all([
     id ? api(`matches/${id}`) : stateIn(query),
     levels(),
     connection.ready(),
   ]);
-  setTitle(`${nameAt(state, 1)} vs ${nameAt(state, 2)}`);
-  const view = new ReplayView(state, bots, signal);
-  view.goTo(Number.parseInt(query.get("ply") ?? "") || 0);
+  signal.throwIfAborted();
+  visit.setTitle(isExploring(state) ? "Explore" : `${nameAt(state, 1)} vs ${nameAt(state, 2)}`);
+  const view = new ReplayView(state, bots, visit);
+  await view.restore(query);
   onKey((key) => view.board.press(key), signal);
   return view.element;
 }
+
+/** Whether there is no match, only an empty board to try moves on. @param {State} state */
+const isExploring = (state) => !state.match && !state.moves.length;
+
+/** @param {number[]} line @param {number[]} start */
+const beginsWith = (line, start) => start.every((move, index) => move === line[index]);
 
 class ReplayView {
   #ply = 0;
@@ -48,53 +60,100 @@ class ReplayView {
   #graph = h("div");
   #moves = moveList();
   #retryButtons = h("div", { class: "row" });
-  #panel = h("section", { class: "panel card" });
+  #body = h("div", { class: "stack" });
 
-  /** @param {State} state @param {Record<string, string>} bots @param {AbortSignal} signal */
-  constructor(state, bots, signal) {
+  /** @param {State} state @param {Record<string, string>} bots @param {Visit} visit */
+  constructor(state, bots, visit) {
     this.state = state;
-    this.signal = signal;
+    this.visit = visit;
     /** The moves being stepped through: the match's, or a line that was tried. */
     this.line = state.moves;
     this.board = new Board(state.game, (move) => (this.#retry ? this.#retry.answer(move) : this.#try(move)));
-    this.stepper = new Stepper("Ply", (ply) => this.goTo(ply), AUTOPLAY_MS, signal);
-    this.explorer = new Explorer(state.game, !state.moves.length, (move) => this.#try(move));
-    const bot = select(bots, "medium");
-    this.playOn = form(
-      attempt(() => this.#playOn(bot.value)),
-      field("Play on from here against", bot),
-      h("button", {}, "Play on"),
+    this.board.element.dataset.repeats = "";
+    this.stepper = new Stepper("Ply", (ply) => this.#goTo(ply), AUTOPLAY_MS, visit.signal);
+    const showInAddress = () => this.#showInAddress();
+    const explorerIsOpen = (visit.query.get("explorer") ?? this.#usualExplorer) === "open";
+    this.explorer = new Explorer(state.game, explorerIsOpen, (move) => this.#try(move), showInAddress);
+    this.playOn = new PlayOn(state, bots, visit.query, showInAddress);
+    this.#showReplay();
+    const seat = connection.seatIn(state);
+    const status = isExploring(state) ? "Explore" : statusText(state, seat);
+    const title = h(
+      "div",
+      { class: "grow" },
+      h("h1", { class: "status" }, status, state.imported && state.match && " (imported)"),
+      h("p", { class: "detail" }, endingText(state, seat)),
     );
-    const status =
-      state.match || state.moves.length ? statusText(state, connection.seatIn(state)) : "Explore";
-    const title = h("h1", { class: "status" }, status, state.imported && state.match && " (imported)");
-    this.parts = [
-      this.stepper.element,
-      this.#comment,
-      this.#lineActions,
-      this.explorer.element,
-      this.#graph,
-      state.moves.length > 0 && graphLegend(),
-      this.#moves,
-      this.#retryButtons,
-      this.playOn,
-    ];
-    this.title = title;
-    fill(this.#panel, title, ...this.parts);
+    const heading = h("div", { class: "row tight" }, title, copyLinkButton());
+    const panel = h("section", { class: "panel card" }, heading, this.#body, this.playOn.element);
     const bars = h("div", { class: "bar far both" }, seatLabel(state, 1), seatLabel(state, 2));
-    this.element = h("div", { class: `table replay ${state.game}` }, bars, this.board.element, this.#panel);
+    this.element = h("div", { class: `table replay ${state.game}` }, bars, this.board.element, panel);
   }
 
-  /** @param {number} ply */
-  goTo(ply) {
-    this.#ply = Math.max(0, Math.min(ply, this.line.length));
-    this.#draw();
-    announce(this.#comment.textContent ?? "");
-    this.#analyse();
+  /** Show what an address says. @param {URLSearchParams} query */
+  async restore(query) {
+    const line = movesIn(this.state.game, query.get("line") ?? "");
+    if (!beginsWith(this.state.moves, line)) this.line = line;
+    const ply = Number.parseInt(query.get("ply") ?? "");
+    const analysing = this.#goTo(Number.isNaN(ply) ? line.length || this.#usualPly : ply);
+    const seat = /** @type {Seat} */ (Number(query.get("retry")));
+    if (!seat) return;
+    await analysing;
+    if (this.#main && mistakesOf(this.#main, seat).length) this.#startRetry(this.#main, seat, query);
+  }
+
+  /** A stored match opens at its start. Moves that someone gave are shown where they lead. */
+  get #usualPly() {
+    return this.state.match && this.#onMainLine ? 0 : this.line.length;
+  }
+
+  get #usualExplorer() {
+    return isExploring(this.state) ? "open" : "closed";
   }
 
   get #onMainLine() {
     return this.line === this.state.moves;
+  }
+
+  /** How many moves the line shares with the match. */
+  get #fork() {
+    const differing = this.line.findIndex((move, index) => move !== this.state.moves[index]);
+    return differing < 0 ? this.line.length : differing;
+  }
+
+  /** The visitor's own side, or else that of the move which they tried, or else the one to move. */
+  get #side() {
+    const hasTried = !isExploring(this.state) && this.#ply > this.#fork;
+    return connection.seatIn(this.state) ?? turnAfter(hasTried ? this.#fork : this.#ply);
+  }
+
+  #showInAddress() {
+    const explorer = this.explorer.element.open ? "open" : "closed";
+    this.visit.setQuery({
+      ...(this.state.match ? {} : spell(this.state)),
+      explorer: explorer === this.#usualExplorer ? "" : explorer,
+      ...this.playOn.chosen,
+      line: this.#onMainLine ? "" : this.line.join(""),
+      ply: this.#ply || this.#usualPly ? String(this.#ply) : "",
+      ...this.#retry?.query,
+    });
+  }
+
+  #showReplay() {
+    this.#retry = null;
+    this.stepper.element.hidden = false;
+    const legend = this.state.moves.length > 0 && graphLegend();
+    fill(this.#body, this.stepper.element, this.#comment, this.#lineActions, this.explorer.element);
+    this.#body.append(this.#graph, legend || "", this.#moves, this.#retryButtons);
+  }
+
+  /** @param {number} ply */
+  #goTo(ply) {
+    this.#ply = Math.max(0, Math.min(ply, this.line.length));
+    this.#draw();
+    this.#showInAddress();
+    announce(this.#comment.textContent ?? "");
+    return this.#analyse();
   }
 
   /** @param {number} plies */
@@ -106,20 +165,25 @@ class ReplayView {
     if (this.#retry) return;
     const { game, notes = [] } = this.state;
     const moves = this.line.slice(0, this.#ply);
-    const { legal } = positionOf(game, moves);
     const here = this.#at(this.#ply);
-    this.board.show(moves, { legal, labels: here && valueLabels(here) });
+    this.board.show(moves, { legal: positionOf(game, moves).legal, labels: here && valueLabels(here) });
     this.explorer.show(moves, here);
     this.stepper.show(this.#ply, this.line.length);
-    this.playOn.hidden = !legal.length;
+    this.playOn.show(moves, this.#side);
     this.#comment.textContent = this.#commentOn(moves);
-    fill(this.#lineActions, ...this.#actionsHere());
     const main = this.#main;
+    redraw(this.#lineActions, this.#onMainLine ? `${this.#ply} ${Boolean(main)}` : "", () =>
+      this.#actionsHere(),
+    );
     const signs =
       main && this.#onMainLine
         ? this.line.map((_, index) => Object.values(signsOf(main, notes, index)).join(""))
         : [];
-    showMoves(this.#moves, game, this.line, { current: this.#ply, signs, onPick: (ply) => this.goTo(ply) });
+    showMoves(this.#moves, game, this.line, {
+      current: this.#ply,
+      signs,
+      onPick: (ply) => this.#follow(this.line, ply),
+    });
     if (main && this.state.moves.length)
       showGraph(this.#graph, this.state, main, this.#onMainLine ? this.#ply : -1, (ply) =>
         this.#follow(this.state.moves, ply),
@@ -135,7 +199,7 @@ class ReplayView {
       before ? verdict(game, before, moves[moves.length - 1]) : moveText(game, moves),
       this.#onMainLine &&
         notes[moves.length - 1]?.gamble &&
-        "The bot gambled: it chose as a hopeful person would, not by its search.",
+        "The bot gambled here: it picked a move that a person might play.",
       here?.tricky &&
         `Tricky: the human model goes wrong here ${Math.round(100 * (here.error_chance ?? 0))}% of the time.`,
       here && !moves.length && "W3 wins in 3 moves, L3 loses in 3, = draws. Play any move to try it.",
@@ -148,18 +212,20 @@ class ReplayView {
   /** @returns {Child[]} */
   #actionsHere() {
     const { moves, status, match } = this.state;
-    if (status === "playing")
+    if (status === "playing" || status === "waiting")
       return [h("a", { class: "button", href: link(`match/${match}`) }, "Watch it live")];
-    if (!this.#onMainLine) {
-      const fork = moves.findIndex((move, index) => move !== this.line[index]);
-      return [button("Back to the match", () => this.#follow(moves, fork < 0 ? moves.length : fork))];
-    }
+    if (!this.#onMainLine)
+      return [
+        button(isExploring(this.state) ? "Clear the board" : "Back to the match", () =>
+          this.#follow(moves, this.#fork),
+        ),
+      ];
     const lesson = this.#main?.[this.#ply - 1]?.lesson;
     if (!lesson) return [];
     const line = [...moves.slice(0, this.#ply - 1), ...lesson.line];
     return [
       button(lesson.kind === "missed_win" ? "Show the missed win" : "Show the refutation", () =>
-        this.#follow(line, line.length),
+        this.#follow(beginsWith(moves, line) ? moves : line, line.length),
       ),
     ];
   }
@@ -167,15 +233,17 @@ class ReplayView {
   /** @param {number} move */
   #try(move) {
     const tried = [...this.line.slice(0, this.#ply), move];
-    const leadsOn = (/** @type {number[]} */ line) => tried.every((each, index) => each === line[index]);
-    this.#follow([this.state.moves, this.line].find(leadsOn) ?? tried, tried.length);
+    this.#follow(
+      [this.state.moves, this.line].find((line) => beginsWith(line, tried)) ?? tried,
+      tried.length,
+    );
   }
 
   /** @param {number[]} line @param {number} ply */
   #follow(line, ply) {
     this.stepper.stop();
     this.line = line;
-    this.goTo(ply);
+    this.#goTo(ply);
   }
 
   /** Ask for what is missing, one question at a time, so that quick clicking queues nothing up. */
@@ -183,14 +251,10 @@ class ReplayView {
     const { game, match } = this.state;
     const line = this.#main ? this.line : this.state.moves;
     const lastChoice = positionOf(game, line).legal.length ? line.length : line.length - 1;
-    if (
-      this.#asking ||
-      this.signal.aborted ||
-      (this.#main && this.#at(lastChoice)) ||
-      (this.#refusal && !this.#main)
-    )
-      return;
+    const isKnown = this.#main ? this.#at(lastChoice) : this.#refusal;
+    if (this.#asking || this.visit.signal.aborted || isKnown) return;
     this.#asking = true;
+    this.#comment.ariaBusy = "true";
     try {
       const reply = await connection.request(
         this.#main || !match ? { type: "analyze", game, moves: line } : { type: "analyze", match },
@@ -201,9 +265,10 @@ class ReplayView {
       if (!this.#main) this.#offerRetry((this.#main = plies));
       this.#refusal = "";
     } catch (error) {
-      this.#refusal = `No values: ${error instanceof Error ? error.message : error}`;
+      this.#refusal = `No values: ${explain(error)}`;
     }
     this.#asking = false;
+    this.#comment.ariaBusy = "false";
     this.#draw();
     if (!this.#refusal) this.#analyse();
   }
@@ -212,46 +277,30 @@ class ReplayView {
   #offerRetry(plies) {
     const own = connection.seatIn(this.state);
     const buttons = (own ? [own] : /** @type {Seat[]} */ ([1, 2])).map((seat) => {
-      const mistakes = mistakesOf(plies, seat);
+      const count = mistakesOf(plies, seat).length;
       const whose = own ? "my" : `${GAMES[this.state.game].sides[seat - 1]}'s`;
-      return (
-        mistakes.length > 0 &&
-        button(
-          `Retry ${whose} mistakes (${mistakes.length})`,
-          () => this.#startRetry(mistakes),
-          own ? "primary" : "",
-        )
-      );
+      const start = () => this.#startRetry(plies, seat, new URLSearchParams());
+      return count > 0 && button(`Retry ${whose} mistakes (${count})`, start, own ? "primary" : "");
     });
     fill(this.#retryButtons, ...buttons);
   }
 
-  /** @param {PlyAnalysis[]} mistakes */
-  #startRetry(mistakes) {
+  /** @param {PlyAnalysis[]} plies @param {Seat} seat @param {URLSearchParams} query */
+  #startRetry(plies, seat, query) {
     this.stepper.stop();
     this.stepper.element.hidden = true;
-    this.#retry = new Retry(this.state, mistakes, this.board, () => {
-      this.#retry = null;
-      this.stepper.element.hidden = false;
-      fill(this.#panel, this.title, ...this.parts);
-      this.#draw();
+    const onDone = () => {
+      this.#showReplay();
+      this.#goTo(this.#ply);
+    };
+    const { board, playOn } = this;
+    this.#retry = new Retry(this.state, plies, seat, {
+      board,
+      playOn,
+      onChange: () => this.#showInAddress(),
+      onDone,
     });
-    fill(this.#panel, this.title, this.#retry.element);
-  }
-
-  /** @param {string} opponent */
-  async #playOn(opponent) {
-    const moves = this.line.slice(0, this.#ply);
-    const created = await connection.request({
-      type: "create",
-      game: this.state.game,
-      opponent,
-      moves,
-      seat: turnAfter(moves.length),
-    });
-    const here = new URL(location.href);
-    here.searchParams.set("ply", String(this.#onMainLine ? this.#ply : 0));
-    history.replaceState(null, "", here);
-    go(`match/${created.match}`);
+    fill(this.#body, this.#retry.element);
+    this.#retry.start(query);
   }
 }

@@ -1,26 +1,25 @@
 // Choosing a bot.
 
-import { api } from "../core/address.js";
+import { serverFacts } from "../core/api.js";
 import { field, form, h, select } from "../core/dom.js";
+import { disclosure, draft } from "../core/drafts.js";
+import { attempt } from "../core/notices.js";
 import { capital } from "../core/words.js";
 
+const ALGORITHMS = { alphabeta: "Alpha-beta", minimax: "Minimax", perfect: "Solver" };
 const OPPONENTS = { optimal: "never errs", human: "errs like people", adaptive: "shows who they are" };
-
-/** @type {string[] | undefined} */
-let known;
 
 /** The server's levels, weakest first, as labels by name. @returns {Promise<Record<string, string>>} */
 export async function levels() {
-  known ??= /** @type {string[]} */ ((await api("server")).levels);
-  return Object.fromEntries(known.map((level) => [level, capital(level)]));
+  return Object.fromEntries((await serverFacts()).levels.map((level) => [level, capital(level)]));
 }
 
-/** @param {(spec: string) => unknown} onPlay */
+/** @param {(spec: string) => Promise<unknown>} onPlay */
 export function customBot(onPlay) {
-  const algorithm = select({ alphabeta: "Alpha-beta", minimax: "Minimax", perfect: "Solver" }, "alphabeta");
-  const ply = h("input", { type: "number", min: 1, max: 42, value: 6, required: true });
-  const gamble = h("input", { type: "number", min: 0, max: 100, value: 0, required: true });
-  const opponent = select(OPPONENTS, "optimal");
+  const algorithm = draft("algorithm", select(ALGORITHMS, "alphabeta"));
+  const ply = draft("ply", h("input", { type: "number", min: 1, max: 42, value: 6, required: true }));
+  const gamble = draft("gamble", h("input", { type: "number", min: 0, max: 100, value: 0, required: true }));
+  const opponent = draft("opponent", select(OPPONENTS, "optimal"));
   const spec = () => {
     const options = [`ply=${ply.valueAsNumber}`];
     if (gamble.valueAsNumber) options.push(`gamble=${gamble.valueAsNumber / 100}`);
@@ -33,10 +32,10 @@ export function customBot(onPlay) {
     field("Gambles, in %", gamble),
     field("Assumes a player who", opponent),
   ];
-  return h(
-    "details",
-    {},
-    h("summary", {}, "Custom"),
-    form(() => onPlay(spec()), ...fields, h("button", { class: "primary" }, "Play this bot")),
+  const play = attempt(() => onPlay(spec()));
+  return disclosure(
+    "Custom bot",
+    false,
+    form(play, ...fields, h("button", { class: "primary" }, "Play this bot")),
   );
 }

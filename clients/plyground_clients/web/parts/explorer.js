@@ -1,15 +1,15 @@
 // What was played from a position in the stored matches, beside each move's exact value.
 
-import { api } from "../core/address.js";
+import { api } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
+import { explain } from "../core/problems.js";
 import { GAMES, turnAfter } from "../core/rules.js";
 import { valueLabels } from "./values.js";
 
 const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
-let leftOpen = false;
 
 export class Explorer {
-  #body = h("div");
+  #body = h("div", { class: "results" });
   element = h("details", { class: "explorer" }, h("summary", {}, "Explorer"), this.#body);
   /** Each position's counts, or why there are none. @type {Map<string, Continuation[] | string>} */
   #known = new Map();
@@ -19,14 +19,14 @@ export class Explorer {
   /** @type {PlyAnalysis | undefined} */
   #values;
 
-  /** @param {GameName} game @param {boolean} open @param {(move: number) => void} onPick */
-  constructor(game, open, onPick) {
-    this.element.open = open || leftOpen;
+  /** @param {GameName} game @param {boolean} open @param {(move: number) => void} onPick @param {() => void} onToggle */
+  constructor(game, open, onPick, onToggle) {
+    this.element.open = open;
     this.game = game;
     this.onPick = onPick;
     this.element.addEventListener("toggle", () => {
-      leftOpen = this.element.open;
       this.#draw();
+      onToggle();
     });
   }
 
@@ -39,7 +39,7 @@ export class Explorer {
 
   #draw() {
     const found = this.#known.get(this.#moves.join(""));
-    this.#body.ariaBusy = String(found === undefined);
+    this.#body.ariaBusy = String(found === undefined && this.element.open);
     if (found === undefined) this.#ask();
     else if (typeof found === "string") {
       fill(this.#body, h("p", { class: "quiet" }, found));
@@ -56,8 +56,8 @@ export class Explorer {
     if (this.#asking || !this.element.open) return;
     this.#asking = true;
     const moves = this.#moves.join("");
-    const answer = await api("explorer", { game: this.game, moves }).catch((error) => error);
-    this.#known.set(moves, answer.continuations ?? answer.message);
+    const asking = api("explorer", { game: this.game, moves });
+    this.#known.set(moves, await asking.then((answer) => answer.continuations, explain));
     this.#asking = false;
     this.#draw();
   }

@@ -1,41 +1,50 @@
-// Matches from elsewhere. The server reads them and stores nothing: a replay's address holds the whole match.
+// Matches from elsewhere: pasted, dropped or linked. The server reads them and stores nothing.
 
-import { go, link } from "../core/address.js";
+import { BASE, link, queryOf, tidy } from "../core/address.js";
+import { api } from "../core/api.js";
 import { connection } from "../core/connection.js";
+import { go, leaving, route } from "../core/navigation.js";
 import { attempt, toast } from "../core/notices.js";
-import { GAMES, gameOr, positionOf, turnAfter } from "../core/rules.js";
+import { Problem } from "../core/problems.js";
+import { replayOf } from "./spelled.js";
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 // What is left of a message's 16 KiB.
 const MAX_SENT_BYTES = 15_000;
-const SEATS = ["first", "second"];
+const MAX_LINK_CHARACTERS = 50_000;
+// A link in a line of chat. Without its scheme, as address bars show it, it must lead to a match.
+const LINK = /(?:^|[\s(<"])(https?:\/\/\S+|[\w.:-]+\/(?:\S+\/)?(?:match|replay)\b\S*)/;
+const MATCH_PATH = /\/(match|replay)(?:\/([\w-]+))?\/?$/;
 
-/** Go to the replay of a text's first match. @param {string} text @param {{game?: string, base?: number}} [hints] */
-export async function openText(text, hints = {}) {
-  const linked = text.trim().match(/^https?:\S+\/(?:match|replay)\/([\w-]+)\S*$/);
-  if (linked) return go(`replay/${linked[1]}`);
-  const { records, faults, assumptions } = await connection.request({
-    type: "records",
-    text: start(text),
-    ...hints,
-  });
-  if (!records.length) throw new Error(faults[0] ?? "There is no match in that.");
-  go(addressOf(records[0]));
-  for (const sentence of [...faults.slice(0, 1), ...assumptions])
-    toast([sentence.replace(/ --.*/, "")], 8000);
-  if (records.length > 1) toast(["This is the first match. `plyground import` stores them all."], 8000);
+/** Go to the replay of a text's first match, or where its link leads. @param {string} text */
+export async function openText(text) {
+  const signal = leaving();
+  const isOneLine = text.length < MAX_LINK_CHARACTERS && !/^[{[]|\n/.test(text.trim());
+  const linked = isOneLine && text.match(LINK)?.[1];
+  if (linked) {
+    const href = await ownAddressFor(linked);
+    return signal.aborted || go(href);
+  }
+  const command = { type: "records", text: start(text.toWellFormed()), ...hints() };
+  const { records, faults, assumptions } = await connection.act(command, signal);
+  if (!records.length) throw new Problem(faults[0] ?? "There is no match in that.");
+  go(replayOf(records[0]));
+  for (const sentence of [...faults.slice(0, 1), ...assumptions]) toast(sentence, 8000);
+  return records.length > 1 && toast("That holds several matches. This is the first.", 8000);
 }
 
-/** @param {File} file @param {{game?: string, base?: number}} [hints] */
-export async function openFile(file, hints) {
-  const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES).arrayBuffer());
+/** @param {File} file */
+export async function openFile(file) {
+  const content = await file
+    .slice(0, MAX_FILE_BYTES)
+    .arrayBuffer()
+    .catch(() => null);
+  if (!content) throw new Problem("That cannot be read. Choose a file, not a folder.");
+  const bytes = new Uint8Array(content);
   const wide =
     bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : bytes[0] === 0xfe || !bytes[0] ? "utf-16be" : "";
   const text = new TextDecoder(wide || "utf-8").decode(bytes);
-  await openText(
-    text.includes("\ufffd") && !wide ? new TextDecoder("windows-1252").decode(bytes) : text,
-    hints,
-  );
+  await openText(text.includes("\ufffd") && !wide ? new TextDecoder("windows-1252").decode(bytes) : text);
 }
 
 /** Take a dropped file on any page, and pasted moves wherever no field takes them. */
@@ -48,54 +57,42 @@ export function acceptMatches() {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    attempt(() => openFile(file))();
+    if (isAtOwnMatch()) toast("The file was not opened, because that would take you away from your match.");
+    else attempt(() => openFile(file))();
   });
   addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text");
     const typing = event.target instanceof Element && event.target.closest("input, textarea");
-    if (text && !typing && !location.pathname.includes("/match/")) attempt(() => openText(text))();
+    if (text && !typing && !isAtOwnMatch()) attempt(() => openText(text))();
   });
 }
 
-/** The match that a replay's address spells out. @param {URLSearchParams} query @returns {State} */
-export function stateIn(query) {
-  const game = gameOr(query.get("game"));
-  /** @type {number[]} */
-  const moves = [];
-  for (const move of [...(query.get("moves") ?? "")].map(Number)) {
-    if (!positionOf(game, moves).legal.includes(move))
-      throw new Error(`Ply ${moves.length + 1} of these moves is illegal.`);
-    moves.push(move);
-  }
-  const { lines, legal } = positionOf(game, moves);
-  const [said, reason = ""] = (query.get("result") ?? "").split("-");
-  const stated = said ? { winner: said === "1" ? 1 : said === "2" ? 2 : null, reason } : null;
-  const proven = { winner: lines.length ? turnAfter(moves.length - 1) : null, reason: "" };
-  const result = /** @type {State["result"]} */ (legal.length ? stated : proven);
-  const players = SEATS.map((seat, index) => ({
-    name: query.get(seat)?.slice(0, 64) || GAMES[game].sides[index],
-  }));
-  const status = result ? "over" : "aborted";
-  return {
-    match: "",
-    version: 1,
-    game,
-    players,
-    status,
-    moves,
-    turn: null,
-    legal: [],
-    result,
-    created_ms: 0,
-    imported: true,
-  };
+const isAtOwnMatch = () => route().page === "match" && connection.own.has(route().id);
+
+/** What the page for opening matches is set to, however the match reaches us. */
+function hints() {
+  const { page, query } = route();
+  const [game, base] = page === "open" ? [query.get("game"), query.get("base")] : [];
+  return { game: game || undefined, base: base ? Number(base) : undefined };
 }
 
-/** @param {MatchRecord} record */
-function addressOf({ game, players, moves, result }) {
-  const names = SEATS.map((seat, index) => [seat, players[index]?.name.replace(/^\?$/, "") ?? ""]);
-  const ending = result ? `${result.winner ?? "draw"}-${result.reason}` : "";
-  return link("replay", { game, moves: moves.join(""), result: ending, ...Object.fromEntries(names) });
+/** A server has several names, so a link to a match is tried here whatever its host. It is never fetched. @param {string} text */
+async function ownAddressFor(text) {
+  const whole = tidy(/^https?:/.test(text) ? text : `${BASE.protocol}//${text}`);
+  if (!URL.canParse(whole)) throw new Problem("That link is damaged.");
+  const url = new URL(whole);
+  const [, page, id] = url.pathname.match(MATCH_PATH) ?? [];
+  const query = Object.fromEntries(queryOf(url));
+  if (page === "replay" && !id) return link("replay", query);
+  if (!id && url.href.startsWith(BASE.href)) return url.href;
+  if (!id) throw new Problem("That is no link to a match or a replay. Paste the moves instead.");
+  /** @type {State} */
+  const state = await api(`matches/${id}`).catch((error) => {
+    if (error.code !== "no_such_match" || url.origin === BASE.origin) throw error;
+    throw new Problem(`That match is not on this server. Open the link itself, on ${url.host}.`);
+  });
+  const isLive = state.status === "waiting" || state.status === "playing";
+  return page === "match" && isLive ? link(`match/${state.match}`) : link(`replay/${state.match}`, query);
 }
 
 /** Return as much of a text as a message holds. A Kaggle episode's bulk is boards that nobody reads. @param {string} text */

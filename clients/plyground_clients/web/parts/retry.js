@@ -2,61 +2,111 @@
 
 import { button, fill, h } from "../core/dom.js";
 import { announce } from "../core/notices.js";
-import { GAMES, positionOf, turnAfter } from "../core/rules.js";
-import { isGood, valueLabels, verdict } from "./values.js";
+import { GAMES, positionOf } from "../core/rules.js";
+import { isGood, mistakesOf, valueLabels, verdict } from "./values.js";
 
 export class Retry {
   #index = 0;
+  /** The move that was tried, if one has been. */
+  #tried = 0;
+  #revealed = false;
   element = h("div", { class: "stack" });
 
-  /** @param {State} state @param {PlyAnalysis[]} mistakes @param {import("./board.js").Board} board @param {() => void} onDone */
-  constructor(state, mistakes, board, onDone) {
+  /**
+   * @param {State} state @param {PlyAnalysis[]} plies @param {Seat} seat
+   * @param {{board: import("./board.js").Board, playOn: import("./play-on.js").PlayOn, onChange: () => void, onDone: () => void}} host
+   */
+  constructor(state, plies, seat, host) {
     this.state = state;
-    this.mistakes = mistakes;
-    this.board = board;
-    this.onDone = onDone;
-    this.#ask(0);
+    this.seat = seat;
+    this.mistakes = mistakesOf(plies, seat);
+    this.host = host;
+  }
+
+  /** Where we are, for the address. */
+  get query() {
+    const tried = this.#revealed ? "best" : String(this.#tried || "");
+    return { retry: String(this.seat), mistake: String(this.#index + 1), tried };
+  }
+
+  /** Begin where an address says, or else at the first mistake. @param {URLSearchParams} query */
+  start(query) {
+    const index = Number(query.get("mistake")) - 1;
+    this.#ask(this.mistakes[index] ? index : 0);
+    if (query.get("tried") === "best") this.#reveal();
+    else if (Object.hasOwn(this.#mistake.scores, query.get("tried") ?? ""))
+      this.answer(Number(query.get("tried")));
   }
 
   /** @param {number} move */
-  answer(move, giveUp = false) {
-    const mistake = this.mistakes[this.#index];
-    const good = isGood(mistake, move);
-    // After a wrong move only its own value shows, so that there is still something to find.
+  answer(move) {
+    const mistake = this.#mistake;
     const labels = valueLabels(mistake);
-    this.board.show([...this.#before, move], { labels: good || giveUp ? labels : { [move]: labels[move] } });
-    const more = this.#index + 1 < this.mistakes.length;
-    const next =
-      more && button("Next mistake", () => this.#ask(this.#index + 1), good || giveUp ? "primary" : "");
-    if (good || giveUp)
-      return this.#say(`${good ? "Well found. " : ""}${verdict(this.state.game, mistake, move)}`, next);
-    const again = button("Try again", () => this.#ask(this.#index), "primary");
-    const show = button("Show me", () => this.answer(move, true));
-    return this.#say(`Not that one: it ${mistake.words[move]}.`, again, show, next);
+    this.#tried = move;
+    if (this.#revealed || isGood(mistake, move)) {
+      const text = verdict(this.state.game, mistake, move);
+      const isLast = this.#index + 1 === this.mistakes.length;
+      this.#say(
+        [move],
+        labels,
+        `${this.#revealed ? "" : "Well found. "}${text}${isLast ? " That was the last one." : ""}`,
+        this.#next("primary"),
+      );
+    } else {
+      const again = button("Try again", () => this.#ask(this.#index), "primary");
+      const show = button("Show me", () => this.#reveal());
+      // Only the wrong move's own value shows, so that there is still something to find.
+      this.#say(
+        [move],
+        { [move]: labels[move] },
+        `Not that one: it ${mistake.words[move]}.`,
+        again,
+        show,
+        this.#next(),
+      );
+    }
   }
 
-  get #before() {
-    return this.state.moves.slice(0, this.mistakes[this.#index].ply - 1);
+  get #mistake() {
+    return this.mistakes[this.#index];
   }
 
   /** @param {number} index */
   #ask(index) {
-    this.#index = index;
+    [this.#index, this.#tried, this.#revealed] = [index, 0, false];
     const { sides, word } = GAMES[this.state.game];
-    const { ply, move } = this.mistakes[index];
-    this.board.show(this.#before, { legal: positionOf(this.state.game, this.#before).legal });
-    this.#say(`${sides[turnAfter(ply - 1) - 1]} played ${word} ${move} here. Find a better move.`);
+    this.#say(
+      [],
+      {},
+      `${sides[this.seat - 1]} played ${word} ${this.#mistake.move} here. Find a better move.`,
+    );
   }
 
-  /** @param {string} text @param {Child[]} buttons */
-  #say(text, ...buttons) {
-    const title = h("h2", {}, `Mistake ${this.#index + 1} of ${this.mistakes.length}`);
+  #reveal() {
+    this.#revealed = true;
+    this.answer(this.#mistake.best[0]);
+  }
+
+  #next(style = "") {
+    return (
+      this.#index + 1 < this.mistakes.length &&
+      button("Next mistake", () => this.#ask(this.#index + 1), style)
+    );
+  }
+
+  /** @param {number[]} answer @param {Record<number, import("./board.js").Label>} labels @param {string} text @param {Child[]} buttons */
+  #say(answer, labels, text, ...buttons) {
+    const { board, playOn, onChange, onDone } = this.host;
+    const moves = [...this.state.moves.slice(0, this.#mistake.ply - 1), ...answer];
+    board.show(moves, { labels, legal: answer.length ? [] : positionOf(this.state.game, moves).legal });
+    playOn.show(moves, this.seat);
     fill(
       this.element,
-      title,
+      h("h2", {}, `Mistake ${this.#index + 1} of ${this.mistakes.length}`),
       h("p", {}, text),
-      h("div", { class: "row" }, ...buttons, button("Back to the replay", this.onDone)),
+      h("div", { class: "row" }, ...buttons, button("Back to the replay", onDone)),
     );
     announce(text);
+    onChange();
   }
 }

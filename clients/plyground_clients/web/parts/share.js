@@ -1,32 +1,47 @@
 // A link to copy or to scan.
 
-import { link, sharedLink } from "../core/address.js";
+import { sharedLink } from "../core/api.js";
 import { connection } from "../core/connection.js";
 import { button, fill, h, svg } from "../core/dom.js";
-import { attempt } from "../core/notices.js";
+import { address } from "../core/navigation.js";
+import { attempt, toast } from "../core/notices.js";
 
 const QUIET_ZONE = 3;
 
-/** @param {string} path @param {string} label */
-export function sharePanel(path, label) {
-  const panel = h("div", { class: "share stack" });
+/** Copies the address, and with it whatever is on screen. */
+export function copyLinkButton() {
+  const copy = attempt(async () => {
+    const url = await sharedLink(address());
+    if (!(await copied(url ?? address()))) return toast("Copy the link from the address bar.");
+    return toast(url ? "The link is copied." : "The link is copied. It works only on this computer.");
+  });
+  return button("Copy link", copy, "slim");
+}
+
+/** @param {string} href @param {string} label */
+export function sharePanel(href, label) {
+  const input = h("input", {
+    readonly: true,
+    value: href,
+    "aria-label": label,
+    onfocus: (event) => event.target.select(),
+  });
+  const copy = button(
+    "Copy",
+    async () => {
+      input.select();
+      toast((await copied(input.value)) ? "The link is copied." : "Press Ctrl-C to copy the link.");
+    },
+    "primary",
+  );
+  // Its room is kept from the start, so that nothing below it moves when the code arrives.
+  const below = h("div", { class: "below", "aria-busy": "true" });
   attempt(async () => {
-    const url = await sharedLink(path);
-    const input = h("input", {
-      readonly: true,
-      value: url ?? link(path),
-      "aria-label": label,
-      onfocus: (event) => event.target.select(),
-    });
-    const copy = button(
-      "Copy",
-      async () => (copy.textContent = (await copied(input)) ? "Copied" : "Press Ctrl-C"),
-      "primary",
-    );
-    fill(panel, h("div", { class: "row tight" }, input, copy), !url && howToShare());
-    if (url) panel.append(qrCode((await connection.request({ type: "qr", text: url })).rows));
-  })();
-  return panel;
+    const url = await sharedLink(href);
+    input.value = url ?? href;
+    fill(below, url ? qrCode((await connection.request({ type: "qr", text: url })).rows) : howToShare());
+  })().then(() => (below.ariaBusy = "false"));
+  return h("div", { class: "share stack" }, h("div", { class: "row tight" }, input, copy), below);
 }
 
 function howToShare() {
@@ -39,14 +54,20 @@ function howToShare() {
   );
 }
 
-/** @param {HTMLInputElement} input */
-async function copied(input) {
-  input.select();
+/** @param {string} text */
+async function copied(text) {
   try {
-    await navigator.clipboard.writeText(input.value);
+    await navigator.clipboard.writeText(text);
     return true;
   } catch {
-    return document.execCommand("copy"); // Over plain HTTP there is no clipboard API.
+    // Over plain HTTP there is no clipboard API, and only a selection can be copied.
+    const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+    const holder = document.body.appendChild(h("input", { class: "unseen", readonly: true, value: text }));
+    holder.select();
+    const worked = document.execCommand("copy");
+    holder.remove();
+    focused?.focus({ preventScroll: true });
+    return worked;
   }
 }
 

@@ -30,6 +30,7 @@ export class Stepper {
         {
           type: "button",
           class: "grow step",
+          "data-repeats": true,
           "aria-label": label,
           title: label,
           onclick: () => this.#pick(to()),

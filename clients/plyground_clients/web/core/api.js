@@ -1,0 +1,33 @@
+// The server's JSON routes.
+
+import { BASE, link } from "./address.js";
+import { Problem, unreachable } from "./problems.js";
+
+/** @param {string} path @param {Record<string, string>} [query] @returns {Promise<any>} */
+export async function api(path, query = {}) {
+  const url = new URL(link(`api/${path}`));
+  for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value.slice(0, 200));
+  let response, body;
+  try {
+    response = await fetch(url);
+    body = await response.json();
+  } catch {
+    throw unreachable();
+  }
+  if (!response.ok) throw new Problem(body.message ?? unreachable().message, body.code);
+  return body;
+}
+
+/** @type {{levels: string[], shared_url: string | null} | undefined} */
+let facts;
+
+export async function serverFacts() {
+  return (facts ??= /** @type {NonNullable<typeof facts>} */ (await api("server")));
+}
+
+/** Return one of our addresses as it works on someone else's device, or null if none does. @param {string} href */
+export async function sharedLink(href) {
+  const { shared_url: shared } = await serverFacts();
+  if (shared) return `${shared}/${href.slice(BASE.href.length)}`;
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname) ? null : href;
+}

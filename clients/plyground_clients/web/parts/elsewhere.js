@@ -1,0 +1,112 @@
+// The visitor's matches that are not on this page: the way back to them, challenges, and offers of a rematch.
+
+import { link } from "../core/address.js";
+import { connection } from "../core/connection.js";
+import { button, byId, h, redraw } from "../core/dom.js";
+import { route } from "../core/navigation.js";
+import { attempt, sound, toast } from "../core/notices.js";
+import { otherSeat } from "../core/rules.js";
+import { settling } from "../core/taps.js";
+import { nameAt, offerText, summary, terms } from "../core/words.js";
+import { enter } from "./entering.js";
+
+const MOST_REQUESTS = 2;
+/** The finished matches in which the opponent wants a rematch. @type {Map<string, State>} */
+const rematches = new Map();
+
+/** @param {AbortSignal} signal */
+export function followOwnMatches(signal) {
+  connection.on("own", ({ state, before }) => hear(state, before), signal);
+  connection.on("identity", () => rematches.clear(), signal);
+  // So that the end of a page can be scrolled clear of them.
+  const standing = byId("standing");
+  new ResizeObserver(() => (document.body.style.paddingBottom = `${standing.offsetHeight}px`)).observe(
+    standing,
+  );
+}
+
+export function showOwnMatches() {
+  const elsewhere = [...connection.own.values(), ...rematches.values()].filter((state) => !isShown(state));
+  const isRequest = (/** @type {State} */ state) => rematches.has(state.match) || !connection.seatIn(state);
+  const requests = elsewhere.filter(isRequest).slice(0, MOST_REQUESTS);
+  redraw(byId("requests"), requests.map((state) => state.match).join(), () => requests.map(request));
+  // A search holds only while its page is open, so there is no going back to one.
+  const live = elsewhere.filter((state) => !isRequest(state) && !state.seeking);
+  const [first] = live.sort((a, b) => urgency(b) - urgency(a) || b.created_ms - a.created_ms);
+  const text = first && wayBackText(first);
+  redraw(byId("way-back"), `${first?.match} ${text} ${live.length}`, () => [
+    first && wayBack(first, text, live.length - 1),
+  ]);
+}
+
+/** @param {State} state */
+const isShown = (state) => route().path === `match/${state.match}`;
+
+/** @param {State} state @param {State | undefined} before */
+function hear(state, before) {
+  const seat = connection.seatIn(state);
+  if (seat && state.offers?.rematch === otherSeat(seat)) rematches.set(state.match, state);
+  else rematches.delete(state.match);
+  showOwnMatches();
+  // A state with an id answers something that this tab has asked, so it is no news.
+  if (!seat || isShown(state) || state.id) return;
+  if (before?.status === "waiting" && connection.seatIn(before) && state.status === "playing") {
+    toast("Your match has begun.");
+    sound("start");
+  } else if (state.next && state.players.every(Boolean)) toast("Your rematch has begun.");
+  else if (before && !before.seeking && !connection.own.has(state.match) && state.version < Infinity)
+    toast(summary(state, seat), 8000);
+}
+
+/** A challenge, or an offer of a rematch. @param {State} state */
+function request(state) {
+  const { match } = state;
+  const seat = connection.seatIn(state);
+  const [text, accept, decline] = seat
+    ? [offerText(state, "rematch", otherSeat(seat)), { type: "rematch" }, { type: "rematch", accept: false }]
+    : [
+        `${nameAt(state, state.players[0] ? 1 : 2)} challenges you: ${terms(state)}`,
+        { type: "join" },
+        { type: "abort" },
+      ];
+  const buttons = h(
+    "span",
+    { class: "row tight" },
+    button(
+      "Accept",
+      attempt(() => enter({ ...accept, match })),
+      "primary",
+    ),
+    button(
+      "Decline",
+      attempt(() => connection.act({ ...decline, match })),
+    ),
+  );
+  return settling(h("div", { class: "toast" }, h("span", { class: "grow" }, text), buttons));
+}
+
+/** A person who waits comes before a bot, and so does a clock. @param {State} state */
+function urgency(state) {
+  const pressing = state.clock || !state.players.some((player) => player?.engine);
+  return (
+    (state.status === "playing" ? (pressing ? 4 : 2) : 0) + Number(state.turn === connection.seatIn(state))
+  );
+}
+
+/** @param {State} state */
+function wayBackText(state) {
+  const seat = connection.seatIn(state) ?? 1;
+  if (state.status === "waiting") return `Your ${state.challenged ? "challenge" : "invitation"} is waiting`;
+  return `${state.turn === seat ? "Your turn against" : "You are playing"} ${nameAt(state, otherSeat(seat))}`;
+}
+
+/** @param {State} state @param {string} text @param {number} more */
+function wayBack(state, text, more) {
+  return h(
+    "div",
+    { class: `way-back ${state.status}` },
+    h("strong", { class: "grow" }, text),
+    more > 0 && h("a", { href: link("") }, `${more} more`),
+    h("a", { class: "button", href: link(`match/${state.match}`) }, "Return"),
+  );
+}

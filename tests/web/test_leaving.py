@@ -1,0 +1,71 @@
+"""Nobody is stranded."""
+
+from playwright.async_api import expect
+
+from tests.web.pages import follow, match_of, move, press, set_hidden, shows, sign_in
+from tests.wire import pair, play
+
+
+async def test_leaving_by_back_shows_as_away_and_every_page_has_the_way_back(server, browse):
+    ann = await browse(server.url)
+    await ann.get_by_label("You move").select_option("First")
+    await press(ann, "Invite a friend")
+    await shows(ann, "Waiting for an opponent")
+    bob = await browse(ann.url)
+    await press(bob, "Join the match")
+    await move(ann, 4)
+    await move(bob, 4)
+    await shows(ann, "Your turn")
+    await ann.go_back()
+    await shows(bob, "Your opponent has left. You can claim the win in")
+    for name in ("History", "Leaders", "Ladders", "Learn", "your account"):
+        await follow(ann, name)
+        await expect(ann.locator(".way-back")).to_contain_text("Your turn against")
+    await follow(ann, "Return")
+    await expect(bob.locator(".countdown")).to_be_empty()
+    await expect(ann.locator(".way-back")).to_have_count(0)
+
+
+async def test_the_first_move_waits_for_an_inviter_who_has_switched_apps(server, browse):
+    ann = await browse(server.url)
+    await ann.get_by_label("Clock").select_option("3+2")
+    await ann.get_by_label("You move").select_option("First")
+    await press(ann, "Invite a friend")
+    await shows(ann, "Waiting for an opponent")
+    await set_hidden(ann, True)
+    bob = await browse(ann.url)
+    await press(bob, "Join the match")
+    await shows(bob, "Waiting up to 4:5")
+    await set_hidden(ann, False)
+    await shows(bob, "s to make the first move")
+    await press(bob, "Abort")
+    await shows(bob, "You aborted the match.")
+    await shows(ann, "\u2069 aborted the match.")
+
+
+async def test_after_a_declined_rematch_the_page_says_who_can_offer_one(server, browse, ann, bob):
+    state = await play(await pair(ann, bob), ann, bob, "1212121")
+    page = await browse(server.url)
+    await sign_in(page, server, bob, f"match/{state['match']}")
+    await shows(page, "You lose")
+    await press(page, "Rematch")
+    await ann.until(offers={"rematch": 2})
+    await ann.ask("rematch", match=state["match"], accept=False)
+    await shows(page, "declined the rematch, but can still offer one")
+    await expect(page.get_by_role("button", name="Rematch")).to_be_disabled()
+    await ann.ask("rematch", match=state["match"])
+    await press(page, "Decline")
+    await press(page, "Rematch")
+    await shows(page, "You have offered a rematch")
+
+
+async def test_a_search_that_was_left_by_typing_an_address_pairs_nobody(server, browse, ann):
+    page = await browse(server.url)
+    await press(page, "Bullet")
+    await shows(page, "Looking for an opponent")
+    seek = match_of(page)
+    await page.goto(f"{server.url}/history")
+    await shows(page, "My losses")
+    theirs = await ann.ask("seek", game="connect-four", clock={"initial_s": 60})
+    assert (theirs["status"], theirs["match"] != seek["match"]) == ("waiting", True)
+    assert [each["match"] for each in (await ann.ask("lobby"))["invitations"]] == [theirs["match"]]
