@@ -21,7 +21,8 @@ async def test_my_losses_is_one_filter_here_or_on_a_server(ask_cli, server, bob)
 async def test_a_link_or_a_prefix_finds_a_match_but_never_an_unlisted_one(ask_cli, server, ann, bob):
     match = (await play(await pair(ann, bob), ann, bob, "4453"))["match"]
     secret = (await ann.ask("create", game="connect-four"))["match"]
-    for asked in ([match[:5]], [f"{server.url}/replay/{match}?ply=2"], [match[:5], "--server", server.url]):
+    links = [f"{server.url}/replay/{match}?ply=2"], [f"{server.url}/match/{match}."]
+    for asked in ([match[:5]], *links, [match[:5], "--server", server.url]):
         assert (await ask_cli("replay", *asked, "--json")).objects[0]["match"] == match
     assert "no match" in (await ask_cli("replay", secret[:11], "--server", server.url)).err
 

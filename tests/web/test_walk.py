@@ -19,9 +19,10 @@ async def server(start_server):
 @pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["phone", "laptop"])
 async def test_a_random_walk_finds_no_fault(server, browse, size):
     await plyground_async("ladder", "tic-tac-toe", "random", "minimax", "--pairs", 7, "--workers", 1)
-    seen = await walk(server, browse, SEED + (size is PHONE), STEPS, [size, size])
-    print(seen)
-    assert len(seen) >= 3
+    pages, commands = await walk(server, browse, SEED + (size is PHONE), STEPS, [size, size])
+    print(pages, commands)
+    assert len(pages) >= 3
+    assert commands
 
 
 async def test_the_walk_catches_header_links_that_follow_the_address(server, browse):

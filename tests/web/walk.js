@@ -2,6 +2,7 @@
 
 window.walk = {
   controls: [],
+  tappedAt: [],
 
   /** Return each visible control's part of the page, and its label. */
   find([selector, parts]) {
@@ -50,3 +51,5 @@ window.walk = {
     };
   },
 };
+
+addEventListener("click", () => window.walk.tappedAt.unshift(performance.now()), { capture: true });

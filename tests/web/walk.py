@@ -8,6 +8,7 @@ import asyncio
 import json
 import random
 from collections import Counter
+from difflib import ndiff
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -36,8 +37,10 @@ CHANGES = {
 }
 
 # How often each part of a page gets the click, so that twelve cards do not crowd out one button.
-PARTS = {".top": 2, ".dock": 4, ".targets": 12, ".match-cards": 2, ".moves": 1, ".tiles": 4}
-PARTS |= {".invitation": 12, ".offer": 8, ".controls": 4, "main": 6}
+PARTS = {".brand": 2, ".top": 1.5, ".dock": 4, ".targets": 12, ".match-cards": 2, ".moves": 1}
+PARTS |= {".tiles": 3, ".invitation": 20, ".offer": 12, ".shortcuts": 2, ".controls": 6, "main": 6}
+# What makes a visitor more likely to take the next step, so that the two meet and their matches get somewhere.
+AWAITED = ".invitation, .offer .primary, .toast button, .near.to-move"
 EYES = Path(__file__).with_suffix(".js")
 
 
@@ -101,10 +104,12 @@ class Walker:
 
     async def double_click(self):
         entries = "navigation.currentEntry.index"
-        before, self.commands[:] = await self.page.evaluate(entries), []
+        before, sent = await self.page.evaluate(entries), len(self.commands)
         label = await self.click(times=2)
         await self.view(self.page)
-        assert len(self.commands) <= 1, f"Two taps on {label} sent {self.commands}."
+        if await self.page.evaluate("walk.tappedAt[0] - walk.tappedAt[1] > 450"):
+            return f"{label}, too slowly to count as one"
+        assert len(self.commands) <= sent + 1, f"Two taps on {label} sent {self.commands[sent:]}."
         assert await self.page.evaluate(entries) <= before + 1, f"Two taps on {label} went two pages on."
         return label
 
@@ -184,8 +189,9 @@ class Walker:
             if again["lines"] == shown["lines"] and is_in_place:
                 return await self.park_twin()
             if asyncio.get_running_loop().time() > deadline:
-                assert again["lines"] == shown["lines"], "A reload shows something else."
-                assert again["top"] == shown["top"], "A reload scrolls elsewhere."
+                changes = [line for line in ndiff(shown["lines"], again["lines"]) if line[0] in "+-"]
+                assert not changes, f"A reload shows something else: {changes[:10]}"
+                raise AssertionError(f"A reload scrolls to {again['top']}, not {shown['top']}.")
             await asyncio.sleep(0.1)
 
     async def park_twin(self):
@@ -196,7 +202,7 @@ class Walker:
 
 
 async def walk(server, browse, seed, steps, sizes, prepare=None):
-    """Fail at the first fault, with the steps that led to it. Return how often each page was seen."""
+    """Fail at the first fault, with the steps that led to it. Return the counts of pages and of commands."""
     rng, log, seen, walkers = random.Random(seed), [], Counter(), []
     for name, size in zip(("Ada", "Ben"), sizes, strict=True):
         page = await browse("about:blank", **size)
@@ -214,7 +220,8 @@ async def walk(server, browse, seed, steps, sizes, prepare=None):
         return played, [await each.page.locator("#me").text_content() for each in walkers]
 
     for _ in range(steps):
-        walker, (kind,) = rng.choice(walkers), rng.choices(list(STEPS), list(STEPS.values()))
+        urgencies = [4 if await each.page.locator(AWAITED).count() else 1 for each in walkers]
+        (walker,), (kind,) = rng.choices(walkers, urgencies), rng.choices(list(STEPS), list(STEPS.values()))
         before, path = await world(), urlsplit(walker.page.url).path
         log.append(f"{walker.name} at {walker.page.url[len(server.url) :][:80]}: {kind}")
         try:
@@ -227,4 +234,4 @@ async def walk(server, browse, seed, steps, sizes, prepare=None):
             fault.add_note(f"Seed {seed}, step {len(log)}, after:\n" + "\n".join(log[-12:]))
             raise
         seen[urlsplit(walker.page.url).path.split("/")[1]] += 1
-    return seen
+    return seen, Counter(walkers[0].commands + walkers[1].commands)

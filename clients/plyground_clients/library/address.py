@@ -42,5 +42,5 @@ def parse_address(text: str) -> Address:
 
 def match_link(text: str, server: str) -> tuple[str, str]:
     """Return the match id and the server that a pasted link names, or else this text and this server."""
-    link = re.fullmatch(r"(https?://.+)/(?:match|replay)/([\w-]+)/?(?:[?#].*)?", text.strip())
+    link = re.fullmatch(r"(https?://.+)/(?:match|replay)/([\w-]+)/?(?:[?#].*|[.,;:!)]*)", text.strip())
     return (link[2], link[1]) if link else (text, server)

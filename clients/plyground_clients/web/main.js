@@ -7,7 +7,7 @@ import {
   address,
   go,
   leaving,
-  restoreScroll,
+  pageShown,
   route,
   setQuery,
   showAgain,
@@ -49,7 +49,7 @@ async function showPage(how) {
       /** @type {HTMLAnchorElement} */ (anchor).href === link(page === "ladder" ? "ladders" : page);
     anchor.ariaCurrent = isHere ? "page" : null;
   }
-  restoreScroll();
+  pageShown();
   tapAnswered();
 }
 

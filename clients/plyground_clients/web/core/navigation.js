@@ -17,6 +17,8 @@ let onArrival = () => {};
 let [paidUpTo, lateWrite, scrollRest] = [0, 0, 0];
 // Until a page is in place, the window's position is still that of the page before.
 let inPlace = false;
+// A page may fill in its address as it is built, as the leaders do with their game.
+const opened = { by: "", as: "" };
 
 export const address = () => entry.href;
 export const route = () => routeOf(entry.href);
@@ -45,7 +47,7 @@ export function startNavigation(callback) {
 }
 
 /** @param {string} path @param {{replace?: boolean}} [options] */
-export function go(path, { replace = link(path) === entry.href } = {}) {
+export function go(path, { replace = leadsHere(link(path)) } = {}) {
   flush();
   history[replace ? "replaceState" : "pushState"](null, "", link(path));
   arrive("new");
@@ -71,8 +73,14 @@ export function setNote(key, value) {
   if (value !== entry.notes[key]) save({ ...entry, notes: { ...entry.notes, [key]: value } });
 }
 
+/** Call once the page is on screen. */
+export function pageShown() {
+  opened.as = entry.href;
+  restoreScroll();
+}
+
 /** Scroll to where this page was left. It may still be growing, so keep at it until the visitor takes over. */
-export function restoreScroll() {
+function restoreScroll() {
   const top = note("scroll") ?? 0;
   const { signal } = visit;
   const growth = new ResizeObserver(() => attempt());
@@ -84,12 +92,20 @@ export function restoreScroll() {
     scrollTo(0, top);
     if (scrollY >= top - 1) finish();
   };
+  // The browser would follow what is in view as the parts above it arrive, and so end up too far down.
+  document.body.style.overflowAnchor = "none";
   growth.observe(document.body);
   attempt();
-  setTimeout(finish, GROWING_MS);
+  setTimeout(() => {
+    finish();
+    if (!signal.aborted) document.body.style.overflowAnchor = "";
+  }, GROWING_MS);
   signal.addEventListener("abort", finish);
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, finish, { signal });
 }
+
+/** Whether a link would only show this page again, so that Back should not stop at it twice. @param {string} href */
+const leadsHere = (href) => href === entry.href || (href === opened.by && entry.href === opened.as);
 
 /** @param {"new" | "again"} how */
 function arrive(how) {
@@ -98,6 +114,7 @@ function arrive(how) {
   visit.abort();
   visit = new AbortController();
   entry = readEntry();
+  opened.by = entry.href;
   if (entry.href !== location.href) write();
   onArrival(how);
 }

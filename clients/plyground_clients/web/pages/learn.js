@@ -126,7 +126,7 @@ class Race {
   async run(question) {
     this.#query =
       "lists" in question
-        ? question
+        ? { lists: question.lists === EXERCISE ? "" : question.lists }
         : { game: question.game, moves: question.moves.join("") || "start", ply: String(question.ply) };
     this.visit.setQuery({ ...this.#query, step: this.firstStep >= 0 ? String(this.firstStep) : "" });
     this.#wanted = question;
