@@ -140,7 +140,7 @@ def test_an_unknown_column_is_named_and_an_unknown_file_is_one_fault():
     read("moves,verdict\n447,0-1\n", speller)
     assert list(speller.assumptions) == ["The column 'verdict' was ignored."]
     assert moves("Some licence's words\n" * 100) == [
-        "Line 1: This is no move string, and the file is in no known format."
+        "Line 1: This is no move string, and the text is in no known format."
     ]
 
 

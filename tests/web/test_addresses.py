@@ -137,6 +137,8 @@ async def test_a_link_with_punctuation_after_it_works_and_an_unknown_one_gets_a_
         f"replay/{match}?ply=2),": "Yellow plays column 4",
         "leaderboard?game=tic-tac-toe.": "Nobody yet",
         "player?name=ann.": "1 won",
+        "history?name=ann).": "ann\u2069 wins",
+        "learn?lists=%5B%5B1%2C2%5D%5D.": "the value is 1",
         "history!": "My losses",
         "a/b/c/d": "nothing at this address",
         "api/nothing": "nothing at this address",

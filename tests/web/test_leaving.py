@@ -69,3 +69,15 @@ async def test_a_search_that_was_left_by_typing_an_address_pairs_nobody(server, 
     theirs = await ann.ask("seek", game="connect-four", clock={"initial_s": 60})
     assert (theirs["status"], theirs["match"] != seek["match"]) == ("waiting", True)
     assert [each["match"] for each in (await ann.ask("lobby"))["invitations"]] == [theirs["match"]]
+
+
+async def test_an_offer_of_a_rematch_outlasts_a_reload_of_another_page(server, browse, ann, bob):
+    state = await play(await pair(ann, bob), ann, bob, "1212121")
+    page = await browse(server.url)
+    await sign_in(page, server, bob, "history")
+    await shows(page, "You lose")
+    await ann.ask("rematch", match=state["match"])
+    await expect(page.locator("#requests")).to_contain_text("wants a rematch")
+    await page.reload()
+    await press(page, "Accept")
+    await shows(page, "Your turn")

@@ -167,7 +167,7 @@ async def test_offers_keep_the_focus_safe_and_a_rematch_finds_a_player_elsewhere
     await shows(page, "You have offered a draw")
     await page.keyboard.press("Enter")
     assert "offers" not in await bob.ask("draw", match=state["match"], accept=False)
-    await expect(page.locator("#toasts")).to_contain_text("The draw is off.")
+    await expect(page.locator("#toasts")).to_contain_text("Your offer of a draw is off.")
 
     await bob.ask("resign", match=state["match"])
     await press(page, "Rematch")
@@ -193,3 +193,28 @@ async def test_the_page_follows_what_the_operator_does(server, browse, ann, bob)
     await page.get_by_label("Secret link or token").fill(bob.token)
     await press(page, "Sign in")
     await expect(page.locator("h1")).to_have_text("bob")
+
+
+async def test_signing_in_as_others_never_loses_the_browsers_own_name(server, browse, ann, bob):
+    page = await browse(server.url + "/account")
+    await page.get_by_label("Name", exact=True).fill("Quinn")
+    await press(page, "Take it")
+    await expect(page.locator("h1")).to_have_text("Quinn")
+    for other in (ann, bob):
+        await page.get_by_label("Secret link or token").fill(other.token)
+        await press(page, "Sign in")
+        await expect(page.locator("h1")).to_have_text(other.name)
+    await press(page, "Go back to Quinn")
+    await expect(page.locator("h1")).to_have_text("Quinn")
+
+
+async def test_ones_own_open_challenge_is_listed_posted_once_and_can_be_cancelled(server, browse, ann):
+    page = await browse(server.url)
+    for _ in range(2):
+        await press(page, "Post an open challenge")
+        await shows(page, "Waiting for an opponent")
+        await page.go_back()
+        await expect(page.locator(".invitation")).to_contain_text(["Your challenge"])
+    assert len((await ann.ask("lobby"))["invitations"]) == 1
+    await press(page, "Cancel")
+    await shows(page, "None just now")

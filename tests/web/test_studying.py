@@ -1,8 +1,12 @@
 import json
 import re
 
+import pytest
 from playwright.async_api import expect
 
+from plyground_games.facts import Player
+from plyground_games.records.formats import WRITERS
+from plyground_games.records.record import Record
 from tests.games.episodes import episode
 from tests.processes import plyground_async
 from tests.web.pages import drop, follow, move, pieces, press, shows, sign_in
@@ -199,7 +203,7 @@ async def test_a_result_by_seat_keeps_its_meaning_when_a_name_is_typed(server, b
 async def test_open_blames_the_right_game_in_its_own_words_and_heeds_the_chosen_one(server, browse):
     page = await browse(f"{server.url}/open")
     for text, fault in {
-        "51993": r"Ply 4 \(9\) is illegal.* Tic-tac-toe. Choose the game",
+        "51993": r"Ply 4 \(9\) is illegal.* Tic-tac-toe. If that is wrong",
         '{"steps": [[{}, {}]]}': r"The field 'steps\[0\]\[0\].status' is missing",
         "https://elsewhere.example/replay/abc": "not on this server",
     }.items():
@@ -209,3 +213,13 @@ async def test_open_blames_the_right_game_in_its_own_words_and_heeds_the_chosen_
     await page.get_by_label("Game").select_option("Tic-tac-toe")
     await drop(page, "5137")
     await expect(page.locator(".board.tic-tac-toe .piece")).to_have_count(4)
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+async def test_a_long_export_opens_on_its_first_match_without_a_complaint(server, browse, kind):
+    players = Player("ann"), Player("bob")
+    records = [Record(f"m{n}", "connect-four", players, (4, 5) * 3 + (4,), None, 10**12) for n in range(400)]
+    page = await browse(f"{server.url}/open")
+    await drop(page, "".join(WRITERS[kind](records)))
+    await pieces(page, 7)
+    await expect(page.locator("#toasts .toast")).to_have_text([re.compile("several matches")])

@@ -39,7 +39,7 @@ CHANGES = {
 # How often each part of a page gets the click, so that twelve cards do not crowd out one button.
 PARTS = {".brand": 2, ".top": 1.5, ".dock": 4, ".targets": 12, ".match-cards": 2, ".moves": 1}
 PARTS |= {".tiles": 3, ".invitation": 20, ".offer": 12, ".shortcuts": 2, ".controls": 6, "main": 6}
-# What makes a visitor more likely to take the next step, so that the two meet and their matches get somewhere.
+# These make a visitor likelier to take the next step, so that the two meet and their matches get somewhere.
 AWAITED = ".invitation, .offer .primary, .toast button, .near.to-move"
 EYES = Path(__file__).with_suffix(".js")
 

@@ -13,7 +13,7 @@ import {
   showAgain,
   startNavigation,
 } from "./core/navigation.js";
-import { toast } from "./core/notices.js";
+import { clearToasts, toast } from "./core/notices.js";
 import { explain, Problem, unreachable } from "./core/problems.js";
 import { guardTaps, tapAnswered } from "./core/taps.js";
 import { applyTheme } from "./core/theme.js";
@@ -29,6 +29,7 @@ async function showPage(how) {
   const main = byId("page");
   const { page } = route();
   main.ariaBusy = "true";
+  if (how === "new") clearToasts();
   showOwnMatches();
   let content;
   try {

@@ -28,7 +28,7 @@ def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record]
         moves, score = _parts(line)
         try:
             if titles is not None and not is_move_string(moves):
-                titles.append(Fault(number, "This is no move string, and the file is in no known format."))
+                titles.append(Fault(number, "This is no move string, and the text is in no known format."))
                 speller.assumptions[f"Line {number} was taken for a title."] = None
                 continue
             titles = None

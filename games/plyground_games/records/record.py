@@ -120,7 +120,7 @@ def _proven(stated: Result | None, position: Position) -> Result | None:
             raise BadInput(f"The match is said to end by {stated.reason!r}, but its moves are cut short.")
         return stated and Result(stated.winner, _text(stated.reason.lower()) or UNKNOWN)
     if stated and stated.winner != outcome.winner:
-        truth = f"seat {outcome.winner} wins" if outcome.winner else "it is a draw"
+        truth = f"the {_WINNERS[outcome.winner][0]} player wins" if outcome.winner else "it is a draw"
         raise BadInput(f"The result contradicts the moves, by which {truth}.")
     return Result(outcome.winner, outcome.reason)
 

@@ -41,8 +41,8 @@ TREE_SIZE = 200
 MAX_RECORDS, MAX_FAULTS = 20, 5
 # A client has no command line to be told about.
 _ADVICE = Advice(
-    game="Choose the game if that is wrong.",
-    base="Choose {0} as the first digit if that is wrong.",
+    game="If that is wrong, open it again with the game chosen.",
+    base="If that is wrong, open it again counting from {0}.",
     either_base="Choose the digit that they count from.",
 )
 # Tic-tac-toe fits whole. For a longer game, a deeper tree would hold a worker for many seconds.

@@ -3,10 +3,13 @@
 export const BASE = new URL("../../", import.meta.url);
 // Servers refuse a long request line. A longer query goes after the #, which is never sent.
 const MAX_QUERY_CHARACTERS = 1500;
-// What a sentence leaves stuck to the end of a link.
-const PUNCTUATION = /(?:[.,;:!?)>'"]|%20|%22|%3E|%E2%80%[9A][0-9A-F])+$/;
-// The last value is a person's own text, which may really end like that.
+// What a sentence leaves stuck to the end of a link. Our own links never end in it.
+const PUNCTUATION = /[.,;:!?)']+$/;
+// The same with quotation marks, which a browser escapes. Someone's text in one of our links can end in those.
+const ANY_PUNCTUATION = /(?:[.,;:!?)>'"]|%20|%22|%3E|%E2%80%[9A][0-9A-F])+$/;
 const ENDS_IN_TEXT = /[?&#](?:name|player|bot|ladder|entrant|rival|first|second|text|lists)=[^&]*$/;
+// A name that was typed into the address may end in anything, so these pages first try it as it is.
+const IS_NAMED = /\/(?:player|ladder)\?name=[^&]*$/;
 
 /** @param {string} path @param {Record<string, string>} [query] */
 export function link(path, query = {}) {
@@ -29,7 +32,10 @@ export function routeOf(href) {
 export const queryOf = (url) => new URLSearchParams(`${url.search}&${url.hash.slice(1)}`);
 
 /** @param {string} href */
-export const withoutPunctuation = (href) => href.replace(PUNCTUATION, "");
+export const withoutPunctuation = (href) => href.replace(ANY_PUNCTUATION, "");
 
 /** Take punctuation off the end of a link, where it cannot be meant. @param {string} href */
-export const tidy = (href) => (ENDS_IN_TEXT.test(href) ? href : withoutPunctuation(href));
+export function tidy(href) {
+  if (IS_NAMED.test(href)) return href;
+  return ENDS_IN_TEXT.test(href) ? href.replace(PUNCTUATION, "") : withoutPunctuation(href);
+}

@@ -1,8 +1,9 @@
 // The socket. It comes back by itself and sends unanswered commands again; their ids make that safe.
 
+import { useAccount } from "./accounts.js";
 import { link } from "./address.js";
 import { Problem } from "./problems.js";
-import { recall, remember, storageKey } from "./storage.js";
+import { recall, storageKey } from "./storage.js";
 
 const PING_MS = 2500;
 const GIVE_UP_MS = 9000;
@@ -203,7 +204,7 @@ class Connection {
     const reconnected = !this.online;
     const someoneElse = this.barred || (this.token !== "" && this.token !== token);
     Object.assign(this, { player, token, online: true, barred: false });
-    this.#rememberToken(token);
+    useAccount(token, player);
     this.#trial?.settle(true);
     this.#trial = null;
     this.#report("");
@@ -213,13 +214,6 @@ class Connection {
       if (!matches.includes(id)) this.#keepOwn({ ...state, version: Infinity, status: "aborted" });
     for (const { text } of this.#unanswered.values()) this.#socket?.send(text);
     this.#emit(someoneElse ? "identity" : "sync");
-  }
-
-  /** Keep the token, and any that it replaces: a lost token is a lost name. @param {string} token */
-  #rememberToken(token) {
-    const earlier = recall("token");
-    if (earlier && earlier !== token) remember("earlier-token", earlier);
-    remember("token", token);
   }
 
   /** @param {{code: string, message: string}} error */

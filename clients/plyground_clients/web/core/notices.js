@@ -5,7 +5,7 @@ import { explain } from "./problems.js";
 import { recall } from "./storage.js";
 import { tapAnswered } from "./taps.js";
 
-const ANNOUNCEMENTS_KEPT = 3;
+const KEPT = 3;
 
 /** Show a message for a while, once however often it is said. @param {string} text @param {number} [ms] */
 export function toast(text, ms = 5000) {
@@ -13,7 +13,11 @@ export function toast(text, ms = 5000) {
   [...toasts.children].find((each) => each.textContent === text)?.remove();
   const element = toasts.appendChild(h("div", { class: "toast" }, text));
   setTimeout(() => element.remove(), ms);
+  if (toasts.children.length > KEPT) toasts.firstElementChild?.remove();
 }
+
+/** What was said about one page makes no sense on the next. */
+export const clearToasts = () => byId("toasts").replaceChildren();
 
 /**
  * Return a handler that runs an action once at a time. Its button shows that it is under way.
@@ -43,7 +47,7 @@ export function attempt(action, onFailure = toast) {
 export function announce(text) {
   const announcer = byId("announcer");
   announcer.append(h("p", {}, text));
-  if (announcer.children.length > ANNOUNCEMENTS_KEPT) announcer.firstElementChild?.remove();
+  if (announcer.children.length > KEPT) announcer.firstElementChild?.remove();
 }
 
 const TUNES = { move: [330], start: [392, 523], win: [523, 659, 784], end: [392, 294] };

@@ -1,5 +1,6 @@
 // Who the visitor is: taking a name, and carrying it to another device.
 
+import { accounts } from "../core/accounts.js";
 import { link } from "../core/address.js";
 import { connection } from "../core/connection.js";
 import { button, field, fill, form, h, segments } from "../core/dom.js";
@@ -50,15 +51,17 @@ const signIn = (token) =>
   attempt(async () => {
     if (!(await connection.signIn(token())))
       throw new Problem("This server does not accept that link or token.");
-    toast("You are signed in.");
     go("account", { replace: true });
+    toast("You are signed in.");
   });
 
 /** @param {string} token */
 function offerCard(token) {
   return card(
     "Sign in on this device?",
-    about("The link that you opened signs this browser in as its owner."),
+    about(
+      "The link that you opened signs this browser in as its owner. You can go back to who you are now, under Sign in.",
+    ),
     button(
       "Yes, that is me",
       signIn(() => token),
@@ -76,7 +79,8 @@ function nameCard() {
     await connection.act({ type: "name", name: name.value });
     go("account", { replace: true });
   });
-  const why = "You keep your matches and ratings, and appear among the leaders. There is no password.";
+  const why =
+    "You keep your matches and ratings, and appear among the leaders. There is no password. Only whoever runs the server can change a name later.";
   return card(
     "Take a name",
     about(why),
@@ -101,7 +105,9 @@ function carryCard() {
 
 function signInCard() {
   const typed = h("input", { type: "password", required: true, autocomplete: "off" });
-  const earlier = recall("earlier-token");
+  const earlier = accounts()
+    .filter(({ token }) => token !== connection.token)
+    .reverse();
   return card(
     "Sign in",
     form(
@@ -109,10 +115,11 @@ function signInCard() {
       field("Secret link or token", typed),
       h("button", {}, "Sign in"),
     ),
-    earlier &&
+    ...earlier.map(({ token, player }) =>
       button(
-        "Go back to who I was before",
-        signIn(() => earlier),
+        `Go back to ${player?.name ?? "who I was before"}`,
+        signIn(() => token),
       ),
+    ),
   );
 }

@@ -6,6 +6,7 @@ import { connection } from "../core/connection.js";
 import { field, form, h, select } from "../core/dom.js";
 import { disclosure, draft } from "../core/drafts.js";
 import { go } from "../core/navigation.js";
+import { toast } from "../core/notices.js";
 import { explain } from "../core/problems.js";
 import { GAME_TITLES } from "../core/rules.js";
 import { capital, shownName } from "../core/words.js";
@@ -142,12 +143,12 @@ function filterForm(filters, ladders) {
     go(link("history", { ...chosen, ...bySeat, ...who }));
   };
   const submit = () => {
-    const lacksName = ["win", "loss"].includes(result.value) && !name.value.trim();
-    name.setCustomValidity(lacksName ? "Say whose result is meant, or choose another result." : "");
     const { player, bot } = filters;
     const isSame = !filters.name && name.value.trim() === nameIn(filters);
-    if (name.reportValidity()) search(isSame ? { name: "", player, bot: player ? "" : bot } : {});
-    name.setCustomValidity("");
+    if (["win", "loss"].includes(result.value) && !name.value.trim()) {
+      toast("Type whose result is meant, or choose another result.");
+      name.focus();
+    } else search(isSame ? { name: "", player, bot: player ? "" : bot } : {});
   };
   const fields = (/** @type {string[]} */ keys) => keys.map((key) => field(capital(key), controls[key]));
   const more = disclosure(

@@ -1,11 +1,13 @@
 // The start: play a bot, a friend or anyone, and see who is playing.
 
+import { connection } from "../core/connection.js";
 import { button, field, form, h, segments, select } from "../core/dom.js";
 import { disclosure, draft } from "../core/drafts.js";
-import { note, setNote } from "../core/navigation.js";
+import { go, note, setNote } from "../core/navigation.js";
 import { attempt } from "../core/notices.js";
 import { GAMES, gameIn } from "../core/rules.js";
 import { recall, remember } from "../core/storage.js";
+import { clockName } from "../core/words.js";
 import { Board } from "../parts/board.js";
 import { customBot, levels } from "../parts/bots.js";
 import { enter } from "../parts/entering.js";
@@ -38,7 +40,7 @@ export default async function homePage(visit) {
     lobby.featured,
     h("div", { class: "row tight choice" }, games, settings.field("Rated", "rated")),
     lobby.challenges,
-    opponentCard(settings, bots),
+    opponentCard(settings, bots, lobby),
     pairingCard(settings),
     lobby.live,
     lobby.recent,
@@ -68,6 +70,18 @@ class Settings {
   /** What every way of starting a match shares. */
   get terms() {
     return { game: this.game, rated: this.values.rated === "yes" };
+  }
+
+  get seat() {
+    return { first: 1, second: 2 }[this.values.seat];
+  }
+
+  /** Whether one of the visitor's own matches has these settings. @param {State} state */
+  fit(state) {
+    const { game, rated } = this.terms;
+    const sameClock = clockName(state.clock) === clockName(timeControl(this.values.clock));
+    const sameSeat = !this.seat || connection.seatIn(state) === this.seat;
+    return state.game === game && Boolean(state.rated) === rated && sameClock && sameSeat;
   }
 
   /** @param {string} key @param {string} value */
@@ -116,12 +130,20 @@ function gameChoice(chosen, onChange) {
 const tile = (label, detail, action) =>
   h("button", { type: "button", class: "tile", onclick: attempt(action) }, h("strong", {}, label), detail);
 
-/** @param {Settings} settings @param {Record<string, string>} bots */
-function opponentCard(settings, bots) {
-  const create = (/** @type {object} */ against) => {
-    const { clock, seat } = settings.values;
-    const chosen = { clock: timeControl(clock), seat: { first: 1, second: 2 }[seat] };
-    return enter({ type: "create", ...settings.terms, ...chosen, ...against });
+/** @param {Settings} settings @param {Record<string, string>} bots @param {LobbyView} lobby */
+function opponentCard(settings, bots, lobby) {
+  const create = (/** @type {object} */ against) =>
+    enter({
+      type: "create",
+      ...settings.terms,
+      clock: timeControl(settings.values.clock),
+      seat: settings.seat,
+      ...against,
+    });
+  // Posted twice, it could be taken by two people at once.
+  const post = async () => {
+    const posted = lobby.ownChallenges.find((state) => settings.fit(state));
+    return posted ? go(`match/${posted.match}`) : create({ public: true });
   };
   const named = Object.entries(bots);
   const tiles = named.map(([level, label], rank) => {
@@ -148,11 +170,7 @@ function opponentCard(settings, bots) {
         attempt(() => create({})),
         "primary",
       ),
-      button(
-        "Post an open challenge",
-        attempt(() => create({ public: true })),
-        "outlined",
-      ),
+      button("Post an open challenge", attempt(post), "outlined"),
     ),
     h(
       "div",

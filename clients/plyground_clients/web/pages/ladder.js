@@ -4,6 +4,7 @@ import { link } from "../core/address.js";
 import { api } from "../core/api.js";
 import { every, h, redraw } from "../core/dom.js";
 import { Problem } from "../core/problems.js";
+import { shownName } from "../core/words.js";
 
 const REFRESH_MS = 3000;
 
@@ -23,7 +24,7 @@ export default async function ladderPage({ query, signal, setTitle }) {
   await refresh();
   every(() => refresh().catch(() => {}), REFRESH_MS, signal);
   const about =
-    "Elo with 95% intervals. A cell is the row's wins, draws and losses, and leads to those matches.";
+    "Elo with 95% intervals. The numbered columns, at the far right, have each bot's wins, draws and losses against each other, and lead to those matches.";
   const heading = h("div", { class: "heading" }, h("h1", {}, name), summary);
   return h("div", { class: "wide stack loose" }, heading, results, h("p", { class: "quiet" }, about));
 }
@@ -50,7 +51,7 @@ function table({ name: ladder, standings, crosstable }) {
       const rating = h("strong", {}, `${Math.round(elo)} ± ${Math.round(error)}`);
       const cells = [
         String(index + 1),
-        h("bdi", {}, name),
+        h("bdi", {}, /^[a-z]+:\w+=/.test(name) ? shownName({ name, bot: name }) : name),
         rating,
         `${wins}–${draws}–${losses}`,
         String(forfeits),

@@ -208,8 +208,9 @@ class MatchView {
       if (offerer !== seat && !before.offers?.[kind]) said.push(offerText(state, kind, offerer));
     }
     const nothingElse = seat && !gained && state.status === before.status && !state.next;
-    for (const kind of nothingElse ? Object.keys(before.offers ?? {}) : []) {
-      if (!(kind in (state.offers ?? {}))) toast(`The ${kind} is off.`);
+    for (const [kind, offerer] of nothingElse ? Object.entries(before.offers ?? {}) : []) {
+      const whose = offerer === seat ? "Your" : `${nameAt(state, offerer)}'s`;
+      if (!(kind in (state.offers ?? {}))) toast(`${whose} offer of a ${kind} is off.`);
     }
     if (said.some(Boolean)) announce(said.filter(Boolean).join(" "));
     if (state.status !== before.status)

@@ -47,7 +47,7 @@ class MatchCard {
     const { game, match, moves } = state;
     const ownSeat = connection.seatIn(state);
     const finished = state.status === "over" || state.status === "aborted";
-    const when = finished ? dateText(state.created_ms) : `${clockName(state.clock)} · live`;
+    const when = finished ? dateText(state.created_ms) : clockName(state.clock);
     const about = [GAMES[game].title, match ? when : "an example", match && state.imported && "imported"];
     this.element.href = match
       ? link(`${finished ? "replay" : "match"}/${match}`)

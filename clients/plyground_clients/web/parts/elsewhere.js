@@ -1,11 +1,13 @@
 // The visitor's matches that are not on this page: the way back to them, challenges, and offers of a rematch.
 
 import { link } from "../core/address.js";
+import { api } from "../core/api.js";
 import { connection } from "../core/connection.js";
 import { button, byId, h, redraw } from "../core/dom.js";
 import { route } from "../core/navigation.js";
 import { attempt, sound, toast } from "../core/notices.js";
 import { otherSeat } from "../core/rules.js";
+import { recall, remember } from "../core/storage.js";
 import { settling } from "../core/taps.js";
 import { nameAt, offerText, summary, terms } from "../core/words.js";
 import { enter } from "./entering.js";
@@ -18,6 +20,8 @@ const rematches = new Map();
 export function followOwnMatches(signal) {
   connection.on("own", ({ state, before }) => hear(state, before), signal);
   connection.on("identity", () => rematches.clear(), signal);
+  // The server says nothing of finished matches to someone who has just connected, so we ask.
+  connection.on("sync", askAboutRematch, signal);
   // So that the end of a page can be scrolled clear of them.
   const standing = byId("standing");
   new ResizeObserver(() => (document.body.style.paddingBottom = `${standing.offsetHeight}px`)).observe(
@@ -39,15 +43,29 @@ export function showOwnMatches() {
   ]);
 }
 
+async function askAboutRematch() {
+  const match = recall("rematch");
+  const state = match && (await api(`matches/${match}`).catch(() => remember("rematch", "")));
+  if (state) noteRematch(state);
+}
+
+/** @param {State} state */
+function noteRematch(state) {
+  const seat = connection.seatIn(state);
+  const isOffered = seat && state.offers?.rematch === otherSeat(seat);
+  if (isOffered) rematches.set(state.match, state);
+  else rematches.delete(state.match);
+  if (isOffered || recall("rematch") === state.match) remember("rematch", isOffered ? state.match : "");
+  showOwnMatches();
+}
+
 /** @param {State} state */
 const isShown = (state) => route().path === `match/${state.match}`;
 
 /** @param {State} state @param {State | undefined} before */
 function hear(state, before) {
   const seat = connection.seatIn(state);
-  if (seat && state.offers?.rematch === otherSeat(seat)) rematches.set(state.match, state);
-  else rematches.delete(state.match);
-  showOwnMatches();
+  noteRematch(state);
   // A state with an id answers something that this tab has asked, so it is no news.
   if (!seat || isShown(state) || state.id) return;
   if (before?.status === "waiting" && connection.seatIn(before) && state.status === "playing") {
@@ -96,7 +114,8 @@ function urgency(state) {
 /** @param {State} state */
 function wayBackText(state) {
   const seat = connection.seatIn(state) ?? 1;
-  if (state.status === "waiting") return `Your ${state.challenged ? "challenge" : "invitation"} is waiting`;
+  if (state.status === "waiting")
+    return `Waiting for ${state.challenged ? nameAt(state, otherSeat(seat)) : "an opponent"}`;
   return `${state.turn === seat ? "Your turn against" : "You are playing"} ${nameAt(state, otherSeat(seat))}`;
 }
 

@@ -50,6 +50,12 @@ export class LobbyView {
     if (connection.online && !signal.aborted) follow();
   }
 
+  /** The open challenges that the visitor has posted. */
+  get ownChallenges() {
+    const isOwn = (/** @type {State} */ state) => connection.own.get(state.match)?.status === "waiting";
+    return (this.#lobby?.invitations ?? []).filter((state) => isOwn(state) && !state.seeking);
+  }
+
   /** @param {GameName} game */
   feature(game) {
     this.game = game;
@@ -79,7 +85,10 @@ export class LobbyView {
 
   #draw() {
     const lobby = this.#lobby;
-    const own = [...connection.own.values()].filter((state) => connection.seatIn(state) && !state.seeking);
+    const posted = this.ownChallenges.map((state) => state.match);
+    const own = [...connection.own.values()].filter(
+      (state) => connection.seatIn(state) && !state.seeking && !posted.includes(state.match),
+    );
     own.sort((a, b) => b.created_ms - a.created_ms);
     const live = [...own, ...(lobby?.live ?? []).filter((state) => !connection.seatIn(state))];
     const fitting = [...live, ...this.#recentMatches].find(
@@ -93,7 +102,7 @@ export class LobbyView {
     this.live.ariaBusy = String(!lobby);
     if (!lobby) return;
     this.#online.textContent = `${lobby.online} online`;
-    const open = lobby.invitations.filter((state) => !connection.seatIn(state));
+    const open = [...lobby.invitations.filter((state) => !connection.seatIn(state)), ...this.ownChallenges];
     const none = h(
       "p",
       { class: "quiet" },
@@ -116,16 +125,20 @@ const section = (name, title, aside, ...content) =>
 
 /** @param {State} state */
 function challenge(state) {
-  const accept = attempt(() => enter({ type: "join", match: state.match }));
+  const { match } = state;
+  const isOwn = connection.seatIn(state);
+  const answer = attempt(() =>
+    isOwn ? connection.act({ type: "abort", match }) : enter({ type: "join", match }),
+  );
   return h(
     "div",
     { class: "invitation" },
     h(
       "span",
       { class: "grow" },
-      seatLabel(state, state.players[0] ? 1 : 2),
+      isOwn ? h("strong", { class: "seat" }, "Your challenge") : seatLabel(state, state.players[0] ? 1 : 2),
       h("small", { class: "quiet" }, terms(state)),
     ),
-    button("Accept", accept, "primary"),
+    isOwn ? button("Cancel", answer) : button("Accept", answer, "primary"),
   );
 }

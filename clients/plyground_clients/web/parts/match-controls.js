@@ -48,11 +48,12 @@ export class MatchControls {
     if (!seat) return;
     const played = state.moves.length - (state.set_plies ?? 0);
     const hasMoved = played > (turnAfter(state.moves.length) === seat && !hasBot(state) ? 1 : 0);
-    const isTaken = (/** @type {OfferKind} */ kind) =>
-      Boolean(state.offers?.[kind] || state.declined?.[kind]?.includes(seat));
-    this.takeback.disabled = !hasMoved || isTaken("takeback");
-    this.draw.disabled = played < 2 || isTaken("draw");
-    this.rematch.disabled = isTaken("rematch");
+    // Asking for what the opponent has just offered accepts it. Their takeback, though, is not ours.
+    const isBarred = (/** @type {OfferKind} */ kind) =>
+      state.offers?.[kind] ? state.offers[kind] === seat : Boolean(state.declined?.[kind]?.includes(seat));
+    this.takeback.disabled = !hasMoved || isBarred("takeback") || Boolean(state.offers?.takeback);
+    this.draw.disabled = played < 2 || isBarred("draw");
+    this.rematch.disabled = isBarred("rematch");
     if (this.#canAbort !== played < 2 || !this.end.textContent) {
       this.#canAbort = played < 2;
       this.#arm(false);

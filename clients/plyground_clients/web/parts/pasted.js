@@ -30,7 +30,7 @@ export async function openText(text) {
   if (!records.length) throw new Problem(faults[0] ?? "There is no match in that.");
   go(replayOf(records[0]));
   for (const sentence of [...faults.slice(0, 1), ...assumptions]) toast(sentence, 8000);
-  return records.length > 1 && toast("That holds several matches. This is the first.", 8000);
+  return records.length > 1 && toast("That holds several matches. This is the first that can be read.", 8000);
 }
 
 /** @param {File} file */
@@ -113,5 +113,8 @@ function start(text) {
   let lines = text.slice(0, MAX_SENT_BYTES).split(/\r\n?|\n/);
   if (text.length > MAX_SENT_BYTES) lines.pop();
   while (!fits(lines.join("\n"))) lines = lines.slice(0, lines.length >> 1);
-  return lines.join("\n");
+  // A PGN match that was cut in two would look damaged, so stop where the last one begins.
+  const isTag = (/** @type {string | undefined} */ line) => /^\s*\[\w+ /.test(line ?? "");
+  const lastStart = lines.findLastIndex((line, index) => isTag(line) && !isTag(lines[index - 1]));
+  return (lines.slice(0, Math.max(0, lastStart)).some(isTag) ? lines.slice(0, lastStart) : lines).join("\n");
 }

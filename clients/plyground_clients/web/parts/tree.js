@@ -110,6 +110,7 @@ function drawNode({ node, x, depth, parent, end }, visited, done, current) {
   const text = (/** @type {string} */ words, /** @type {number} */ below, style = "") =>
     svg("text", { x, y: y + below, class: style }, words);
   const inner = node.children.length > 0;
+  const worth = `${BOUNDS[node.bound ?? "exact"]}${node.value}`;
   const states = { seen, pruned, current, chosen: done && node.chosen };
   return svg(
     "g",
@@ -123,7 +124,7 @@ function drawNode({ node, x, depth, parent, end }, visited, done, current) {
     svg("polygon", { points: `${x},${y + tip} ${x - 11},${y - tip} ${x + 11},${y - tip}` }),
     node.move !== null && text(String(node.move), -15, "note"),
     pruned && text("cut", 25, "cut"),
-    seen && end <= visited && text(`${BOUNDS[node.bound ?? "exact"]}${node.value}`, 25, "worth"),
+    seen && end <= visited && text(worth, 25, worth.length > 4 ? "worth long" : "worth"),
     seen && inner && node.alpha !== null && text(`α ${node.alpha}`, 37, "note"),
     seen && inner && node.beta !== null && text(`β ${node.beta}`, 48, "note"),
     seen && node.folded > 0 && text(`+${node.folded}`, 38, "note"),
