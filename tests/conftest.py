@@ -91,13 +91,13 @@ async def start_server(db, clock):
     """Starts a server in this process, after stopping the last. It has no workers unless asked for."""
     async with AsyncExitStack() as stack:
 
-        async def start(workers=0, down_s=0, db=db, **options):
+        async def start(workers=0, down_s=0, db=db, port=0, **options):
             await stack.aclose()
             if down_s:
                 clock.jump(down_s)
             limits = Limits(**{name: options.pop(name) for name in Limits.__slots__ if name in options})
             options["limits"] = limits
-            settings = Settings(str(db), port=0, workers=workers, web_folder=WEB_FOLDER, **options)
+            settings = Settings(str(db), port=port, workers=workers, web_folder=WEB_FOLDER, **options)
             return await stack.enter_async_context(running(settings, clock))
 
         yield start

@@ -154,4 +154,7 @@ async def test_calling_off_says_who_did_it(ann, bob):
     for wire, reason, seat in [(ann, "withdrawn", 1), (bob, "declined", 2)]:
         challenge = await ann.ask("create", game="tic-tac-toe", challenge="bob", seat=1)
         assert (await abort(wire, challenge))["cause"] == {"reason": reason, "seat": seat}
+    assert (await abort(ann, await ann.ask("seek", game="tic-tac-toe")))["cause"][
+        "reason"
+    ] == "stopped_seeking"
     assert (await abort(bob, await pair(ann, bob)))["cause"] == {"reason": "aborted", "seat": 2}

@@ -3,6 +3,7 @@ import re
 from playwright.async_api import expect
 
 from plyground_server.store import admin
+from tests.daemons import free_port
 from tests.relay import Relay
 from tests.web.pages import match_of, move, pieces, press, shows, sign_in
 from tests.wire import pair, play
@@ -218,3 +219,15 @@ async def test_ones_own_open_challenge_is_listed_posted_once_and_can_be_cancelle
     assert len((await ann.ask("lobby"))["invitations"]) == 1
     await press(page, "Cancel")
     await shows(page, "None just now")
+
+
+async def test_an_invitation_takes_up_the_address_that_a_restarted_server_has_to_share(start_server, browse):
+    server = await start_server(workers=1, port=(port := free_port()))
+    page = await browse(server.url)
+    await press(page, "Invite a friend")
+    await shows(page, "works only on this computer")
+    await start_server(workers=1, port=port, public_url=f"http://games.test:{port}")
+    await expect(page.get_by_role("img", name="QR code")).to_be_visible()
+    await expect(page.get_by_label("The link for your friend")).to_have_value(
+        re.compile("^http://games.test")
+    )

@@ -183,6 +183,7 @@ async def test_every_name_on_a_card_finds_its_matches(server, visit, browse, ann
     await search.fill("expert")
     await search.press("Enter")
     await shows(page, "Others have that name too")
+    await expect(page.locator(".match-card")).to_have_count(1)
     await search.fill("exp")
     await expect(page.locator(".suggestions button")).to_have_text([namesake.name + "bot"])
     await page.locator(".suggestions button").click()
@@ -223,3 +224,9 @@ async def test_a_long_export_opens_on_its_first_match_without_a_complaint(server
     await drop(page, "".join(WRITERS[kind](records)))
     await pieces(page, 7)
     await expect(page.locator("#toasts .toast")).to_have_text([re.compile("several matches")])
+
+
+async def test_every_mistake_that_can_be_retried_has_a_sign(server, browse):
+    page = await browse(f"{server.url}/replay?moves=44247474")
+    await shows(page, "Retry Red's mistakes (3)")
+    await expect(page.locator(".move.seat1").filter(has_text=re.compile(r"\?(?!!)"))).to_have_count(3)

@@ -119,3 +119,14 @@ async def test_a_dropped_file_does_not_take_a_player_off_their_match(server, bro
     await drop(page, "4453")
     await expect(page.locator("#toasts")).to_contain_text("was not opened")
     assert "/match/" in page.url
+
+
+async def test_a_challenge_waits_until_the_match_on_screen_is_over(server, browse, ann, bob):
+    state = await pair(ann, bob)
+    await bob.ask("create", game="tic-tac-toe", challenge="ann")
+    page = await browse(server.url)
+    await sign_in(page, server, ann, f"match/{state['match']}")
+    await shows(page, "Your turn")
+    await expect(page.locator("#requests")).to_be_empty()
+    await bob.ask("resign", match=state["match"])
+    await expect(page.locator("#requests")).to_contain_text("challenges you")

@@ -13,6 +13,7 @@ MARKS = {1: "X", 2: "O"}
 COLOURS = {1: "bold bright_red", 2: "bold bright_yellow"}
 _CAUSES = {
     "withdrawn": "{} withdrew it",
+    "stopped_seeking": "{} stopped looking for an opponent",
     "declined": "{} declined it",
     "expired": "nobody joined in time",
     "paired": "the search found another match",

@@ -67,8 +67,7 @@ def abort(match: Match, person: Person) -> Aborted:
         raise Refused("declined", "A ladder's match can be resigned, but not aborted.")
     if match.under_way:
         raise Refused("too_late", "Both sides have moved, so the match can only be resigned.")
-    reason = "aborted" if match.status == "playing" else "withdrawn" if match.seat_of(person) else "declined"
-    return Aborted(Cause(reason, _seat_for(match, person)))
+    return Aborted(Cause(_reason_to_abort(match, person), _seat_for(match, person)))
 
 
 def claim(match: Match, seat: Seat, wait_ms: int | None) -> Ended | Aborted:
@@ -100,6 +99,14 @@ def require_finished(match: Match) -> None:
 def require_unfinished(match: Match) -> None:
     if match.finished:
         raise Refused("match_over", "This match is over.")
+
+
+def _reason_to_abort(match: Match, person: Person) -> str:
+    if match.status == "playing":
+        return "aborted"
+    if match.terms.seeking:
+        return "stopped_seeking"
+    return "withdrawn" if match.seat_of(person) else "declined"
 
 
 def _abandoned(match: Match, reason: str, seat: Seat) -> Ended | Aborted:

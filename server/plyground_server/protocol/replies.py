@@ -32,7 +32,7 @@ class Cause(Struct, frozen=True):
     |---|---|
     | `withdrawn`, `declined` | its creator, or the player who was challenged, called an invitation off |
     | `expired` | nobody joined in time |
-    | `paired` | a seek was paired into another match |
+    | `stopped_seeking`, `paired` | a seek was given up, or paired into another match |
     | `aborted` | a player aborted it |
     | `no_move` | a player did not move in time |
     | `absent` | a player left, or never came |

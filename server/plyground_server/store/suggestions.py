@@ -25,23 +25,28 @@ class Suggestion(Struct, frozen=True):
 
 
 def suggest(connection: sa.Connection, text: str) -> list[Suggestion]:
-    """Return those whose name begins with the text, the exact ones first."""
+    """Return those whose name begins with the text, the exact ones first.
+
+    A name is public once it has a listed match. Until then it has to be typed in full, and comes last.
+    """
     if not name_key(text):
         return []
-    found = [
-        *_players(connection, text),
-        *islice(_bots(connection, text), _MOST),
-        *_imported(connection, text),
-    ]
-    return sorted(found, key=lambda each: not each.exact)
+    seen, unseen = _players(connection, text)
+    found = [*seen, *islice(_bots(connection, text), _MOST), *_imported(connection, text)]
+    return sorted(found + [each for each in unseen if each.exact], key=lambda each: not each.exact)
 
 
-def _players(connection: sa.Connection, text: str) -> Iterator[Suggestion]:
-    """A name is public once it has a listed match. Until then it has to be known in full."""
+def _players(connection: sa.Connection, text: str) -> tuple[list[Suggestion], list[Suggestion]]:
+    """Return those who have a listed match, and those who have none."""
+    seen: list[Suggestion] = []
+    unseen: list[Suggestion] = []
     for account in players.beginning_with(connection, text, _MOST):
-        exact = name_key(account.person.name) == name_key(text)
-        if exact or labels.is_used(connection, labels.label("player", account.id)):
-            yield Suggestion(player_of(account.person), Filter(player=account.person.name), exact)
+        name = account.person.name
+        kind = seen if labels.is_used(connection, labels.label("player", account.id)) else unseen
+        kind.append(
+            Suggestion(player_of(account.person), Filter(player=name), name_key(name) == name_key(text))
+        )
+    return seen, unseen
 
 
 def _bots(connection: sa.Connection, text: str) -> Iterator[Suggestion]:

@@ -136,7 +136,9 @@ async def _create(services: Services, person: Person, command: Create, sender: S
 
 async def _challengeable(services: Services, person: Person, name: str) -> Person:
     account = await services.store.read(players.named, name)
-    if account.banned or account.id == person.id:
+    if account.id == person.id:
+        raise Refused("no_such_player", f"You are {account.person.name}, and cannot challenge yourself.")
+    if account.banned:
         raise Refused("no_such_player", f"You cannot challenge {account.person.name}.")
     limits = services.settings.limits
     waiting = [room.match for room in services.hall.rooms_of(person.id) if room.match.status == "waiting"]

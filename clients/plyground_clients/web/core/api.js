@@ -1,6 +1,7 @@
 // The server's JSON routes.
 
 import { BASE, link } from "./address.js";
+import { connection } from "./connection.js";
 import { Problem, unreachable } from "./problems.js";
 
 /** @param {string} path @param {Record<string, string>} [query] @returns {Promise<any>} */
@@ -20,6 +21,9 @@ export async function api(path, query = {}) {
 
 /** @type {{levels: string[], shared_url: string | null} | undefined} */
 let facts;
+
+// The server may have been started again with another address to share.
+connection.on("connected", () => (facts = undefined), new AbortController().signal);
 
 export async function serverFacts() {
   return (facts ??= /** @type {NonNullable<typeof facts>} */ (await api("server")));

@@ -54,7 +54,7 @@ class Connection {
   }
 
   /**
-   * Listen for a message's type, or for "status", "own", "notice", "identity", or "sync": time to ask again
+   * Listen for a message's type, or for "status", "own", "notice", "connected", "identity", or "sync": time to ask again
    * for whatever one follows.
    * @param {string} type @param {(detail: any) => void} listener @param {AbortSignal} signal
    */
@@ -213,6 +213,7 @@ class Connection {
     for (const [id, state] of this.own)
       if (!matches.includes(id)) this.#keepOwn({ ...state, version: Infinity, status: "aborted" });
     for (const { text } of this.#unanswered.values()) this.#socket?.send(text);
+    this.#emit("connected");
     this.#emit(someoneElse ? "identity" : "sync");
   }
 

@@ -16,6 +16,7 @@ const ENDINGS = {
   banned: "got banned",
   aborted: "aborted the match",
   withdrawn: "withdrew the invitation",
+  stopped_seeking: "stopped looking for an opponent",
   declined: "declined the challenge",
 };
 /** The endings that are nobody's doing. @type {Record<string, string>} */
@@ -52,6 +53,9 @@ export function shownName({ name, bot }) {
   options.sort((a, b) => Number(b.startsWith("ply=")) - Number(a.startsWith("ply=")));
   return `${capital(kind)} ${options.join(", ").replaceAll("=", " ")}`.trim();
 }
+
+/** A ladder's entrant is a name alone, which is a bot's spec unless it was given another. @param {string} name */
+export const entrantName = (name) => (/^[a-z]+:\w+=/.test(name) ? shownName({ name, bot: name }) : name);
 
 /** @param {TimeControl | undefined} clock */
 export const clockName = (clock) =>

@@ -9,7 +9,7 @@ import { go } from "../core/navigation.js";
 import { toast } from "../core/notices.js";
 import { explain } from "../core/problems.js";
 import { GAME_TITLES } from "../core/rules.js";
-import { capital, shownName } from "../core/words.js";
+import { capital, entrantName, shownName } from "../core/words.js";
 import { matchList } from "../parts/match-list.js";
 import { nameField, suggestionLabel, suggestionsFor } from "../parts/name-field.js";
 
@@ -94,7 +94,11 @@ async function results(filters, before) {
 /** Say what a link has asked for that the form has no field for. @param {Filters} filters */
 function otherFilters(filters) {
   const { player, bot, ladder, entrant, rival } = filters;
-  const names = [player && bot && shownName({ name: bot, bot }), entrant, rival].filter(Boolean);
+  const names = [
+    player && bot && shownName({ name: bot, bot }),
+    entrantName(entrant),
+    entrantName(rival),
+  ].filter(Boolean);
   return (
     names.length > 0 &&
     h(

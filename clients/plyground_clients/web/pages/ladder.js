@@ -4,7 +4,7 @@ import { link } from "../core/address.js";
 import { api } from "../core/api.js";
 import { every, h, redraw } from "../core/dom.js";
 import { Problem } from "../core/problems.js";
-import { shownName } from "../core/words.js";
+import { entrantName } from "../core/words.js";
 
 const REFRESH_MS = 3000;
 
@@ -51,7 +51,7 @@ function table({ name: ladder, standings, crosstable }) {
       const rating = h("strong", {}, `${Math.round(elo)} ± ${Math.round(error)}`);
       const cells = [
         String(index + 1),
-        h("bdi", {}, /^[a-z]+:\w+=/.test(name) ? shownName({ name, bot: name }) : name),
+        h("bdi", {}, entrantName(name)),
         rating,
         `${wins}–${draws}–${losses}`,
         String(forfeits),

@@ -32,7 +32,9 @@ export function followOwnMatches(signal) {
 export function showOwnMatches() {
   const elsewhere = [...connection.own.values(), ...rematches.values()].filter((state) => !isShown(state));
   const isRequest = (/** @type {State} */ state) => rematches.has(state.match) || !connection.seatIn(state);
-  const requests = elsewhere.filter(isRequest).slice(0, MOST_REQUESTS);
+  // Requests wait until such a match is over, or a tap that was meant for it could leave it.
+  const isBusy = [...connection.own.values()].some((state) => isShown(state) && isPressing(state));
+  const requests = elsewhere.filter(isRequest).slice(0, isBusy ? 0 : MOST_REQUESTS);
   redraw(byId("requests"), requests.map((state) => state.match).join(), () => requests.map(request));
   // A search holds only while its page is open, so there is no going back to one.
   const live = elsewhere.filter((state) => !isRequest(state) && !state.seeking);
@@ -103,12 +105,14 @@ function request(state) {
   return settling(h("div", { class: "toast" }, h("span", { class: "grow" }, text), buttons));
 }
 
-/** A person who waits comes before a bot, and so does a clock. @param {State} state */
+/** Whether a person or a clock is waiting in a match. @param {State} state */
+const isPressing = (state) =>
+  state.status === "playing" && Boolean(state.clock || !state.players.some((player) => player?.engine));
+
+/** @param {State} state */
 function urgency(state) {
-  const pressing = state.clock || !state.players.some((player) => player?.engine);
-  return (
-    (state.status === "playing" ? (pressing ? 4 : 2) : 0) + Number(state.turn === connection.seatIn(state))
-  );
+  const isOwnTurn = state.turn === connection.seatIn(state);
+  return 4 * Number(isPressing(state)) + 2 * Number(state.status === "playing") + Number(isOwnTurn);
 }
 
 /** @param {State} state */

@@ -7,20 +7,21 @@ const WIDTH = 340;
 const MIDDLE = 42;
 const REACH = 27;
 const HEIGHT = 2 * MIDDLE;
-export const SIGNS = { blunder: "??", slower: "?!", trap: "◆", gamble: "★" };
+export const SIGNS = { blunder: "??", lesson: "?", slower: "?!", trap: "◆", gamble: "★" };
 
 export const graphLegend = () =>
   h(
     "p",
     { class: "small quiet" },
-    `${SIGNS.blunder} changed the outcome · ${SIGNS.slower} slowed a win · ${SIGNS.trap} set a trap · ${SIGNS.gamble} gamble`,
+    `${SIGNS.blunder} changed the outcome · ${SIGNS.lesson} missed or allowed a quick win · ${SIGNS.slower} slowed a win · ${SIGNS.trap} set a trap · ${SIGNS.gamble} gamble`,
   );
 
 /** A move's signs. It set a trap if people tend to go wrong right after it. @param {PlyAnalysis[]} plies @param {Note[]} notes @param {number} index */
 export function signsOf(plies, notes, index) {
-  const { mark } = plies[index];
+  const { mark, lesson } = plies[index];
   return {
-    mistake: mark === "blunder" || mark === "slower" ? SIGNS[mark] : "",
+    mistake:
+      mark === "blunder" ? SIGNS.blunder : lesson ? SIGNS.lesson : mark === "slower" ? SIGNS.slower : "",
     trap: plies[index + 1]?.tricky ? SIGNS.trap : "",
     gamble: notes[index]?.gamble ? SIGNS.gamble : "",
   };

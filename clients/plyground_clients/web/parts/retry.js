@@ -79,6 +79,7 @@ export class Retry {
       [],
       {},
       `${sides[this.seat - 1]} played ${word} ${this.#mistake.move} here. Find a better move.`,
+      this.#next(),
     );
   }
 

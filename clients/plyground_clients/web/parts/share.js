@@ -3,7 +3,7 @@
 import { sharedLink } from "../core/api.js";
 import { connection } from "../core/connection.js";
 import { button, fill, h, svg } from "../core/dom.js";
-import { address } from "../core/navigation.js";
+import { address, leaving } from "../core/navigation.js";
 import { attempt, toast } from "../core/notices.js";
 
 const QUIET_ZONE = 3;
@@ -36,11 +36,13 @@ export function sharePanel(href, label) {
   );
   // Its room is kept from the start, so that nothing below it moves when the code arrives.
   const below = h("div", { class: "below", "aria-busy": "true" });
-  attempt(async () => {
-    const url = await sharedLink(href);
+  const show = attempt(async () => {
+    const url = await sharedLink(href).finally(() => (below.ariaBusy = "false"));
     input.value = url ?? href;
     fill(below, url ? qrCode((await connection.request({ type: "qr", text: url })).rows) : howToShare());
-  })().then(() => (below.ariaBusy = "false"));
+  });
+  show();
+  connection.on("connected", () => below.isConnected && show(), leaving());
   return h("div", { class: "share stack" }, h("div", { class: "row tight" }, input, copy), below);
 }
 
