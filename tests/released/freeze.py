@@ -7,11 +7,13 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from plyground_clients.cli.serve import WEB_FOLDER
 from plyground_server.app import running
 from plyground_server.settings import Settings
 from tests.clock import FakeClock
 from tests.games.episodes import episode
 from tests.processes import plyground
+from tests.released import surface
 from tests.released.transcript import Recorder, promised
 from tests.wire import Wire, get, pair, play
 
@@ -153,7 +155,7 @@ def add_from_commands(db, folder):
 
 async def freeze(out, folder):
     db, clock = folder / "plyground.db", FakeClock()
-    server_on = partial(running, Settings(str(db), port=0, workers=1), clock)
+    server_on = partial(running, Settings(str(db), port=0, workers=1, web_folder=WEB_FOLDER), clock)
     async with server_on() as server:
         tokens = await converse(talk := Recorder(server, clock))
         live = await leave_more(server, tokens)
@@ -161,7 +163,9 @@ async def freeze(out, folder):
     clock.jump(60)
     async with server_on() as server:
         answers = {path: promised((await get(server.url + path))[1]) for path in ROUTES}
+        lines = await surface.promised(server)
     out.mkdir()
+    (out / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(lines)))
     assert plyground("db", "backup", out / "plyground.db", "--db", db).returncode == 0
     (out / "transcript.jsonl").write_text(talk.text())
     facts = {"now_ms": clock.now_ms(), "tokens": tokens, "live": live, "answers": answers}

@@ -11,6 +11,7 @@ import pytest
 from plyground_server.match.events import Event
 from scripts import describe_protocol
 from tests.clock import FakeClock
+from tests.released import surface
 from tests.released.transcript import fits, replay
 from tests.wire import get
 
@@ -33,6 +34,12 @@ async def test_its_conversation_still_holds_and_fits_the_schema(release, start_s
     assert all(map(validator.is_valid, heard))
     assert not validator.is_valid({"type": "move", "match": "x"})
     assert {each["type"] for each in heard} >= {"welcome", "state", "presence", "lobby", "analysis", "error"}
+
+
+async def test_its_names_flags_fields_routes_and_metrics_are_all_still_there(release, server):
+    released = (release / "surface.txt").read_text().splitlines()
+    routes = [line.removeprefix("route ") for line in released if line.startswith("route ")]
+    assert sorted(set(released) - await surface.offered(server, routes)) == []
 
 
 async def test_its_database_opens_whole(release, either_db, start_server, visit, clock, cli, tmp_path):
