@@ -50,7 +50,7 @@ def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | Fault]:
             cells = _cells(line, header.delimiter)
         except csv.Error:
             yield Fault(
-                number, "This is not CSV: a quotation mark is out of place, or a cell is far too long."
+                number, "This is not CSV: a quotation mark is stray, or a cell is huge or has a line break."
             )
             continue
         if _is_clutter(cells, header):

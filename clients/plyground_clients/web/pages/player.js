@@ -53,8 +53,6 @@ function ratingCard({ player, banned, standings }, game) {
         ? `${standing.wins} won, ${standing.draws} drawn, ${standing.losses} lost`
         : "No rated match yet",
     ),
-    !banned &&
-      player.name !== connection.player?.name &&
-      button(`Challenge at ${GAME_TITLES[game]}: rated, no clock`, challenge),
+    !banned && player.name !== connection.player?.name && button("Challenge: rated, no clock", challenge),
   );
 }

@@ -59,7 +59,9 @@ class MatchCard {
       seatLabel(state, 1, false),
       seatLabel(state, 2, false),
       h("strong", { class: ownSeat && state.turn === ownSeat ? "accent" : "" }, statusText(state, ownSeat)),
-      finished && h("small", { class: "ending" }, endingText(state, ownSeat)),
+      finished &&
+        state.result?.reason !== "line" &&
+        h("small", { class: "ending" }, endingText(state, ownSeat)),
       h("small", { class: "quiet" }, about.filter(Boolean).join(" · ")),
     );
   }
