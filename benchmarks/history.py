@@ -17,8 +17,8 @@ import msgspec
 
 from benchmarks.servers import PLYGROUND, served
 from plyground_games import GAMES
-from plyground_games.facts import Note, Player, Result
-from plyground_games.records.record import Record
+from plyground_games.formats.record import Record
+from plyground_games.types import Note, Player, Result
 
 FIRST_MS, APART_MS = 1_700_000_000_000, 60_000
 BOTS = [f"alphabeta:ply={ply}" for ply in (2, 4, 6, 8)]

@@ -9,12 +9,12 @@ from scipy.optimize import minimize_scalar
 from benchmarks.plots import save
 from benchmarks.reference import CONNECT_FOUR, reference_file
 from plyground_ai.analysis import TRICKY
+from plyground_ai.human.features import TRAITS
 from plyground_ai.human.fitting import Choices, decisions_in, fit_model, fit_weights, levels_of, probabilities
-from plyground_ai.human.traits import TRAITS
 from plyground_ai.search.solver import solver_for
 from plyground_ai.search.tuned import TunedSearch
 from plyground_games import GAMES
-from plyground_games.records.movers import read_attributed
+from plyground_games.formats.movers import read_attributed
 from plyground_games.scores import sign
 
 PILOT = (

@@ -14,12 +14,12 @@ from scipy.special import expit
 
 from benchmarks.duels import play_out, points
 from benchmarks.reference import reference_file
-from plyground_ai.compiled.boards import board_of
 from plyground_ai.human.model import model_for
 from plyground_ai.human.predictor import Predictor
+from plyground_ai.kernels.boards import board_of
 from plyground_ai.levels import LEVELS
 from plyground_games import GAMES
-from plyground_games.records.movers import read_attributed
+from plyground_games.formats.movers import read_attributed
 
 PAIRS = {"connect-four": 300, "tic-tac-toe": 1500}
 ELO_PER_LOG_ODDS = 400 / math.log(10)

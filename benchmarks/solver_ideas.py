@@ -18,15 +18,15 @@ def unchanged():
 
 
 def without_following_up():
-    from plyground_ai.compiled.jit import inline
-    from plyground_ai.compiled.solver import follow_up
+    from plyground_ai.kernels.jit import inline
+    from plyground_ai.kernels.solver import follow_up
 
     follow_up.holds = inline(lambda after, own_threats, discs: False)
 
 
 def only_the_second_player_follows_up():
-    from plyground_ai.compiled.jit import inline
-    from plyground_ai.compiled.solver import follow_up
+    from plyground_ai.kernels.jit import inline
+    from plyground_ai.kernels.solver import follow_up
 
     claimed = follow_up.claimed
     follow_up.claimed = inline(
@@ -35,14 +35,14 @@ def only_the_second_player_follows_up():
 
 
 def ordering_by_threats_and_centre_alone():
-    from plyground_ai.compiled.solver.ordering import LEARNED, Weights
+    from plyground_ai.kernels.solver.ordering import LEARNED, Weights
 
     nothing = Weights(*[0] * len(LEARNED))
     return nothing._replace(threat=10, second_threat=10, centre=1, middle_three=1, middle_five=1)
 
 
 def one_large_table():
-    from plyground_ai.compiled.solver import table
+    from plyground_ai.kernels.solver import table
 
     table.MANY_DISCS = 99
 
@@ -53,10 +53,10 @@ def without_vector_instructions():
 
 def with_dead_discs_as_one_colour():
     """In the key, give the opponent each disc that is in no open line, unless that opens one for them."""
-    from plyground_ai.compiled.connect_four import ConnectFourBoard
-    from plyground_ai.compiled.grid import FULL, fours
-    from plyground_ai.compiled.jit import inline
-    from plyground_ai.compiled.solver import table
+    from plyground_ai.kernels.connect_four import ConnectFourBoard
+    from plyground_ai.kernels.grid import FULL, fours
+    from plyground_ai.kernels.jit import inline
+    from plyground_ai.kernels.solver import table
 
     @inline
     def cells_of(firsts, step):

@@ -12,8 +12,8 @@ import sys
 
 import numpy as np
 
-from plyground_ai.compiled.boards import board_of
-from plyground_ai.compiled.solver.ordering import LEARNED, Weights
+from plyground_ai.kernels.boards import board_of
+from plyground_ai.kernels.solver.ordering import LEARNED, Weights
 from plyground_ai.search.solver import ConnectFourSolver
 from plyground_games import GAMES, Position
 

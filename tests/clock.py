@@ -5,7 +5,7 @@ import heapq
 import itertools
 from dataclasses import dataclass, field
 
-from plyground_server.live.clock import Clock
+from plyground_server.rooms.clock import Clock
 
 
 @dataclass(order=True)

@@ -77,7 +77,7 @@ def ask_cli(cli):
 @pytest.fixture(autouse=True)
 def lent_workers(monkeypatch):
     """Servers in this process share their workers. A module that is about the pool overrides this."""
-    monkeypatch.setattr("plyground_server.pool.pool.Worker", LentWorker.lend)
+    monkeypatch.setattr("plyground_server.workers.pool.Worker", LentWorker.lend)
 
 
 @pytest.fixture

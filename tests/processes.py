@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 
 import psutil
 
-from plyground_server.pool.worker import Worker
+from plyground_server.workers.worker import Worker
 
 PLYGROUND = [sys.executable, "-m", "plyground_clients"]
 

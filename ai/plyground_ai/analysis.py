@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from plyground_ai.human.features import TRAITS
 from plyground_ai.human.model import Model, model_for
-from plyground_ai.human.traits import TRAITS
 from plyground_ai.limits import Deadline
 from plyground_games import Position
 from plyground_games.analysis import Analysis, Lesson, Mark, PlyAnalysis

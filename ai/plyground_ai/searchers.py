@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from plyground_ai.choice import Choice
-from plyground_ai.compiled.board import UNIT
-from plyground_ai.compiled.boards import BOARDS, board_of
+from plyground_ai.kernels.board import UNIT
+from plyground_ai.kernels.boards import BOARDS, board_of
 from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search import generic, tuned
 from plyground_ai.search.own_evaluation import load_evaluation

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from plyground_ai import searchers
 from plyground_ai.choice import Choice
-from plyground_ai.compiled.boards import BOARDS
-from plyground_ai.compiled.jit import one_compiler_at_a_time
 from plyground_ai.human import players
 from plyground_ai.human.model import Model, model_for
+from plyground_ai.kernels.boards import BOARDS
+from plyground_ai.kernels.jit import one_compiler_at_a_time
 from plyground_ai.limits import Deadline
 from plyground_ai.search import tuned
 from plyground_ai.spec import BotSpec

@@ -5,18 +5,18 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 
-from plyground_server.ladder.plan import plan_from, read_toml
-from plyground_server.ladder.standing import StandingLadder
-from plyground_server.live.clock import Clock
+from plyground_server.competitions.ladders.plan import plan_from, read_toml
+from plyground_server.competitions.ladders.standing import StandingLadder
+from plyground_server.maintenance import Upkeep
 from plyground_server.mqtt.bridge import bridged
-from plyground_server.net import address
-from plyground_server.net.server import serving
-from plyground_server.pool.pool import Pool
+from plyground_server.rooms.clock import Clock
 from plyground_server.services import Services
 from plyground_server.settings import Settings
 from plyground_server.store.access.database import Database
 from plyground_server.store.access.gateway import Store
-from plyground_server.upkeep import Upkeep
+from plyground_server.web import address
+from plyground_server.web.server import serving
+from plyground_server.workers.pool import Pool
 
 log = logging.getLogger("plyground.server")
 

@@ -8,10 +8,10 @@ from prometheus_client import CollectorRegistry, Metric, ProcessCollector, gener
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from plyground_server.live.audience import Audience
-from plyground_server.live.hall import Hall
-from plyground_server.live.quotas import Quotas
-from plyground_server.pool.background import Background
+from plyground_server.rooms.quotas import Quotas
+from plyground_server.rooms.registry import Hall
+from plyground_server.rooms.subscriptions import Audience
+from plyground_server.workers.background import Background
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 

@@ -2,27 +2,27 @@
 
 from contextlib import suppress
 
-from plyground_server.ladder.scoreboard import Scoreboard
-from plyground_server.live.attendance import Attendance
-from plyground_server.live.audience import Audience
-from plyground_server.live.bot_turns import BotTurns
-from plyground_server.live.clock import Clock
-from plyground_server.live.hall import Hall
-from plyground_server.live.lobby import LobbyFeed
-from plyground_server.live.pairing import Pairing
-from plyground_server.live.quotas import Quotas
-from plyground_server.live.roster import Roster
-from plyground_server.live.tasks import Tasks
-from plyground_server.live.timers import Timers
+from plyground_server.cluster.cluster import Cluster
+from plyground_server.competitions.ladders.scoreboard import Scoreboard
+from plyground_server.ids import random_id
 from plyground_server.match.model import Person
 from plyground_server.metrics import Metrics
-from plyground_server.nodes.cluster import Cluster
-from plyground_server.pool.background import Background
-from plyground_server.pool.pool import Pool
+from plyground_server.rooms.bot_turns import BotTurns
+from plyground_server.rooms.clock import Clock
+from plyground_server.rooms.lobby import LobbyFeed
+from plyground_server.rooms.membership import Roster
+from plyground_server.rooms.pairing import Pairing
+from plyground_server.rooms.presence import Attendance
+from plyground_server.rooms.quotas import Quotas
+from plyground_server.rooms.registry import Hall
+from plyground_server.rooms.subscriptions import Audience
+from plyground_server.rooms.tasks import Tasks
+from plyground_server.rooms.timers import Timers
 from plyground_server.settings import Settings
-from plyground_server.stamps import random_id
 from plyground_server.store import heartbeat
 from plyground_server.store.access.gateway import Store, Unavailable
+from plyground_server.workers.background import Background
+from plyground_server.workers.pool import Pool
 
 
 class Services:

@@ -3,10 +3,10 @@
 import numba
 import pytest
 
-from plyground_ai.compiled.board import UNIT, lowest
-from plyground_ai.compiled.boards import board_of
-from plyground_ai.compiled.grid import BOTTOM, above
-from plyground_ai.compiled.machine import popcount
+from plyground_ai.kernels.board import UNIT, lowest
+from plyground_ai.kernels.boards import board_of
+from plyground_ai.kernels.grid import BOTTOM, above
+from plyground_ai.kernels.machine import popcount
 from tests.boards import CONNECT_FOUR, random_positions, unfinished_tic_tac_toe_positions
 
 

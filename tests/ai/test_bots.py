@@ -1,7 +1,7 @@
 import pytest
 
 from plyground_ai import choose
-from plyground_ai.compiled.boards import board_of
+from plyground_ai.kernels.boards import board_of
 from plyground_ai.search.generic import Impatient
 from plyground_ai.search.textbook import WIN
 from plyground_games import BadInput, parse_position

@@ -7,16 +7,16 @@ import pytest
 
 from benchmarks.reference import reference_file
 from plyground_ai import BadBot, analyze, choose
-from plyground_ai.compiled.boards import board_of, last_cell_of
-from plyground_ai.compiled.human.predict import MAX_TRAITS, traits
 from plyground_ai.human import fitting
+from plyground_ai.human.features import TRAITS
 from plyground_ai.human.gamble import gamblers_odds, payoff
 from plyground_ai.human.model import model_for, read_model
 from plyground_ai.human.predictor import Predictor
-from plyground_ai.human.traits import TRAITS
+from plyground_ai.kernels.boards import board_of, last_cell_of
+from plyground_ai.kernels.human.predict import MAX_TRAITS, traits
 from plyground_ai.levels import LEVELS
 from plyground_games import GAMES, BadInput, parse_position
-from plyground_games.records.movers import Attributed, read_attributed
+from plyground_games.formats.movers import Attributed, read_attributed
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE, connect_four, random_positions
 from tests.reference import needs_reference_data
 from tests.third_game import TakeAway

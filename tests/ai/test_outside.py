@@ -6,8 +6,8 @@ from contextlib import closing
 import psutil
 import pytest
 
-from plyground_ai.outside.contestant import Contestant
-from plyground_ai.outside.terms import Allowance, Forfeit
+from plyground_ai.external.contestant import Contestant
+from plyground_ai.external.terms import Allowance, Forfeit
 from plyground_ai.spec import BadBot, BotSpec, parse_bot
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
 from tests.processes import has_ended

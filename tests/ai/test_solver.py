@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.reference import known_scores
 from plyground_ai import choose
-from plyground_ai.compiled.boards import board_of
+from plyground_ai.kernels.boards import board_of
 from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search.solver import solver_for
 from plyground_games import parse_position

@@ -14,7 +14,7 @@ import pytest
 
 from plyground_ai.search.solver import solver_for
 from plyground_clients.cli import run
-from plyground_server.ladder.openings import openings
+from plyground_server.competitions.ladders.openings import openings
 from tests.boards import CONNECT_FOUR
 from tests.processes import PLYGROUND, has_ended
 from tests.wire import eventually, get

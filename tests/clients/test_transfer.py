@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from plyground_games import GAMES
-from plyground_games.facts import Note, Player, Rating, Result, TimeControl
-from plyground_games.records.record import Record
+from plyground_games.formats.record import Record
+from plyground_games.types import Note, Player, Rating, Result, TimeControl
 from tests.processes import plyground
 from tests.wire import get, pair, play
 

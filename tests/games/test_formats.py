@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from benchmarks.reference import reference_file
 from plyground_games import BadInput
-from plyground_games.facts import Player, Result
-from plyground_games.records.formats import WRITERS, records_in
-from plyground_games.records.record import Record
-from plyground_games.records.spellings import Speller
-from plyground_games.records.text import Fault
+from plyground_games.formats.files import WRITERS, records_in
+from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.record import Record
+from plyground_games.formats.text import Fault
+from plyground_games.types import Player, Result
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
 from tests.games.episodes import episode
 from tests.reference import needs_reference_data

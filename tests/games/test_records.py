@@ -1,8 +1,8 @@
 import pytest
 
 from plyground_games import BadInput
-from plyground_games.records.movers import read_attributed
-from plyground_games.records.text import decoded
+from plyground_games.formats.movers import read_attributed
+from plyground_games.formats.text import decoded
 from tests.boards import CONNECT_FOUR
 
 CLEAN = "match,moves,movers\n1,445,ann BOT Zoë\n2,4,ann\n"

@@ -3,9 +3,9 @@ import pytest
 from plyground_ai import analyze
 from plyground_clients import connect
 from plyground_games import parse_position
-from plyground_server.pool import background
-from plyground_server.pool.queue import BACKGROUND, FairQueue
-from plyground_server.talk import questions
+from plyground_server.handlers import queries
+from plyground_server.workers import background
+from plyground_server.workers.queue import BACKGROUND, FairQueue
 from tests.boards import CONNECT_FOUR
 from tests.wire import pair, play
 
@@ -26,7 +26,7 @@ async def test_a_finished_match_is_analysed_once_in_the_pool(start_server, visit
     async with connect(server.url) as client:
         first = await client.analyze(state["match"])
         assert first == analyze(parse_position(CONNECT_FOUR, "4455667"))
-        monkeypatch.setattr(questions, "_analysis", lambda *_: None)
+        monkeypatch.setattr(queries, "_analysis", lambda *_: None)
         assert await client.analyze(game="connect-four", moves=first.moves) == first
 
 

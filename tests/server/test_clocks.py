@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from plyground_server.net.sockets import SocketPeer
+from plyground_server.web.sockets import SocketPeer
 from tests.clock import FakeClock
 from tests.wire import eventually, get, pair, play
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from plyground_games.facts import Player, Result
-from plyground_games.records.record import Record, moment_of
+from plyground_games.formats.record import Record, moment_of
+from plyground_games.types import Player, Result
 from plyground_server.protocol import Filter, Paging
 from plyground_server.store import history
 from plyground_server.store.access.database import Database
-from plyground_server.store.intake import Intake
+from plyground_server.store.importer import Intake
 from plyground_server.store.suggestions import suggest
 from tests.wire import get, pair, play
 

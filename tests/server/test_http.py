@@ -3,7 +3,7 @@ import gzip
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from plyground_server.net.address import shared_urls
+from plyground_server.web.address import shared_urls
 from tests.wire import Wire, fetch, get, pair, play
 
 

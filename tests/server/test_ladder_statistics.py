@@ -1,9 +1,9 @@
 import pytest
 
 from benchmarks.coverage import coverage
-from plyground_server.ladder import pairings
-from plyground_server.ladder.sprt import BOUND, Sprt
-from plyground_server.ladder.statistics import Pairs, fit_ratings, log_likelihood_ratio
+from plyground_server.competitions.ladders import pairings
+from plyground_server.competitions.ladders.sprt import BOUND, Sprt
+from plyground_server.competitions.ladders.statistics import Pairs, fit_ratings, log_likelihood_ratio
 from plyground_server.store.ladders import Tally
 
 

@@ -8,8 +8,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from plyground_clients import Refused, connect
-from plyground_server.net.proxies import client_address
 from plyground_server.settings import Limits
+from plyground_server.web.proxies import client_address
 from tests.boards import DRAWN
 from tests.clock import FakeClock
 from tests.wire import Wire, fetch, get, pair, play

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from plyground_server import upkeep
+from plyground_server import maintenance
 from plyground_server.app import running
 from plyground_server.mqtt.address import broker_at
 from plyground_server.settings import Settings
@@ -20,7 +20,7 @@ def mqtt(request):
 
 @pytest.fixture
 async def node(postgres, mqtt, monkeypatch):
-    monkeypatch.setattr(upkeep, "INTERVAL_S", 1.0 if mqtt else 0.05)
+    monkeypatch.setattr(maintenance, "INTERVAL_S", 1.0 if mqtt else 0.05)
     db, stops = postgres.new_database(), {}
 
     async def node(workers=0, **options):

@@ -17,9 +17,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from plyground_server.logs import Formatter
-from plyground_server.net import connection
-from plyground_server.net import server as net_server
 from plyground_server.store.access import backend, gateway
+from plyground_server.web import connection
+from plyground_server.web import server as net_server
 from tests.certificates import self_signed
 from tests.clock import FakeClock
 from tests.daemons import DEPLOY, free_port

@@ -6,10 +6,10 @@ from functools import partial
 import psutil
 import pytest
 
-from plyground_server.pool import pool as pool_module
-from plyground_server.pool.pool import Pool
-from plyground_server.pool.queue import FairQueue
-from plyground_server.pool.worker import WorkerLost
+from plyground_server.workers import pool as pool_module
+from plyground_server.workers.pool import Pool
+from plyground_server.workers.queue import FairQueue
+from plyground_server.workers.worker import WorkerLost
 from tests.processes import LentWorker, workers_of
 from tests.wire import eventually
 

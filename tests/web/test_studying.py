@@ -4,9 +4,9 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from plyground_games.facts import Player
-from plyground_games.records.formats import WRITERS
-from plyground_games.records.record import Record
+from plyground_games.formats.files import WRITERS
+from plyground_games.formats.record import Record
+from plyground_games.types import Player
 from tests.games.episodes import episode
 from tests.processes import plyground_async
 from tests.web.pages import drop, follow, move, pieces, press, shows, sign_in

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit, logit, softmax
 
-from plyground_ai.compiled.workspace import Workspace
+from plyground_ai.human.features import TRAITS
 from plyground_ai.human.model import FORMAT, Habits, Level, Model
 from plyground_ai.human.predictor import traits_of
-from plyground_ai.human.traits import TRAITS
+from plyground_ai.kernels.workspace import Workspace
 from plyground_games import BadInput, Game, Position
-from plyground_games.records.movers import Attributed
+from plyground_games.formats.movers import Attributed
 
 Floats = NDArray[np.float64]
 

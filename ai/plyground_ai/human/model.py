@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from plyground_ai.human.traits import TRAITS
+from plyground_ai.human.features import TRAITS
 from plyground_ai.spec import BadBot
 from plyground_games import Game
-from plyground_games.records.text import decoded
+from plyground_games.formats.text import decoded
 
 Level = Literal["all", "casual", "regular"]
 FORMAT = 1

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from plyground_ai import searchers
 from plyground_ai.choice import Choice
-from plyground_ai.compiled.boards import BOARDS
-from plyground_ai.compiled.human import predict
-from plyground_ai.compiled.jit import compiled
 from plyground_ai.human import exploit
 from plyground_ai.human.belief import believed_opponent
 from plyground_ai.human.gamble import gamblers_odds
 from plyground_ai.human.model import Model
 from plyground_ai.human.predictor import Opponent, Predictor
+from plyground_ai.kernels.boards import BOARDS
+from plyground_ai.kernels.human import predict
+from plyground_ai.kernels.jit import compiled
 from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search import tuned
 from plyground_ai.search.solver import solver_for

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground_ai.compiled.board import Board
-from plyground_ai.compiled.boards import BOARDS, board_of, last_cell_of
-from plyground_ai.compiled.human import predict as kernels
-from plyground_ai.compiled.jit import compiled
-from plyground_ai.compiled.workspace import Workspace
+from plyground_ai.human.features import TRAITS
 from plyground_ai.human.model import Habits
-from plyground_ai.human.traits import TRAITS
+from plyground_ai.kernels.board import Board
+from plyground_ai.kernels.boards import BOARDS, board_of, last_cell_of
+from plyground_ai.kernels.human import predict as kernels
+from plyground_ai.kernels.jit import compiled
+from plyground_ai.kernels.workspace import Workspace
 from plyground_games import Game, Position
 
 

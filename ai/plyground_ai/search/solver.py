@@ -9,16 +9,16 @@ from typing import cast
 import numpy as np
 from bitbully_databases import BitBullyDatabases
 
-from plyground_ai.compiled.boards import BOARDS, board_of
-from plyground_ai.compiled.connect_four import ConnectFourBoard
-from plyground_ai.compiled.grid import FULL, threats
-from plyground_ai.compiled.jit import compiled
-from plyground_ai.compiled.solver import layout
-from plyground_ai.compiled.solver.book import ENTRY_BYTES
-from plyground_ai.compiled.solver.ordering import LEARNED, Weights
-from plyground_ai.compiled.solver.search import UNCODED, reach
-from plyground_ai.compiled.solver.table import TABLE_WORDS
-from plyground_ai.compiled.workspace import TABLE, Workspace
+from plyground_ai.kernels.boards import BOARDS, board_of
+from plyground_ai.kernels.connect_four import ConnectFourBoard
+from plyground_ai.kernels.grid import FULL, threats
+from plyground_ai.kernels.jit import compiled
+from plyground_ai.kernels.solver import layout
+from plyground_ai.kernels.solver.book import ENTRY_BYTES
+from plyground_ai.kernels.solver.ordering import LEARNED, Weights
+from plyground_ai.kernels.solver.search import UNCODED, reach
+from plyground_ai.kernels.solver.table import TABLE_WORDS
+from plyground_ai.kernels.workspace import TABLE, Workspace
 from plyground_ai.limits import NEVER, Deadline, OutOfTime
 from plyground_ai.search import generic, tuned
 from plyground_games import Game, Position

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from plyground_ai.outside.terms import Allowance, Forfeit
+from plyground_ai.external.terms import Allowance, Forfeit
 from plyground_ai.spec import BotSpec, parse_bot
 from plyground_clients.cli.support.options import Name, Server
 from plyground_clients.library.address import DEFAULT_SERVER
@@ -47,7 +47,7 @@ def bot(
 
 
 def require_loading(spec: BotSpec, game: Game, allowance: Allowance) -> None:
-    from plyground_server.ladder.bout import fault_on_loading
+    from plyground_server.competitions.ladders.match_job import fault_on_loading
 
     if fault := fault_on_loading(spec, game, allowance):
         raise BadInput(f"{spec.label} does not load: {fault}")
@@ -78,7 +78,7 @@ async def _play_all(client: Client, spec: BotSpec, allowance: Allowance) -> None
 
 
 async def _play(match: Match, spec: BotSpec, allowance: Allowance) -> None:
-    from plyground_ai.outside.contestant import Contestant
+    from plyground_ai.external.contestant import Contestant
 
     with closing(Contestant(spec, _within_clock(allowance, match.state))) as contestant:
         try:

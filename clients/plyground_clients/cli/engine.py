@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from plyground_ai import Choice, choose
-from plyground_ai.outside.terms import Allowance, Forfeit
+from plyground_ai.external.terms import Allowance, Forfeit
 from plyground_ai.spec import BotSpec, parse_bot
 from plyground_clients.cli.support.batch import for_each_position
 from plyground_clients.cli.support.options import Bot, GameName, Json, Moves
@@ -61,7 +61,7 @@ def solve(
 
 
 def _ask_outside(spec: BotSpec, position: Position) -> Choice:
-    from plyground_ai.outside.contestant import Contestant
+    from plyground_ai.external.contestant import Contestant
 
     if position.outcome:
         raise BadInput("The match is already over, so there is no move to make.")

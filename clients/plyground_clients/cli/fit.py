@@ -9,8 +9,8 @@ from typer import Argument, Option
 from plyground_clients.cli.support.options import Db, GameName, database_location
 from plyground_clients.cli.support.output import write_file
 from plyground_games import BadInput, Game, game_named
-from plyground_games.records.movers import read_attributed
-from plyground_games.records.text import decoded
+from plyground_games.formats.movers import read_attributed
+from plyground_games.formats.text import decoded
 
 if TYPE_CHECKING:
     from plyground_ai.human.fitting import Decision

@@ -65,7 +65,7 @@ def ladder(
 ) -> None:
     """Rate bots by playing them against each other."""
     from plyground_clients.cli.ladder_run import Outputs, run_ladder
-    from plyground_server.ladder.plan import plan_from, read_toml
+    from plyground_server.competitions.ladders.plan import plan_from, read_toml
 
     from_file = what not in GAMES and (what.lower().endswith(".toml") or Path(what).is_file())
     if from_file and bots:
@@ -109,10 +109,10 @@ def check(
     json: Json = False,
 ) -> None:
     """Say what is wrong with a bot. The game is connect-four unless one is named first."""
-    from plyground_server.ladder.checkup import check as examine
-    from plyground_server.ladder.crew import Crew
-    from plyground_server.ladder.entrants import entrants_from
-    from plyground_server.ladder.plan import plan_from
+    from plyground_server.competitions.ladders.entrants import entrants_from
+    from plyground_server.competitions.ladders.plan import plan_from
+    from plyground_server.competitions.ladders.validation import check as examine
+    from plyground_server.competitions.ladders.worker_pool import Crew
 
     game, bots = (bots[0], bots[1:]) if bots[0] in GAMES else ("connect-four", bots)
     limits = {"move-time": move_time, "bank": _QUICK_BANK_S if bank is None else bank, "memory": memory}

@@ -15,13 +15,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from plyground_clients.cli.support.output import print_json, write_file
 from plyground_clients.terminal.history import aligned
 from plyground_games.errors import harmless
-from plyground_server.ladder import admission, forms
-from plyground_server.ladder.crew import Crew
-from plyground_server.ladder.dask_crew import cluster_at
-from plyground_server.ladder.entrants import Entrant, entrants_from
-from plyground_server.ladder.plan import Plan
-from plyground_server.ladder.report import Report, report_on
-from plyground_server.ladder.run import Run
+from plyground_server.competitions.ladders import admission, export
+from plyground_server.competitions.ladders.dask_pool import cluster_at
+from plyground_server.competitions.ladders.entrants import Entrant, entrants_from
+from plyground_server.competitions.ladders.plan import Plan
+from plyground_server.competitions.ladders.report import Report, report_on
+from plyground_server.competitions.ladders.run import Run
+from plyground_server.competitions.ladders.worker_pool import Crew
 from plyground_server.store.access.database import Database
 
 MAX_CROSSTABLE = 16
@@ -109,9 +109,9 @@ def _present(report: Report, run: Run, left_out: dict[str, str], outputs: Output
     else:
         print(*map(harmless, _lines(report, run)), sep="\n")
     if outputs.csv:
-        write_file(outputs.csv, forms.as_csv(report).encode())
+        write_file(outputs.csv, export.as_csv(report).encode())
     if outputs.plot:
-        write_file(outputs.plot, forms.as_svg(report).encode())
+        write_file(outputs.plot, export.as_svg(report).encode())
 
 
 def _lines(report: Report, run: Run) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from plyground_ai.outside.terms import Allowance
+from plyground_ai.external.terms import Allowance
 from plyground_ai.spec import parse_bot
 from plyground_clients.cli.bot import require_loading, seated
 from plyground_clients.cli.support.options import GameName, MatchId, Name, Server

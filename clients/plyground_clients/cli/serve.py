@@ -16,10 +16,10 @@ from plyground_games.errors import quoted
 from plyground_server import settings as defaults
 from plyground_server.logs import Formatter, start_logging
 from plyground_server.mqtt.address import DEFAULT_PREFIX, BrokerAddress, broker_at
-from plyground_server.net.origins import origin_of
-from plyground_server.net.tls import Certificate
 from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT
 from plyground_server.settings import Limits, Settings
+from plyground_server.web.origins import origin_of
+from plyground_server.web.tls import Certificate
 
 if TYPE_CHECKING:
     from plyground_server.app import Running

@@ -22,11 +22,11 @@ from plyground_clients.cli.support.options import Db, Json, RemoteServer, databa
 from plyground_clients.cli.support.output import BAD_INPUT, complain, print_json, replacing
 from plyground_games import BadInput, game_named
 from plyground_games.errors import harmless
-from plyground_games.records.formats import WRITERS, records_in
-from plyground_games.records.record import Record
-from plyground_games.records.spellings import Speller
-from plyground_games.records.text import Fault
-from plyground_server.stamps import wall_ms
+from plyground_games.formats.files import WRITERS, records_in
+from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.record import Record
+from plyground_games.formats.text import Fault
+from plyground_server.ids import wall_ms
 
 if TYPE_CHECKING:
     from plyground_server.store.access.database import Database
@@ -104,7 +104,7 @@ def export(
 
 
 def _store(database: "Database | None", records: Iterator[Record], summary: _Summary) -> None:
-    from plyground_server.store.intake import Intake
+    from plyground_server.store.importer import Intake
 
     with closing(Intake(wall_ms())) as intake:
         while batch := list(islice(records, intake.batch_size(database) if database else 1)):

@@ -13,7 +13,7 @@ import msgspec
 from plyground_clients.library.address import parse_address
 from plyground_clients.library.link import unreachable
 from plyground_games import Position, format_moves
-from plyground_games.records.record import Record
+from plyground_games.formats.record import Record
 from plyground_server.protocol import (
     MAX_PAGE_SIZE,
     Error,

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from plyground_games import Seat
 from plyground_games.errors import harmless
-from plyground_games.records.record import NOBODY
+from plyground_games.formats.record import NOBODY
 from plyground_games.rules import SEATS, other
 from plyground_server.protocol import REMOTE, Cause, ClockState, State
 

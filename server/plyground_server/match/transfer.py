@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from plyground_games.records.record import Record
+from plyground_games.formats.record import Record
 from plyground_server.match.model import Match, Outsider, Terms
 from plyground_server.match.view import state_of
 from plyground_server.protocol import record_of

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from plyground_server.ids import random_id
 from plyground_server.mqtt.address import BrokerAddress
 from plyground_server.mqtt.broker import Broker
 from plyground_server.mqtt.devices import DUTY as DEVICES
@@ -11,7 +12,6 @@ from plyground_server.mqtt.devices import Devices
 from plyground_server.mqtt.feed import DUTY as FEED
 from plyground_server.mqtt.feed import Feed
 from plyground_server.services import Services
-from plyground_server.stamps import random_id
 
 # A broker that is up answers well within this, and the server is then announced with its feed working.
 _FIRST_ATTEMPT_S = 1.0

@@ -11,11 +11,11 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
+from plyground_server.handlers.decoding import decode, error_for
+from plyground_server.handlers.session import Session
 from plyground_server.mqtt.broker import Broker, Incoming
 from plyground_server.protocol import Create, Hello, Proposal, Refused, Seek
 from plyground_server.services import Services
-from plyground_server.talk.decoding import decode, error_for
-from plyground_server.talk.session import Session
 
 # The broker hides where devices are, so together they have the limits of one address.
 ADDRESS = "mqtt"

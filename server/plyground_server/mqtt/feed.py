@@ -7,11 +7,11 @@ from urllib.parse import quote
 import msgspec
 
 from plyground_games.errors import UNREADABLE
-from plyground_server.live.room import Room
 from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
 from plyground_server.mqtt.broker import OFFLINE, ONLINE, Broker, Incoming
 from plyground_server.protocol import Refused
+from plyground_server.rooms.room import Room
 from plyground_server.services import Services
 from plyground_server.store import ladders, matches
 from plyground_server.store.access.gateway import Unavailable

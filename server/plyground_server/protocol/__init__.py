@@ -3,7 +3,7 @@
 `scripts/describe_protocol.py` turns these types and their docstrings into the manual's reference.
 """
 
-from plyground_games.facts import *  # noqa: F403
+from plyground_games.types import *  # noqa: F403
 from plyground_server.protocol.basics import *  # noqa: F403
 from plyground_server.protocol.commands import *  # noqa: F403
 from plyground_server.protocol.replies import *  # noqa: F403

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from plyground_games import Seat
-from plyground_games.facts import TimeControl
+from plyground_games.types import TimeControl
 from plyground_server.protocol.basics import MatchId, Message
 
 

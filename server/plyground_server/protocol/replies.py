@@ -5,8 +5,8 @@ from typing import Any
 from msgspec import Struct, field
 
 from plyground_games import Analysis, Position, Seat, game_named
-from plyground_games.facts import Note, Player, Rating, Result, TimeControl
-from plyground_games.records.record import Record
+from plyground_games.formats.record import Record
+from plyground_games.types import Note, Player, Rating, Result, TimeControl
 from plyground_server.protocol.basics import Message, Status
 
 

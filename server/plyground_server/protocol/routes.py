@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from plyground_games.facts import Player
+from plyground_games.types import Player
 from plyground_server.protocol.basics import Source, Status
 from plyground_server.protocol.replies import State
 

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 import sqlalchemy as sa
 
 from plyground_games import Game, Position
-from plyground_games.records.movers import Attributed
-from plyground_games.records.record import Record
+from plyground_games.formats.movers import Attributed
+from plyground_games.formats.record import Record
+from plyground_server.ids import wall_ms
 from plyground_server.match.model import Person
 from plyground_server.match.transfer import exported
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Explored, Filter, Leaderboard, MatchPage, Paging, Profile, State
-from plyground_server.stamps import wall_ms
 from plyground_server.store import explorer, history, ladders, matches, players, ratings
 from plyground_server.store.access.database import Database
 

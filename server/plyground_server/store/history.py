@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from plyground_ai.spec import BadBot, parse_bot
 from plyground_games import game_named
 from plyground_games.errors import BadInput, quoted
-from plyground_games.records.record import moment_in
+from plyground_games.formats.record import moment_in
 from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Filter, MatchPage, Paging, Refused

@@ -8,7 +8,7 @@ from typing import Protocol
 from plyground_clients.cli.support.options import database_location
 from plyground_clients.library.address import match_link
 from plyground_games import BadInput, Position
-from plyground_games.records.record import Record
+from plyground_games.formats.record import Record
 from plyground_server.protocol import Explored, Filter, Leaderboard, MatchPage, Paging, Profile, State
 
 _RECENT = 50

@@ -1,0 +1,65 @@
+"""`ugi` bots: any program that speaks the Universal Game Interface."""
+
+import re
+import time
+
+from plyground_ai.external.child import Child
+from plyground_ai.external.terms import GRACE_S, LOADING_S, Allowance, Answer
+from plyground_ai.spec import BotSpec
+from plyground_games import Position
+from plyground_games.errors import quoted
+
+_SCORE = re.compile(r"info\b.*\bscore (?:cp )?(-?\d{1,12})\b")
+
+
+class UgiBot:
+    uses_engine = False
+
+    def __init__(self, spec: BotSpec, allowance: Allowance) -> None:
+        self._allowance = allowance
+        self._spelling = spec.moves or "digits1"
+        self._greeted = False
+        self.child = Child(spec.command_words, allowance)
+
+    def begin(self, seed: int | None) -> None:
+        if not self._greeted:
+            self._exchange("ugi", "ugiok", LOADING_S)
+            self._greeted = True
+        self.child.say("uginewgame")
+        self._exchange("isready", "readyok", LOADING_S)
+
+    def move(self, position: Position) -> Answer:
+        played, so_far = [], position.game.position()
+        for move in position.moves:
+            played.append(self._spelled(so_far, move))
+            so_far = so_far.play(move)
+        self.child.say(f"position startpos moves {' '.join(played)}" if played else "position startpos")
+        started, move_s = time.perf_counter(), self._allowance.move_s
+        words, score = self._exchange(
+            f"go movetime {max(1, round(1000 * move_s))}", "bestmove", move_s + GRACE_S
+        )
+        legal = {self._spelled(position, move): move for move in position.legal}
+        answer = words[1].lower() if len(words) > 1 else ""
+        if answer not in legal:
+            reason = f"it answered {quoted(answer)}, but moves={self._spelling} allows {' '.join(legal)}"
+            raise self.child.forfeit("illegal_move", reason)
+        return Answer(legal[answer], time.perf_counter() - started, score, self.child.printed())
+
+    def _exchange(self, command: str, expected: str, limit_s: float) -> tuple[list[str], float | None]:
+        """Send a command. Return the words of the expected reply, and the last score before it."""
+        self.child.say(command)
+        deadline, score = time.perf_counter() + limit_s, None
+        while (words := (line := self.child.hear(deadline)).split())[:1] != [expected]:
+            if scored := _SCORE.match(line):
+                score = float(scored[1])
+        return words, score
+
+    def _spelled(self, position: Position, move: int) -> str:
+        if self._spelling == "squares":
+            row, column = divmod(position.play(move).last_cell or 0, position.game.columns)
+            return f"{chr(ord('a') + column)}{position.game.rows - row}"
+        return (
+            chr(ord("a") + move - 1)
+            if self._spelling == "letters"
+            else str(move - (self._spelling == "digits0"))
+        )

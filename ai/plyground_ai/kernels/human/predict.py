@@ -1,0 +1,96 @@
+"""How likely a person is to play each move.
+
+The opponent is a mixture: a share who move at random, a share who never err, and up to two kinds of
+people, each a softmax over the moves' traits.
+"""
+
+import math
+from typing import Any
+
+from numba.extending import overload
+
+from plyground_ai.kernels.board import Board, lowest, plies
+from plyground_ai.kernels.connect_four import ConnectFourBoard
+from plyground_ai.kernels.human import connect_four, tic_tac_toe
+from plyground_ai.kernels.jit import INLINED, inline, kernel, routine
+from plyground_ai.kernels.machine import popcount, reals, words
+from plyground_ai.kernels.tic_tac_toe import TicTacToeBoard
+from plyground_ai.kernels.workspace import FRAME_WORDS, FRAMES, MODEL
+
+# Probabilities are whole numbers of this, so that sums are exact in any order.
+CERTAIN = 1 << 24
+
+# The model's part of the workspace. Each kind of person is a share, followed by weights.
+MAX_TRAITS, MAX_MOVES, MAX_KINDS = 47, 9, 2
+RANDOM_SHARE, PERFECT_SHARE, KINDS = MODEL, MODEL + 1, MODEL + 2
+ODDS = KINDS + MAX_KINDS * (1 + MAX_TRAITS)
+DESCRIPTION = ODDS + MAX_KINDS * MAX_MOVES
+# Where in a ply's frame the probabilities go, clear of what alpha-beta keeps there.
+CHANCES = 16
+
+_DESCRIBERS = {ConnectFourBoard: connect_four.describe, TicTacToeBoard: tic_tac_toe.describe}
+
+
+def traits(board: Board, cell: int, last_cell: int) -> tuple[int, ...]:
+    return _DESCRIBERS[type(board)](board, cell, last_cell)  # type: ignore[index]
+
+
+@overload(traits, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
+def _traits_by_class(board: Any, cell: Any, last_cell: Any) -> Any:
+    describer = _DESCRIBERS[board.instance_class]
+    return lambda board, cell, last_cell: describer(board, cell, last_cell)
+
+
+@inline
+def kind_at(kind: int) -> int:
+    return KINDS + kind * (1 + MAX_TRAITS)
+
+
+@inline
+def chances_at(board: Board) -> int:
+    return FRAMES + FRAME_WORDS * plies(board) + CHANCES
+
+
+@routine
+def weigh(board: Board, last_cell: int, address: int) -> None:
+    """Write each kind of person's odds for each playable cell."""
+    model, cells = reals(address), board.playable()
+    for index in range(popcount(cells)):
+        seen = traits(board, lowest(cells), last_cell)
+        cells &= cells - 1
+        for kind in range(MAX_KINDS):
+            appeal = 0.0
+            for trait, value in enumerate(seen):
+                appeal += model[kind_at(kind) + 1 + trait] * value
+            model[ODDS + kind * MAX_MOVES + index] = math.exp(max(-300.0, min(300.0, appeal)))
+
+
+@kernel
+def predict(board: Board, last_cell: int, address: int) -> int:
+    """Write the chance of each playable cell, lowest first, and return how many there are.
+
+    The chances leave out the perfect share, since only a search can tell what that would play.
+    """
+    work, model, count = words(address), reals(address), popcount(board.playable())
+    for index in range(count):
+        work[chances_at(board) + index] = 1 + int(CERTAIN * model[RANDOM_SHARE] / count)
+    if model[kind_at(0)] > 0:
+        weigh(board, last_cell, address)
+        for kind in range(MAX_KINDS):
+            odds, total = ODDS + kind * MAX_MOVES, 0.0
+            for index in range(count):
+                total += model[odds + index]
+            for index in range(count):
+                work[chances_at(board) + index] += int(
+                    CERTAIN * model[kind_at(kind)] * model[odds + index] / total
+                )
+    return count
+
+
+@kernel
+def describe(board: Board, cell: int, last_cell: int, address: int) -> int:
+    """Write a move's traits for fitting, and return how many there are."""
+    seen = traits(board, cell, last_cell)
+    for trait, value in enumerate(seen):
+        words(address)[DESCRIPTION + trait] = value
+    return len(seen)

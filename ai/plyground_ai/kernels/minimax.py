@@ -1,0 +1,43 @@
+"""Minimax: look at every move, to a fixed depth."""
+
+from plyground_ai.kernels.board import INFINITY, UNIT, Board, lowest, win_in
+from plyground_ai.kernels.jit import inline, kernel
+from plyground_ai.kernels.machine import words
+from plyground_ai.kernels.workspace import LEAVES, NODES, STOP
+
+UNSETTLED = -INFINITY
+
+
+@inline
+def settle(board: Board, depth: int, address: int) -> int:
+    """Count a node, and return its score if it is a leaf. Otherwise return UNSETTLED."""
+    work = words(address)
+    work[NODES] += 1
+    if board.playable() == 0:
+        score = 0
+    elif depth == 0:
+        score = board.evaluate()
+    elif board.winning():
+        score = UNIT * win_in(board, 1)
+    else:
+        return UNSETTLED
+    work[LEAVES] += 1
+    return score
+
+
+@kernel
+def minimax(board: Board, depth: int, alpha: int, beta: int, address: int) -> int:
+    """Return the score for the side to move, `depth` plies deep.
+
+    One side's gain is the other's loss, so one routine serves both (negamax). The window is
+    ignored: it is there so that minimax and alpha-beta can stand in for each other.
+    """
+    best = settle(board, depth, address)
+    if best != UNSETTLED:
+        return best
+    cells = board.playable()
+    while cells and not words(address)[STOP]:
+        cell = lowest(cells)
+        cells ^= cell
+        best = max(best, -minimax(board.play(cell), depth - 1, alpha, beta, address))
+    return best

@@ -1,0 +1,107 @@
+"""Which move the solver tries first: a weighted sum of what the move does."""
+
+from typing import NamedTuple
+
+from plyground_ai.kernels.connect_four import ConnectFourBoard
+from plyground_ai.kernels.grid import (
+    ACROSS,
+    BOTTOM,
+    CENTRE,
+    EVEN_ROWS,
+    FALLING,
+    FULL,
+    MIDDLE_FIVE,
+    MIDDLE_THREE,
+    RISING,
+    UP,
+    above,
+    begun,
+)
+from plyground_ai.kernels.jit import inline
+
+HIGH_EVEN_ROWS = BOTTOM * 0b101000
+# Keeps every rank positive.
+BASE_RANK = 10_000
+
+
+class Weights(NamedTuple):
+    """Learned by scripts/tune_ordering.py, to make the fewest nodes on random positions."""
+
+    threat: int = 20
+    second_threat: int = 12
+    even_threat: int = 6
+    lowest_threat: int = 46
+    forcing: int = 23
+    stacked_threats: int = 18
+    wastes_threat: int = -72
+    nears_threat: int = 48
+    on_last_disc: int = 5
+    extends_row: int = 22
+    extends_diagonal: int = 10
+    spoils_row: int = 15
+    centre: int = 21
+    middle_three: int = 11
+    middle_five: int = 10
+    bottom_row: int = -9
+    high_even_row: int = 19
+
+
+LEARNED = Weights()
+
+
+class Lie(NamedTuple):
+    """The lie of the land before a move: what all of a position's moves are judged against."""
+
+    threats: int
+    shadowed: int
+    last_cell: int
+    own_rows: int
+    own_rising: int
+    own_falling: int
+    their_rows: int
+
+
+@inline
+def survey(board: ConnectFourBoard, my_threats: int, their_threats: int, last_cell: int) -> Lie:
+    empty = FULL ^ board.mine ^ board.theirs
+    return Lie(
+        my_threats,
+        above(my_threats | their_threats),
+        last_cell,
+        begun(board.mine, empty, ACROSS),
+        begun(board.mine, empty, RISING),
+        begun(board.mine, empty, FALLING),
+        begun(board.theirs, empty, ACROSS),
+    )
+
+
+@inline
+def when(cells: int, weight: int) -> int:
+    return weight if cells else 0
+
+
+@inline
+def rank(cell: int, threats: int, playable: int, lie: Lie, weights: Weights) -> int:
+    """Rank a move, given the mover's threats and the playable cells after it."""
+    new = threats & ~lie.threats
+    return (
+        BASE_RANK
+        + when(new, weights.threat)
+        + when(new & (new - 1), weights.second_threat)
+        + when(new & EVEN_ROWS, weights.even_threat)
+        + when(new & ~lie.shadowed, weights.lowest_threat)
+        + when(threats & playable, weights.forcing)
+        + when(new & (threats >> UP | threats << UP), weights.stacked_threats)
+        + when(cell << UP & lie.threats, weights.wastes_threat)
+        + when(cell << 2 * UP & threats, weights.nears_threat)
+        + when(cell & lie.last_cell << UP, weights.on_last_disc)
+        + when(cell & lie.own_rows, weights.extends_row)
+        + when(cell & lie.own_rising, weights.extends_diagonal)
+        + when(cell & lie.own_falling, weights.extends_diagonal)
+        + when(cell & lie.their_rows, weights.spoils_row)
+        + when(cell & CENTRE, weights.centre)
+        + when(cell & MIDDLE_THREE, weights.middle_three)
+        + when(cell & MIDDLE_FIVE, weights.middle_five)
+        + when(cell & BOTTOM, weights.bottom_row)
+        + when(cell & HIGH_EVEN_ROWS, weights.high_even_row)
+    )

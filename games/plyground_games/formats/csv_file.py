@@ -1,0 +1,128 @@
+"""CSV: one row a match, safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from plyground_games.errors import BadInput, quoted
+from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.record import NOBODY, Record, game_in, moment_in, moment_of, result_in
+from plyground_games.formats.table import guarded, table_rows, unguarded
+from plyground_games.formats.text import Fault, Line
+from plyground_games.types import Player, Result
+
+COLUMNS = (
+    *("id", "game", "started", "ended", "first", "second", "result", "reason", "moves"),
+    *("first_bot", "second_bot", "set_plies", "ladder"),
+)
+_ALIASES = {
+    "first": ("player1", "player_1", "white", "red"),
+    "second": ("player2", "player_2", "black", "yellow"),
+    "result": ("winner", "outcome"),
+    "started": ("date",),
+}
+_KNOWN = {*COLUMNS, *(alias for aliases in _ALIASES.values() for alias in aliases)}
+# Not 1-0, which a spreadsheet takes for a date.
+_RESULTS = {1: "first", 2: "second", None: "draw"}
+
+
+def written(records: Iterable[Record]) -> Iterator[str]:
+    yield _line(COLUMNS)
+    for record in records:
+        first, second = (player or Player("") for player in record.players)
+        result = record.result
+        yield _line(
+            [
+                guarded(record.id or ""),
+                record.game,
+                *(_timestamp(ms) for ms in (record.created_ms, record.updated_ms)),
+                *map(guarded, (first.name, second.name)),
+                *((_RESULTS[result.winner], guarded(result.reason)) if result else ("unfinished", "")),
+                " ".join(map(str, record.moves)),  # Apart, so that they are not rounded as one number.
+                *map(guarded, (first.bot or "", second.bot or "")),
+                str(record.set_plies),
+                guarded(record.ladder or ""),
+            ]
+        )
+
+
+def survey(lines: Iterable[Line], speller: Speller) -> None:
+    for row in table_rows(lines, "moves"):
+        if isinstance(row, Fault):
+            continue
+        if _is_ours(cells := row[1]):
+            return
+        try:
+            speller.learn(cells["moves"], game_in(cells["game"]) if cells.get("game") else None)
+        except BadInput:
+            continue
+
+
+def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record] | Fault]:
+    for row in table_rows(lines, "moves"):
+        if isinstance(row, Fault):
+            yield row
+            continue
+        for name in row[1]:
+            if name and name not in _KNOWN:
+                speller.assumptions[f"The column {quoted(name)} was ignored."] = None
+        try:
+            yield row[0], _record(row[1], speller)
+        except BadInput as error:
+            yield Fault(row[0], error)
+
+
+def _record(cells: dict[str, str], speller: Speller) -> Record:
+    def cell(name: str) -> str:
+        return unguarded(next((cells[each] for each in (name, *_ALIASES.get(name, ())) if each in cells), ""))
+
+    if not cells["moves"] and not cell("result"):
+        raise BadInput("The row has neither moves nor a result.")
+    named = game_in(cell("game")) if cell("game") else None
+    game, moves, ending = speller.read(cells["moves"], named, usual_base=1 if _is_ours(cells) else None)
+    unnamed = None if _is_ours(cells) else NOBODY  # We leave only an empty seat without a name.
+    first, second = (
+        Player(cell(seat), bot=cell(f"{seat}_bot") or None) if cell(seat) else unnamed
+        for seat in ("first", "second")
+    )
+    return Record(
+        cell("id") or None,
+        game.name,
+        (first, second),
+        moves,
+        ending or _result(cell("result"), cell("reason"), [cell("first"), cell("second")]),
+        moment_in(cell("started")),
+        moment_in(cell("ended")),
+        set_plies=_count(cell("set_plies")),
+        ladder=cell("ladder") or None,
+    )
+
+
+def _result(text: str, reason: str, names: list[str]) -> Result | None:
+    try:
+        return result_in(text, reason)
+    except BadInput:
+        if names.count(text) != 1:
+            raise
+        return result_in(str(names.index(text) + 1), reason)
+
+
+def _is_ours(cells: dict[str, str]) -> bool:
+    return "first_bot" in cells
+
+
+def _count(text: str) -> int:
+    digits = text.replace(",", ".").partition(".")[0] or "0"
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 10):
+        raise BadInput(f"set_plies is a whole number, not {quoted(text)}.")
+    return int(digits)
+
+
+def _timestamp(ms: int | None) -> str:
+    return "" if ms is None else moment_of(ms).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _line(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(cells)
+    return line.getvalue()

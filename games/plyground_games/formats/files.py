@@ -1,0 +1,63 @@
+"""Reading a file in whichever format it turns out to be, and writing one in the format asked for."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import IO, Protocol
+
+from plyground_games.errors import BadInput
+from plyground_games.formats import csv_file, json_file, pgn, plain
+from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.record import Record, checked
+from plyground_games.formats.table import MAX_LINES_ABOVE_HEADER, header_in
+from plyground_games.formats.text import Fault, Line, is_filler, lines_in
+
+WRITERS: dict[str, Callable[[Iterable[Record]], Iterator[str]]] = {
+    "jsonl": json_file.written,
+    "pgn": pgn.written,
+    "csv": csv_file.written,
+}
+
+
+class _Format(Protocol):
+    def survey(self, lines: Iterable[Line], speller: Speller) -> None:
+        """Show the speller the file's move strings, before any is read."""
+
+    def read(self, lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record] | Fault]:
+        """Yield each record with its line, or what is wrong with it."""
+
+
+def records_in(file: IO[bytes], speller: Speller) -> Iterator[Record | Fault]:
+    """Yield each match, checked against the rules, or what is wrong with it.
+
+    Raises BadInput if the rest of the file cannot be read at all.
+    """
+    kind = _format_of(lines_in(file))
+    kind.survey(_readable(lines_in(file)), speller)
+    for found in kind.read(lines_in(file), speller):
+        if isinstance(found, Fault):
+            yield found
+            continue
+        try:
+            yield checked(found[1])
+        except BadInput as error:
+            yield Fault(found[0], error)
+
+
+def _format_of(lines: Iterable[Line]) -> _Format:
+    meant = (line for _, line in _readable(lines) if not is_filler(line) or header_in(line, "moves"))
+    for line in islice(meant, MAX_LINES_ABOVE_HEADER + 1):
+        if json_file.START.match(line):
+            return json_file
+        if pgn.START.match(line):
+            return pgn
+        if header_in(line, "moves"):
+            return csv_file
+    return plain
+
+
+def _readable(lines: Iterable[Line]) -> Iterator[Line]:
+    """Stop at a line that cannot be read, so that the matches before it are still kept."""
+    try:
+        yield from lines
+    except Fault:
+        return

@@ -1,0 +1,121 @@
+"""JSON: our own lines, and Kaggle's episodes. Either may also be indented, or in a list."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from plyground_games.catalogue import GAMES
+from plyground_games.decoding import explained
+from plyground_games.errors import UNREADABLE, BadInput, quoted
+from plyground_games.formats import kaggle
+from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.record import NOBODY, Record, game_in, result_in
+from plyground_games.formats.text import MAX_LINE_CHARACTERS, Fault, Line, is_filler
+
+START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+_WHOLE_LINE = re.compile(r'\{\s*"')
+# Keys are put in lower case down to here, which takes in an episode's steps but not their boards.
+_DEEPEST_KEYS = 3
+
+
+def written(records: Iterable[Record]) -> Iterator[str]:
+    return (msgspec.json.encode(record).decode() + "\n" for record in records)
+
+
+def survey(lines: Iterable[Line], speller: Speller) -> None:
+    """A list of moves counts from 1, so there is nothing to learn."""
+
+
+def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record] | Fault]:
+    for number, text in _documents(lines):
+        with suppress(*UNREADABLE):  # Our own lines need no second look.
+            if (record := msgspec.json.decode(text, type=Record)).created_ms and record.game in GAMES:
+                yield number, record
+                continue
+        try:
+            value = _parsed(text)
+        except BadInput as error:
+            yield Fault(number, error)
+            continue
+        for index, each in enumerate(value if isinstance(value, list) else [value], start=1):
+            try:
+                yield number, _record(each, speller)
+            except (BadInput, msgspec.ValidationError) as error:
+                where = f"Item {index}: " if isinstance(value, list) else ""
+                yield Fault(number, f"{where}{error if isinstance(error, BadInput) else explained(error)}")
+
+
+def _documents(lines: Iterable[Line]) -> Iterator[Line]:
+    """Yield each value with its first line. One that is cut short ends where the next one begins."""
+    start, parts, depth, size = 0, list[str](), 0, 0
+    for number, line in lines:
+        if is_filler(line) or not (start or START.match(line)):
+            continue
+        if parts and _WHOLE_LINE.match(line) and _WHOLE_LINE.match(parts[0]):
+            yield start, "\n".join(parts)
+            parts, depth, size = [], 0, 0
+        start = start if parts else number
+        parts.append(line)
+        if (size := size + len(line)) > MAX_LINE_CHARACTERS:
+            raise Fault(
+                start, f"A JSON value has at most {MAX_LINE_CHARACTERS:,} characters. Use JSON Lines."
+            )
+        bare = _STRING.sub("", line)
+        depth += bare.count("{") + bare.count("[") - bare.count("}") - bare.count("]")
+        if depth <= 0:
+            yield start, "\n".join(parts).rstrip(", \t")
+            parts, depth, size = [], 0, 0
+    if parts:
+        yield start, "\n".join(parts)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except UNREADABLE as error:
+        raise BadInput(explained(error)) from None
+
+
+def _record(value: object, speller: Speller) -> Record:
+    if not isinstance(value, dict):
+        raise BadInput("A match is a JSON object.")
+    fields = _lowered(value)
+    if "steps" in fields:
+        return kaggle.record_of(fields)
+    if not isinstance(moves := fields.get("moves"), list | str | int):
+        raise BadInput("This has neither a match's `moves` nor a Kaggle episode's `steps`.")
+    named = game_in(msgspec.convert(fields["game"], str)) if fields.get("game") else None
+    if isinstance(moves, list):
+        moves = " ".join(map(_word, moves))
+    game, played, ending = speller.read(str(moves), named, usual_base=1)
+    match_id, result = fields.get("id", fields.get("match")), fields.get("result")
+    players = fields.get("players") or [NOBODY.name] * 2
+    if isinstance(players, list):
+        players = [{"name": each} if isinstance(each, str) else each for each in players]
+    if isinstance(result, dict):
+        result = {"reason": ""} | result
+    elif not isinstance(result, list):
+        result = msgspec.to_builtins(ending or result_in(str(result)))
+    usual = {"game": game.name, "players": players, "moves": played, "result": result}
+    return msgspec.convert(
+        fields | usual | {"id": None if match_id is None else str(match_id)}, Record, strict=False
+    )
+
+
+def _word(move: object) -> str:
+    word = move.strip() if isinstance(move, str) else msgspec.json.encode(move).decode().removesuffix(".0")
+    if not re.fullmatch("[0-9]|[A-Za-z][0-9]?", word):
+        raise BadInput(f"{quoted(word)} is not one move.")
+    return word
+
+
+def _lowered(value: Any, depth: int = 0) -> Any:
+    if depth <= _DEEPEST_KEYS and isinstance(value, dict):
+        return {key.lower(): _lowered(each, depth + 1) for key, each in value.items()}
+    if depth <= _DEEPEST_KEYS and isinstance(value, list):
+        return [_lowered(each, depth + 1) for each in value]
+    return value

@@ -1,0 +1,82 @@
+"""Kaggle's episodes of ConnectX and tic-tac-toe."""
+
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from plyground_games.errors import BadInput, quoted
+from plyground_games.formats.record import Record, game_in
+from plyground_games.rules import SEATS, Game, other
+from plyground_games.types import Player, Result
+
+_FORFEITS = {"ERROR": "crash", "INVALID": "illegal_move", "TIMEOUT": "time"}
+
+
+class _Agent(Struct):
+    status: str
+    action: Any = None
+
+    def __post_init__(self) -> None:
+        self.status = self.status.strip().upper()
+        if self.status not in ("ACTIVE", "INACTIVE", "DONE", *_FORFEITS):
+            raise ValueError(f"Kaggle has no status {quoted(self.status)}")
+
+
+class _Board(Struct):
+    rows: int | None = None
+    columns: int | None = None
+    inarow: int | None = None
+
+
+class _Info(Struct):
+    teamnames: list[str | None] = []
+    episodeid: int | str | None = None
+
+
+class _Episode(Struct):
+    steps: list[tuple[_Agent, _Agent]]
+    name: str = "connectx"
+    id: str | int | None = None
+    configuration: _Board = msgspec.field(default_factory=_Board)
+    info: _Info | None = None
+
+
+def record_of(fields: dict[str, Any]) -> Record:
+    """Read an episode whose keys are in lower case. Rewards changed their scale, so they are not used."""
+    episode = msgspec.convert(fields, _Episode, strict=False)
+    game, info = game_in(episode.name), episode.info or _Info()
+    _require_usual(game, episode.configuration)
+    moves, forfeit = _played(episode.steps)
+    first, second = (Player(name or "?", bot="kaggle") for name in [*info.teamnames, None, None][:2])
+    name = info.episodeid or str(episode.id or "").replace("-", "")[:12]
+    result = None if game.position(moves).outcome else forfeit
+    return Record(f"kaggle-{name}" if name else None, game.name, (first, second), tuple(moves), result)
+
+
+def _played(steps: list[tuple[_Agent, _Agent]]) -> tuple[list[int], Result | None]:
+    """A step's move is by whoever was active in the step before. The other's action is a filler."""
+    moves: list[int] = []
+    for number, (before, after) in enumerate(pairwise(steps), start=1):
+        for seat, agent in zip(SEATS, after, strict=True):
+            if fault := _FORFEITS.get(agent.status):
+                return moves, Result(other(seat), fault)
+        active = [seat for seat, agent in zip(SEATS, before, strict=True) if agent.status == "ACTIVE"]
+        if not active:
+            break
+        if active != [SEATS[len(moves) % 2]]:
+            raise BadInput(f"In step {number} the players do not take turns.")
+        action = after[active[0] - 1].action
+        try:
+            moves.append(msgspec.convert(action, int, strict=False) + 1)
+        except msgspec.ValidationError:
+            raise BadInput(f"The action in step {number} is no whole number.") from None
+    return moves, None
+
+
+def _require_usual(game: Game, board: _Board) -> None:
+    usual = (game.rows, game.columns, getattr(game, "line_length", None))
+    asked = (board.rows or usual[0], board.columns or usual[1], board.inarow or usual[2])
+    if asked != usual:
+        raise BadInput(f"This episode has {asked[0]} rows, {asked[1]} columns and {asked[2]} in a row.")

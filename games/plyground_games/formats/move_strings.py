@@ -1,0 +1,223 @@
+"""Move strings as other programs spell them: 441, 3 3 0, d d a, d1 d2 a1 and ;r[4];y[4]."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+from plyground_games.catalogue import GAMES
+from plyground_games.errors import BadInput, IllegalMove, quoted
+from plyground_games.formats.table import digits_in
+from plyground_games.rules import SEATS, Game, Position, other
+from plyground_games.types import Result
+
+T = TypeVar("T")
+_SEPARATOR = re.compile(r"[\s,;|>\u2192-]+")
+_GOLEM_MOVE = re.compile(r";\s*([a-z])\[([^\]]{0,20})\]")
+_LETTERS = re.compile(r"(?:[a-i]\d?)+")
+_USUAL = next(iter(GAMES.values()))
+
+
+class Reading(NamedTuple):
+    game: Game
+    moves: tuple[int, ...]
+    result: Result | None = None
+
+
+class Advice(NamedTuple):
+    """How whoever gave us the text can settle its game, and its base: `{0}` stands for the other one."""
+
+    game: str = "--game names another."
+    base: str = "--base {0} reads them from {0}."
+    either_base: str = "Give --base."
+
+
+class Speller:
+    """Reads one file's move strings. What a string leaves open, the file's other strings decide.
+
+    `assumptions` collects, as sentences, what nothing decided.
+    """
+
+    def __init__(
+        self, game: Game | None = None, base: int | None = None, advice: Advice | None = None
+    ) -> None:
+        self._game, self._base, self._advice = game, base, advice or Advice()
+        # How many strings fit each game alone, and under None either.
+        self._games: Counter[Game | None] = Counter()
+        # For each game, and digits written together or apart: how many fit each base alone, or either.
+        self._bases: dict[tuple[Game, bool], Counter[int | None]] = defaultdict(Counter)
+        self.assumptions: dict[str, None] = {}
+
+    def learn(self, text: str, game: Game | None = None) -> None:
+        """Take note of a string, before any is read."""
+        with suppress(BadInput):
+            if not (digits := _digits(_cleaned(text))):
+                return
+            games = [known] if (known := game or self._game) else list(GAMES.values())
+            fitting = [each for each in games if self._fits(each, *digits)]
+            if fitting and not known:
+                self._games[fitting[0] if len(fitting) == 1 else None] += 1
+
+    def read(self, text: str, game: Game | None = None, *, usual_base: int | None = None) -> Reading:
+        """Return the moves that a string spells, or raise BadInput."""
+        text = _cleaned(text)
+        known = game or self._game
+        game = known or self._guessed_game()
+        try:
+            return self._read(game, text, usual_base)
+        except IllegalMove as error:
+            if known:
+                raise BadInput(str(error)) from None
+            game, fault = (game, error) if _proven(self._games) else self._nearest_miss(text, game, error)
+            raise BadInput(f"{fault} It was read as {game.title}. {self._advice.game}") from None
+
+    def _nearest_miss(self, text: str, game: Game, error: IllegalMove) -> tuple[Game, IllegalMove]:
+        """Of digits that fit no game, blame the rule of the one in which they get furthest."""
+        if not (digits := _digits(text)):
+            return game, error
+        base = self._base if self._base is not None else min(1, *digits[0])
+        moves = [number + 1 - base for number in digits[0]]
+        nearest = max(GAMES.values(), key=lambda each: (_legal_plies(each, moves), each == game))
+        try:
+            nearest.position(moves)
+        except IllegalMove as nearer:
+            return nearest, nearer
+        return game, error
+
+    def _read(self, game: Game, text: str, usual_base: int | None) -> Reading:
+        if text in ("", "start"):
+            return Reading(game, ())
+        if _GOLEM_MOVE.search(text):
+            return _golem(game, text)
+        if digits := _digits(text):
+            numbers, apart = digits
+            base = self._base_of(game, numbers, apart, usual_base)
+            return Reading(game, game.position(number + 1 - base for number in numbers).moves)
+        if _LETTERS.fullmatch(packed := _SEPARATOR.sub("", text)):
+            return Reading(game, _lettered(game, re.findall(r"([a-i])(\d?)", packed)).moves)
+        raise BadInput(f"{quoted(text)} is no move string, such as 441, 3 3 0, d d a or d1 d2 a1.")
+
+    def _fits(self, game: Game, numbers: list[int], apart: bool) -> bool:
+        bases = _bases(game, numbers)
+        if not bases or not _is_legal(game, [number + 1 - bases[0] for number in numbers]):
+            return False
+        self._bases[game, apart][bases[0] if len(bases) == 1 else None] += 1
+        return True
+
+    def _guessed_game(self) -> Game:
+        proven = _proven(self._games)
+        game = proven[0] if len(proven) == 1 else _USUAL
+        if proven != [_USUAL]:
+            self.assumptions[f"The moves were taken to be of {game.title}. {self._advice.game}"] = None
+        return game
+
+    def _base_of(self, game: Game, numbers: list[int], apart: bool, usual: int | None) -> int:
+        if self._base is not None:
+            return self._base
+        if usual is not None:
+            return usual
+        if len(bases := _bases(game, numbers)) < 2:
+            return bases[0] if bases else 1
+        proven = _proven(self._bases[game, apart])
+        if len(proven) == 2:
+            either = "Some lines count from 0 and some from 1, and this could be either."
+            raise BadInput(f"{either} {self._advice.either_base}")
+        base = next(iter(proven), 1)
+        if not proven or base == 0:
+            why = ", as other lines do" if proven else ""
+            said = f"Digits were taken to count from {base}{why}. {self._advice.base.format(1 - base)}"
+            self.assumptions[said] = None
+        return base
+
+
+def is_move_string(text: str) -> bool:
+    """Whether text is meant as moves, even if they are damaged or illegal, rather than as a title."""
+    try:
+        text = _cleaned(text)
+    except BadInput:
+        return True
+    packed = _SEPARATOR.sub("", text)
+    mostly_digits = 2 * sum(map(str.isdigit, packed)) > len(packed) and " " not in text
+    return bool(packed.isdigit() or mostly_digits or _LETTERS.fullmatch(packed) or _GOLEM_MOVE.search(text))
+
+
+def _proven(votes: Counter[T | None]) -> list[T]:
+    """Return what at least a third of the strings prove. Fewer than that may be typing errors."""
+    return [each for each, count in votes.items() if each is not None and 3 * count >= votes.total()]
+
+
+def _cleaned(text: str) -> str:
+    text = digits_in(text.strip().strip(",;\t") if "[" not in text else text.strip())
+    text = unicodedata.normalize("NFKC", text).lower()
+    return text[1:-1].strip() if text.startswith("[") and text.endswith("]") else text
+
+
+def _digits(text: str) -> tuple[list[int], bool] | None:
+    packed = _SEPARATOR.sub("", text)
+    if not (packed.isascii() and packed.isdigit()):
+        return None
+    words = [word for word in _SEPARATOR.split(text) if word]
+    if len(words) > 1 and len(words) != len(packed):
+        raise BadInput(f"{quoted(text)} mixes moves and other numbers. Write one digit a move, and no more.")
+    return [int(digit) for digit in packed[:100]], len(words) > 1
+
+
+def _bases(game: Game, numbers: list[int]) -> list[int]:
+    return [base for base in (1, 0) if min(numbers) >= base and max(numbers) < game.highest_move + base]
+
+
+def _is_legal(game: Game, moves: list[int]) -> bool:
+    try:
+        game.position(moves)
+    except IllegalMove:
+        return False
+    return True
+
+
+def _legal_plies(game: Game, moves: list[int]) -> int:
+    return next((ply for ply in range(len(moves)) if not _is_legal(game, moves[: ply + 1])), len(moves))
+
+
+def _lettered(game: Game, squares: Iterable[tuple[str, str]]) -> Position:
+    """Play columns from a, each with or without its row from the bottom."""
+    position = game.position()
+    for ply, (letter, rank) in enumerate(squares, start=1):
+        column, where = ord(letter) - ord("a"), f"Ply {ply} ({letter}{rank})"
+        if column >= game.columns or (rank and not 1 <= int(rank) <= game.rows):
+            raise IllegalMove(f"{where} is off the board.")
+        cell = (game.rows - int(rank)) * game.columns + column if rank else None
+        if game.highest_move == game.columns:
+            position = game.position((*position.moves, column + 1))
+        elif cell is None:
+            raise IllegalMove(f"{where} needs a row too, as in b2.")
+        else:
+            position = game.position((*position.moves, cell + 1))
+        if cell is not None and position.last_cell not in (None, cell):
+            landed = game.rows - (position.last_cell or 0) // game.columns
+            raise IllegalMove(f"{where} defies gravity: that disc lands on {letter}{landed}.")
+    return position
+
+
+def _golem(game: Game, text: str) -> Reading:
+    """Read Little Golem's record, in which the colour that moves first has seat 1."""
+    entries = _GOLEM_MOVE.findall(text)
+    if len(entries) != len(re.findall(r";\s*[a-z]\[", text)) or not text.rstrip(";) ").endswith("]"):
+        raise BadInput("A move's bracket is not closed.")
+    moves: list[int] = []
+    result = None
+    for colour, word in entries:
+        seat = SEATS[colour != entries[0][0]]
+        if result:
+            raise BadInput("A move follows the end of the match.")
+        if word in ("resign", "draw"):
+            result = Result(other(seat), "resign") if word == "resign" else Result(None, "agreed")
+        elif not re.fullmatch("[0-9]", word):
+            raise BadInput(f"Ply {len(moves) + 1} ({quoted(word)}) is no move.")
+        elif seat != SEATS[len(moves) % 2]:
+            raise BadInput(f"Ply {len(moves) + 1} is by the side that has just moved.")
+        else:
+            moves.append(int(word))
+    position = game.position(moves)
+    return Reading(game, position.moves, None if position.outcome else result)

@@ -1,0 +1,137 @@
+"""One match as a file holds it, and the checks that it passes before anything believes it."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from plyground_games.catalogue import GAMES, game_named
+from plyground_games.errors import BadInput, harmless, quoted
+from plyground_games.rules import Game, Position, Seat
+from plyground_games.types import Note, Player, Rating, Result, TimeControl
+
+SCORE_AT_END = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2|\*)\s*$")
+UNKNOWN = "unknown"
+NOBODY = Player("?")
+MAX_TEXT_CHARACTERS = 1000
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LAST_MS = (datetime(9999, 1, 1, tzinfo=UTC) - _EPOCH) // timedelta(milliseconds=1)
+_WINNERS: dict[Seat | None, tuple[str, ...]] = {
+    1: ("first", "1-0", "1:0", "1", "1.0"),
+    2: ("second", "0-1", "0:1", "2", "2.0"),
+    None: ("draw", "1/2-1/2", "\u00bd-\u00bd", "0.5-0.5", "tie"),
+}
+_NO_RESULT = ("", "*", "unfinished", "null", "none", "na", "n/a")
+_ALIASES = {"connect4": "connectfour", "connectx": "connectfour", "c4": "connectfour"}
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """A match as a line of JSON Lines holds it. With no `result`, it stopped unfinished."""
+
+    id: str | None
+    game: str
+    players: tuple[Player | None, Player | None]
+    moves: tuple[int, ...]
+    result: Result | None
+    created_ms: int | None = None
+    updated_ms: int | None = None
+    clock: TimeControl | None = None
+    notes: tuple[Note, ...] = ()
+    set_plies: int = 0
+    rated: bool = False
+    ratings: tuple[Rating | None, Rating | None] | None = None
+    ladder: str | None = None
+    next: str | None = None
+    imported: bool = False
+
+    @property
+    def position(self) -> Position:
+        return game_named(self.game).position(self.moves)
+
+
+def checked(record: Record) -> Record:
+    """Return the record with the result that its moves prove, or raise BadInput if they disprove it."""
+    position = record.position
+    if record.notes and len(record.notes) != len(record.moves):
+        raise BadInput(f"There are {len(record.moves)} moves but {len(record.notes)} notes.")
+    if not 0 <= record.set_plies <= len(record.moves):
+        raise BadInput(f"There are {len(record.moves)} moves, so {record.set_plies} cannot have been set.")
+    if not all(0 <= ms <= _LAST_MS for ms in (record.created_ms or 0, record.updated_ms or 0)):
+        raise BadInput("A date must lie between 1970 and 9998.")
+    first, second = (player and _checked_player(player) for player in record.players)
+    if None in (first, second) and (record.result or len(record.moves) > record.set_plies):
+        first, second = first or NOBODY, second or NOBODY
+    return replace(
+        record,
+        id=_text(record.id),
+        players=(first, second),
+        result=_proven(record.result, position),
+        ladder=_text(record.ladder),
+        next=_text(record.next),
+    )
+
+
+def game_in(text: str) -> Game:
+    """Return the game that a file names, however it spaces and capitalises it."""
+    name = re.sub(r"[\W_]", "", text).lower()
+    spelled = {game.name.replace("-", ""): game for game in GAMES.values()}
+    return spelled.get(_ALIASES.get(name, name)) or game_named(text)
+
+
+def result_in(text: str, reason: str = "") -> Result | None:
+    word = re.sub("[\u2013\u2212]", "-", "".join(text.lower().split()))
+    for winner, words in _WINNERS.items():
+        if word in words:
+            return Result(winner, reason.lower() or UNKNOWN)
+    if word not in _NO_RESULT:
+        raise BadInput(
+            f"The result {quoted(text)} is none of first, second, draw, 1-0, 0-1 and 1/2-1/2. "
+            "(A spreadsheet turns 1-0 into a date.)"
+        )
+    return None
+
+
+def moment_in(text: str) -> int | None:
+    """Return the Unix milliseconds of a date that begins with its year. Without a zone, it is in UTC."""
+    if not text or "?" in text:
+        return None
+    day = re.match(r"(\d{4})[-./](\d\d?)[-./](\d\d?)", text)
+    try:
+        if not day:
+            raise ValueError
+        time = text[day.end() :].upper().replace(" UTC", "Z")
+        moment = datetime.fromisoformat(f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{time}")
+    except ValueError:
+        raise BadInput(
+            f"The date {quoted(text)} is ambiguous or no date. Write the year first, as in 2026-12-25 18:30."
+        ) from None
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(milliseconds=1)
+
+
+def moment_of(ms: int) -> datetime:
+    return _EPOCH + timedelta(milliseconds=ms)
+
+
+def _proven(stated: Result | None, position: Position) -> Result | None:
+    outcome = position.outcome
+    if outcome is None:
+        if stated and stated.reason.lower() in ("line", "full"):
+            raise BadInput(f"The match is said to end by {stated.reason!r}, but its moves are cut short.")
+        return stated and Result(stated.winner, _text(stated.reason.lower()) or UNKNOWN)
+    if stated and stated.winner != outcome.winner:
+        truth = f"the {_WINNERS[outcome.winner][0]} player wins" if outcome.winner else "it is a draw"
+        raise BadInput(f"The result contradicts the moves, by which {truth}.")
+    return Result(outcome.winner, outcome.reason)
+
+
+def _checked_player(player: Player) -> Player:
+    return replace(player, name=_text(player.name) or NOBODY.name, bot=_text(player.bot))
+
+
+def _text(text: str | None) -> str | None:
+    if text and len(text) > MAX_TEXT_CHARACTERS:
+        raise BadInput(
+            f"{quoted(text)} is longer than the {MAX_TEXT_CHARACTERS} characters that a field has."
+        )
+    return (text if text.isprintable() else harmless(text)) if text else None

@@ -1,0 +1,109 @@
+"""Tables as people save them, and cells as spreadsheets must be given them."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from plyground_games.errors import BadInput, quoted
+from plyground_games.formats.text import Fault, Line
+
+Row = tuple[int, dict[str, str]]
+MAX_LINES_ABOVE_HEADER = 50
+_DELIMITERS = ",;\t|"
+# A column named #, a number such as #12, and a spreadsheet's #N/A or #REF! are no comments.
+_COMMENT = re.compile(r"\s*(```|#(?![\d,;\t|]|N/A\b|[A-Z/0]+[!?]))")
+_RULE = re.compile(r":?-{3,}:?")
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
+_GROUPED = re.compile(r"\d{1,3}(([,.'\u00a0\u202f])\d{3})(\2\d{3})*")
+_DIGITS_A_SPREADSHEET_KEEPS = 15
+# Where a formula could start: in a cell, or after a semicolon, at which some spreadsheets split it.
+_FORMULA = r"(?=[\s\"']*[=+\-@])"
+_NUMBER_OR_DATE = r"(?='*\.?\d[\d.,:/eE+%-]*\Z)"
+_RISKY = re.compile(f"(?:^|(?<=;)){_FORMULA}|^{_NUMBER_OR_DATE}")
+_GUARD = re.compile(f"(?:^|(?<=;))'{_FORMULA}|^'{_NUMBER_OR_DATE}")
+
+
+class Header(NamedTuple):
+    delimiter: str
+    names: list[str]
+
+
+def header_in(line: str, required: str) -> Header | None:
+    """Read a line as a header, if it names this column. Names are in lower case, joined by underscores."""
+    for delimiter in [] if _COMMENT.match(line) else sorted(_DELIMITERS, key=line.count, reverse=True):
+        cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+        if required in (names := _names(cells)):
+            return Header(delimiter, names)
+    return None
+
+
+def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | Fault]:
+    """Yield each row below the header, keyed by its names. A row is one line, so damage stays in it."""
+    lines = iter(lines)
+    header = _find_header(lines, required)
+    for number, line in lines:
+        if _COMMENT.match(line):
+            continue
+        try:
+            cells = _cells(line, header.delimiter)
+        except csv.Error:
+            yield Fault(
+                number, "This is not CSV: a quotation mark is stray, or a cell is huge or has a line break."
+            )
+            continue
+        if _is_clutter(cells, header):
+            continue
+        if any(cells[len(header.names) :]):
+            yield Fault(number, "There are more cells than the header has names.")
+        elif len(cells) <= header.names.index(required):
+            yield Fault(number, f"The row ends before the column {required!r}.")
+        else:
+            yield number, dict(zip(header.names, cells + [""] * len(header.names), strict=False))
+
+
+def digits_in(cell: str) -> str:
+    """Undo the ways in which spreadsheets dress digits up. Raise BadInput if they have lost some."""
+    text = cell.lstrip("='").strip('"')
+    if _GROUPED.fullmatch(text):
+        text = re.sub(r"\D", "", text)
+    text = re.sub(r"^(\d{2,})[.,]0{1,2}$|^(\d)\.0{1,2}$", r"\1\2", text)
+    rounded = len(text) > _DIGITS_A_SPREADSHEET_KEEPS and not text[_DIGITS_A_SPREADSHEET_KEEPS:].strip("0")
+    if _SCIENTIFIC.fullmatch(text) or (rounded and text.isdigit() and "0" not in text.rstrip("0")):
+        raise BadInput(
+            f"A spreadsheet has rounded the moves to {quoted(cell)}. "
+            "Open the original with that column as text."
+        )
+    return text
+
+
+def guarded(text: str) -> str:
+    """Put an apostrophe before what a spreadsheet would take for a formula, a number or a date."""
+    return _RISKY.sub("'", text)
+
+
+def unguarded(cell: str) -> str:
+    return _GUARD.sub("", cell)
+
+
+def _find_header(lines: Iterator[Line], required: str) -> Header:
+    for number, line in islice(lines, MAX_LINES_ABOVE_HEADER + 1):
+        if header := header_in(line, required):
+            if repeated := [name for name in header.names if name and header.names.count(name) > 1]:
+                raise Fault(number, f"There are two columns named {repeated[0]!r}.")
+            return header
+    raise BadInput(f"No header names a column {required!r}.")
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    reader = csv.reader([line.rstrip(" ")], delimiter=delimiter, skipinitialspace=True, strict=True)
+    return [cell.strip() for cell in next(reader, [])]
+
+
+def _is_clutter(cells: Sequence[str], header: Header) -> bool:
+    return all(not cell or _RULE.fullmatch(cell) for cell in cells) or _names(cells) == header.names
+
+
+def _names(cells: Sequence[str]) -> list[str]:
+    return [re.sub(r"[\s_-]+", "_", cell.strip().lower()) for cell in cells]

@@ -1,0 +1,1 @@
+"""Competitions: series of matches that end in a ranking."""

@@ -1,0 +1,189 @@
+"""`serve --ladder`: a round robin that stays open, among the operator's bots and those that connect.
+
+It plays one match at a time, in one process of the lowest priority, and never uses the pool that
+answers people. A match with a connected bot is a live one in a room, so it can be watched. Among
+several nodes that were given it, the oldest plays it.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+from typing import Any, TypeVar
+
+from plyground_ai.external.terms import Answer, Forfeit
+from plyground_games import BadInput, game_named
+from plyground_games.rules import other
+from plyground_server.competitions.ladders import admission, match_job, record
+from plyground_server.competitions.ladders.entrants import Entrant, entrants_from
+from plyground_server.competitions.ladders.openings import openings
+from plyground_server.competitions.ladders.plan import Plan
+from plyground_server.competitions.ladders.worker_pool import Crew
+from plyground_server.match import referee
+from plyground_server.match.events import Change, Created, Ended, Joined
+from plyground_server.match.model import Match, Person, Terms
+from plyground_server.protocol import Refused, Result, TimeControl
+from plyground_server.rooms.room import SERVER, Room
+from plyground_server.services import Services
+from plyground_server.store import ladders
+from plyground_server.store.journal import add_ladder_matches
+
+log = logging.getLogger("plyground.ladder")
+T = TypeVar("T")
+Rival = Entrant | Person
+IDLE_S = 1.0
+# A connected bot's clock: the move time as increment, and this much in hand for the network.
+SLACK_S = 10.0
+# One that lets a match be aborted sits out for this long, so that it cannot hold the ladder up.
+BENCHED_MS, _IDLED_MS = 300_000, 10_000
+
+
+class StandingLadder:
+    def __init__(self, services: Services, plan: Plan, base: Path) -> None:
+        if plan.format != "round-robin" or plan.sprt:
+            raise BadInput("A standing ladder is a round robin, with no sequential test.")
+        self._services, self._plan, self._game = services, plan, game_named(plan.game)
+        self._entrants = entrants_from(plan.bots, base)
+        self._crew = Crew(1)
+        self._openings: list[tuple[int, ...]] = []
+        self._benched_until_ms: dict[int, int] = {}
+        self._news = asyncio.Event()
+        services.hall.reviewers.append(lambda room: self._news.set() if room.match.terms.ladder else None)
+
+    async def prepare(self) -> None:
+        """Enter the operator's bots. One that has changed since the last start plays its matches again."""
+        for entrant in list(self._entrants):
+            if fault := await self._work(
+                match_job.fault_on_loading, entrant.spec, self._game, self._plan.allowance
+            ):
+                log.warning("%s is left out of the ladder: %s", entrant.name, fault)
+                self._entrants.remove(entrant)
+        names = [entrant.name for entrant in self._entrants]
+        await self._services.store.write(admission.register, self._plan, self._entrants, names)
+        self._services.roster.ladder = self._plan.title
+
+    async def run(self) -> None:
+        self._openings = await self._work(openings, self._game, self._plan.seed, self._plan.pairs_wanted)
+        while True:
+            busy = False
+            with suppress(Refused):  # The database failed. The slot stays empty for the next pass.
+                busy = self._is_ours and await self._play_a_pass()
+            if not busy:
+                await self._services.clock.sleep(IDLE_S)
+
+    def close(self) -> None:
+        self._crew.shutdown()
+
+    @property
+    def _is_ours(self) -> bool:
+        return self._services.roster.keeper_of(self._plan.title) == self._services.roster.name
+
+    async def _play_a_pass(self) -> bool:
+        """Play one pair for each pairing, so that none waits long. Return whether any had one left."""
+        for room in [
+            room for room in self._services.hall.rooms if room.match.terms.ladder == self._plan.title
+        ]:
+            await room.submit(referee.call_off)  # A restart, or the death of a node, cut it off.
+        busy = False
+        for one, two in combinations(self._rivals(), 2):
+            for first, second in ((one, two), (two, one)):
+                try:
+                    busy |= self._is_ours and await self._play_next(first, second)
+                except BrokenExecutor:
+                    log.error("The ladder's worker dies on %s against %s.", first.name, second.name)
+        return busy
+
+    def _rivals(self) -> list[Rival]:
+        taken = {entrant.name for entrant in self._entrants}
+        elsewhere = {bot.id: bot for card in self._services.roster.cards for bot in card.bots}
+        connected = (elsewhere | self._services.audience.bots).values()
+        return [*self._entrants, *(bot for bot in connected if not bot.guest and bot.name not in taken)]
+
+    def _is_ready(self, rival: Rival) -> bool:
+        if isinstance(rival, Entrant):
+            return True
+        benched = self._benched_until_ms.get(rival.id, 0) > self._services.clock.now_ms()
+        return self._services.audience.is_online(rival.id) and not benched
+
+    async def _play_next(self, first: Rival, second: Rival) -> bool:
+        """Play this seating's next empty slot. Return whether it had one."""
+        store, title = self._services.store, self._plan.title
+        if not (self._is_ready(first) and self._is_ready(second)):
+            return False
+        done = await store.read(ladders.played, title, first.name, second.name)
+        number = next((number for number in range(len(self._openings)) if number not in done), None)
+        if number is None:
+            return False
+        slot = match_job.Slot(first.name, second.name, number)
+        if isinstance(first, Entrant) and isinstance(second, Entrant):
+            match = match_job.Bout(
+                title,
+                self._game,
+                slot,
+                (first, second),
+                self._openings[number],
+                self._plan.seed,
+                self._plan.allowance,
+            )
+            entry = record.entry_of(
+                match, await self._work(match_job.play, match), self._services.clock.now_ms()
+            )
+            await store.write(add_ladder_matches, title, [entry])
+        else:
+            await self._play_live(slot, first, second)
+        return True
+
+    async def _play_live(self, slot: match_job.Slot, first: Rival, second: Rival) -> None:
+        one, two = (record.bot_of(each) if isinstance(each, Entrant) else each for each in (first, second))
+        clock = TimeControl(SLACK_S + self._plan.move_time, min(self._plan.move_time, 180))
+        terms = Terms(
+            clock, moves=self._openings[slot.opening], ladder=self._plan.title, opening=slot.opening
+        )
+        hall = self._services.hall
+        opened = await hall.open(Created(self._game.name, 1, one, terms=terms), [Joined(2, two)], SERVER)
+        room = await hall.room(opened.id)
+        while not (match := room.match).finished:
+            mover = (first, second)[match.position.turn - 1]
+            if isinstance(mover, Entrant):
+                await self._move(room, mover)
+            else:
+                self._news.clear()
+                await self._news.wait()
+        idler = match.occupant(match.position.turn)
+        if (
+            not match.result
+            and isinstance(idler, Person)
+            and match.updated_ms - match.turn_started_ms >= _IDLED_MS
+        ):
+            self._benched_until_ms[idler.id] = self._services.clock.now_ms() + BENCHED_MS
+
+    async def _move(self, room: Room, entrant: Entrant) -> None:
+        asked = room.match
+        outcome: Answer | Forfeit
+        try:
+            begins = asked.plies_played < 2
+            outcome = await self._work(
+                match_job.answer, entrant, self._plan.allowance, asked.position, begins
+            )
+        except Forfeit as forfeit:
+            outcome = forfeit
+        with suppress(Refused):
+            await room.insist(partial(_answered, asked, outcome))
+
+    async def _work(self, function: Callable[..., T], *arguments: Any) -> T:
+        return await asyncio.wrap_future(self._crew.submit(match_job.humbly, function, *arguments))
+
+
+def _answered(asked: Match, answer: Answer | Forfeit, match: Match, now_ms: int) -> Change:
+    seat = asked.position.turn
+    referee.require_unfinished(match)
+    if isinstance(answer, Forfeit):
+        return Ended(Result(other(seat), answer.fault))
+    # Its own limits have judged its time, so the room's clock charges it nothing.
+    return referee.play(
+        match, seat, asked.version, answer.move, now_ms, refund_ms=now_ms - match.turn_started_ms
+    )

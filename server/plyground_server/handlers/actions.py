@@ -1,0 +1,160 @@
+"""The commands that change a match."""
+
+import secrets
+from functools import partial
+
+from plyground_games.rules import SEATS, other
+from plyground_server.handlers.inputs import bot_of, position_of
+from plyground_server.ids import random_id
+from plyground_server.match import offers, referee
+from plyground_server.match.clocks import MAX_LAG_REFUND_MS
+from plyground_server.match.events import Change, Created, Joined
+from plyground_server.match.model import Match, OfferKind, Person, Terms
+from plyground_server.protocol import (
+    Abort,
+    Action,
+    Claim,
+    Create,
+    Draw,
+    Join,
+    Move,
+    Proposal,
+    Refused,
+    Rematch,
+    Resign,
+    Seek,
+    Takeback,
+)
+from plyground_server.rooms.pairing import Wanted
+from plyground_server.rooms.room import Sender
+from plyground_server.services import Services
+from plyground_server.store import journal, players
+from plyground_server.store.access.gateway import Unavailable
+
+_OFFER_KINDS: dict[type, OfferKind] = {Draw: "draw", Takeback: "takeback", Rematch: "rematch"}
+
+
+async def act(services: Services, person: Person, command: Action, sender: Sender) -> Match:
+    """Carry out a command, and return its match as it then stands. Raises Refused."""
+    if isinstance(command, Move):
+        room = services.hall.live_room(command.match) or await services.hall.room(command.match)
+        return await room.submit(partial(_move, person, command, sender), sender)
+    if isinstance(command, Seek | Claim):  # They turn on who is connected, to any node.
+        await services.catch_up()
+    if isinstance(command, Create | Seek | Rematch):
+        return await _begin(services, person, command, sender)
+    room = await services.hall.room(command.match)
+    if isinstance(command, Join) and not room.match.seat_of(person):
+        _require_room_for_one_more(services, person)
+    return await room.submit(partial(_decide, services, person, command), sender)
+
+
+async def repeated(services: Services, sender: Sender, refusal: Refused) -> Match:
+    """Return the match on which a refused command's id has had its effect before, or raise the refusal.
+
+    A repeat is always refused, by the referee or else by the database, so only a refusal pays for
+    the look-up.
+    """
+    worth_a_look = sender.origin if not isinstance(refusal, Unavailable) else None
+    if worth_a_look and (match_id := await services.store.read(journal.changed_by, worth_a_look)):
+        return (await services.hall.room(match_id, fresh=True)).match
+    raise refusal
+
+
+async def _begin(
+    services: Services, person: Person, command: Create | Seek | Rematch, sender: Sender
+) -> Match:
+    address = sender.peer.address if sender.peer else ""
+    if not isinstance(command, Rematch) or command.accept:
+        _require_room_for_one_more(services, person)
+        services.quotas.matches.require_room(address)
+    if isinstance(command, Create):
+        begun = match = await _create(services, person, command, sender)
+    elif isinstance(command, Seek):
+        wanted = Wanted(position_of(command.game).game, command.clock, command.rated)
+        begun = match = await services.pairing.seek(person, wanted, sender)
+    else:
+        room = await services.hall.room(command.match)
+        match = await room.submit(partial(_decide, services, person, command), sender)
+        begun = (await services.hall.room(match.next)).match if match.next else match
+    if services.hall.live_room(begun.id):
+        services.quotas.begin(begun.id, address)
+    return match
+
+
+def _decide(
+    services: Services,
+    person: Person,
+    command: Join | Resign | Abort | Claim | Proposal,
+    match: Match,
+    now_ms: int,
+) -> Change | None:
+    match command:
+        case Join():
+            return referee.join(match, person)
+        case Resign():
+            return referee.resign(match, person)
+        case Abort():
+            return referee.abort(match, person)
+    seat = referee.seat_of(match, person)
+    match command:
+        case Claim():
+            return referee.claim(match, seat, services.attendance.wait_ms(match, other(seat)))
+        case _ if not command.accept:
+            return offers.decline(match, _OFFER_KINDS[type(command)], seat)
+        case Draw():
+            return offers.draw(match, seat)
+        case Takeback():
+            return offers.takeback(match, seat)
+    return offers.rematch(match, seat, random_id())
+
+
+def _move(person: Person, command: Move, sender: Sender, match: Match, now_ms: int) -> Change:
+    refund_ms = min(sender.peer.lag_ms, MAX_LAG_REFUND_MS) if sender.peer else 0
+    return referee.play(
+        match, referee.seat_of(match, person), command.version, command.move, now_ms, refund_ms
+    )
+
+
+async def _create(services: Services, person: Person, command: Create, sender: Sender) -> Match:
+    start = position_of(command.game, command.moves)
+    if start.outcome:
+        raise Refused("match_over", "Those moves end the match, so there is nothing left to play.")
+    if command.opponent is not None and command.challenge is not None:
+        raise Refused("bad_message", "Name a bot as opponent or a player to challenge, not both.")
+    bot = None if command.opponent is None else bot_of(command.opponent, start.game)
+    challenged = (
+        None if command.challenge is None else await _challengeable(services, person, command.challenge)
+    )
+    rated = command.rated and not start.moves and (bot is None or bot.rated_as is not None)
+    seat = command.seat or secrets.choice(SEATS)
+    waits = services.audience.is_selective(sender.peer)
+    terms = Terms(command.clock, rated, challenged, moves=start.moves, waits=waits)
+    created = Created(start.game.name, seat, person, command.public and not challenged, terms)
+    return await services.hall.open(created, [Joined(other(seat), bot)] if bot else [], sender)
+
+
+async def _challengeable(services: Services, person: Person, name: str) -> Person:
+    account = await services.store.read(players.named, name)
+    if account.id == person.id:
+        raise Refused("no_such_player", f"You are {account.person.name}, and cannot challenge yourself.")
+    if account.banned:
+        raise Refused("no_such_player", f"You cannot challenge {account.person.name}.")
+    limits = services.settings.limits
+    waiting = [room.match for room in services.hall.rooms_of(person.id) if room.match.status == "waiting"]
+    if sum(match.challenges(account.person) for match in waiting) >= limits.max_challenges:
+        raise Refused("too_many_matches", limits.sentence("max_challenges"))
+    if len(services.hall.rooms_of(account.id)) >= limits.max_player_matches:
+        raise Refused(
+            "too_many_matches", f"{account.person.name} is busy. {limits.sentence('max_player_matches')}"
+        )
+    return account.person
+
+
+def _require_room_for_one_more(services: Services, person: Person) -> None:
+    limits, rooms = services.settings.limits, services.hall.rooms_of(person.id)
+    most = limits.max_player_matches
+    if len(rooms) >= most and sum(bool(room.match.seat_of(person)) for room in rooms) >= most:
+        raise Refused(
+            "too_many_matches", f"Finish or resign a match first. {limits.sentence('max_player_matches')}"
+        )

@@ -1,0 +1,130 @@
+"""The commands that a worker answers: analyses, search trees, QR codes and pasted matches."""
+
+import asyncio
+import io
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
+import msgspec
+import segno
+from msgspec.structs import replace
+
+from plyground_ai import analyze
+from plyground_ai.human.model import Model
+from plyground_ai.spec import BotSpec
+from plyground_ai.tree.recorder import game_tree, typed_tree
+from plyground_games import Position, game_named
+from plyground_games.formats.files import records_in
+from plyground_games.formats.move_strings import Advice, Speller
+from plyground_games.formats.record import Record
+from plyground_server.handlers.inputs import position_of
+from plyground_server.match import referee
+from plyground_server.match.model import Person
+from plyground_server.protocol import (
+    Analyze,
+    Analyzed,
+    DrawnQr,
+    DrawnTree,
+    DrawQr,
+    DrawTree,
+    Question,
+    ReadRecords,
+    Records,
+    Refused,
+)
+from plyground_server.services import Services
+from plyground_server.workers import background
+
+Answer = Analyzed | DrawnTree | DrawnQr | Records
+TREE_SIZE = 200
+MAX_RECORDS, MAX_FAULTS = 20, 5
+# A client has no command line to be told about.
+_ADVICE = Advice(
+    game="If that is wrong, open it again with the game chosen.",
+    base="If that is wrong, open it again counting from {0}.",
+    either_base="Choose the digit that they count from.",
+)
+# Tic-tac-toe fits whole. For a longer game, a deeper tree would hold a worker for many seconds.
+MAX_TREE_NODES, MAX_TREE_PLY = 100_000, 5
+
+
+async def ask(services: Services, person: Person, address: str, question: Question) -> asyncio.Future[Answer]:
+    """Check a question and queue it. Return its answer, which may not be done yet."""
+    key: object = replace(question, id=None)
+    work: Callable[[], Answer]
+    match question:
+        case Analyze():
+            key = await _position_to_analyze(services, person, question)
+            work = partial(_analysis, key, background.CAP_S, services.settings.models)
+        case DrawTree():
+            work = partial(_tree, question, _root_of(services, person, question))
+        case DrawQr():
+            work = partial(_qr, question.text)
+        case ReadRecords():
+            work = partial(_records, question)
+    return services.background.request(person.id, address, key, work)
+
+
+async def _position_to_analyze(services: Services, person: Person, question: Analyze) -> Position:
+    if question.match is not None and question.game is None:
+        match = (await services.hall.room(question.match, fresh=True)).match
+        referee.require_finished(match)
+        return match.position
+    if question.game is None or question.match is not None:
+        raise Refused("bad_message", "Name either a match, or a game and its moves.")
+    return _no_advice(services, person, position_of(question.game, question.moves))
+
+
+def _root_of(services: Services, person: Person, question: DrawTree) -> Position | None:
+    if (question.game is None) == (question.lists is None):
+        raise Refused("bad_message", "Give either lists, or a game and its moves.")
+    if question.game is None:
+        return None
+    root = _no_advice(services, person, position_of(question.game, question.moves))
+    if question.ply > MAX_TREE_PLY and root.game.max_plies > 9:
+        raise Refused("too_large", f"A server draws {root.game.title} to ply {MAX_TREE_PLY} at most.")
+    return root
+
+
+def _no_advice(services: Services, person: Person, end: Position) -> Position:
+    """Refuse a position that someone has on the board in a rated match, or one that follows from it."""
+    for room in services.hall.rooms_of(person.id):
+        live = room.match.position
+        if (
+            room.match.rated
+            and live.game == end.game
+            and live.moves
+            and end.moves[: len(live.moves)] == live.moves
+        ):
+            raise Refused(
+                "match_in_play", "You are playing this position in a rated match. Finish that first."
+            )
+    return end
+
+
+# These run in a worker.
+
+
+def _analysis(end: Position, cap_s: float, models: tuple[Model, ...]) -> Analyzed:
+    return Analyzed(analyze(end, cap_s=cap_s, models=models))
+
+
+def _tree(question: DrawTree, root: Position | None) -> DrawnTree:
+    if root is None:
+        tree = typed_tree(question.lists or "", BotSpec(question.algorithm), TREE_SIZE)
+    else:
+        tree = game_tree(root, BotSpec(question.algorithm, ply=question.ply), TREE_SIZE, MAX_TREE_NODES)
+    return DrawnTree(msgspec.to_builtins(tree))
+
+
+def _qr(text: str) -> DrawnQr:
+    return DrawnQr(tuple("".join(map(str, row)) for row in segno.make_qr(text, error="m").matrix))
+
+
+def _records(question: ReadRecords) -> Records:
+    speller = Speller(game_named(question.game) if question.game else None, question.base, _ADVICE)
+    found = list(islice(records_in(io.BytesIO(question.text.encode()), speller), MAX_RECORDS))
+    faults = [str(each) for each in found if not isinstance(each, Record)]
+    records = tuple(each for each in found if isinstance(each, Record))
+    return Records(records, tuple(faults[:MAX_FAULTS]), tuple(speller.assumptions))

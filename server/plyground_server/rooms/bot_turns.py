@@ -1,0 +1,77 @@
+"""Makes the built-in bots move when it is their turn."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from plyground_ai import Choice, choose
+from plyground_server.match import clocks, referee
+from plyground_server.match.events import Ended, Moved
+from plyground_server.match.model import Bot, Match
+from plyground_server.protocol import Refused
+from plyground_server.rooms.clock import Clock
+from plyground_server.rooms.membership import Roster
+from plyground_server.rooms.room import RETRY_S, Room
+from plyground_server.rooms.tasks import Tasks
+from plyground_server.settings import Settings
+from plyground_server.workers.pool import Pool
+
+log = logging.getLogger("plyground.bots")
+
+
+class BotTurns:
+    def __init__(self, pool: Pool, clock: Clock, roster: Roster, tasks: Tasks, settings: Settings) -> None:
+        self._pool = pool
+        self._clock = clock
+        self._roster = roster
+        self._tasks = tasks
+        self._settings = settings
+        # For each match, the version of the position that its bot is thinking about.
+        self._thinking: dict[str, tuple[int, asyncio.Task[None]]] = {}
+
+    def review(self, room: Room) -> None:
+        """Call after each change: drops a question that is out of date, and asks the new one."""
+        match = room.match
+        bot = match.bot_to_move if self._roster.tends(match) else None
+        if match.terms.ladder:
+            return  # The standing ladder moves its own bots, outside the pool.
+        if match.id in self._thinking:
+            asked, task = self._thinking[match.id]
+            if bot and asked == match.position_version:
+                return
+            task.cancel()
+            del self._thinking[match.id]
+        if bot:
+            self._thinking[match.id] = (
+                match.position_version,
+                self._tasks.spawn(self._take_turn(room, match, bot)),
+            )
+
+    async def _take_turn(self, room: Room, asked: Match, bot: Bot) -> None:
+        choice = await self._think(asked, bot)
+        # From here on the task is not cancelled: the referee drops an answer that came too late.
+        del self._thinking[asked.id]
+        with suppress(Refused):
+            await room.insist(partial(_play, asked, choice))
+
+    async def _think(self, match: Match, bot: Bot) -> Choice:
+        cap_s = min(self._settings.max_think_s, clocks.thinking_budget_s(match) or self._settings.max_think_s)
+        question = partial(choose, bot.spec, match.position, cap_s=cap_s, models=self._settings.models)
+        while True:
+            try:
+                return await self._pool.run(match.people[0].id, question, cap_s)
+            except Exception:
+                log.exception("The bot in match %s failed to answer, and is asked again.", match.id)
+                await self._clock.sleep(RETRY_S)
+
+
+def _play(asked: Match, choice: Choice, match: Match, now_ms: int) -> Moved | Ended:
+    waited_ms = now_ms - match.turn_started_ms - round(1000 * choice.seconds)
+    event = referee.play(match, asked.position.turn, asked.version, choice.move, now_ms, max(0, waited_ms))
+    if isinstance(event, Ended):
+        return event
+    note = replace(event.note, ply=choice.ply or None, capped=choice.capped, gamble=choice.gamble)
+    return replace(event, note=note)

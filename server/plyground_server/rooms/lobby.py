@@ -1,0 +1,71 @@
+"""The lobby: open invitations and live matches, sent whole to those who follow it."""
+
+import heapq
+from collections import Counter
+
+import msgspec
+
+from plyground_server.match.model import Match
+from plyground_server.match.view import state_of
+from plyground_server.protocol import Lobby
+from plyground_server.rooms.clock import Alarm, Clock
+from plyground_server.rooms.peer import Peer
+from plyground_server.rooms.registry import Hall
+from plyground_server.rooms.subscriptions import Audience
+
+MAX_INVITATIONS, MAX_INVITATIONS_EACH, MAX_LIVE = 50, 10, 12
+# However busy the server, a follower gets no more than one lobby in this time.
+INTERVAL_MS = 500
+# A lobby is large, so a crowd of followers gets it less often.
+_MS_A_FOLLOWER = 2
+
+
+class LobbyFeed:
+    def __init__(self, clock: Clock, audience: Audience, hall: Hall) -> None:
+        self._clock = clock
+        self._audience = audience
+        self._hall = hall
+        self._followers: set[Peer] = set()
+        self._due: Alarm | None = None
+
+    def follow(self, peer: Peer) -> None:
+        self._followers.add(peer)
+
+    def unfollow(self, peer: Peer) -> None:
+        self._followers.discard(peer)
+
+    def touch(self, _: object = None) -> None:
+        """Note that something may have changed."""
+        if self._followers and self._due is None:
+            self._due = self._clock.call_later(
+                max(INTERVAL_MS, _MS_A_FOLLOWER * len(self._followers)), self._send
+            )
+
+    def now(self) -> Lobby:
+        """Return the lobby. It leaves out an invitation whose creator is not there to play it."""
+        listed = [room.match for room in self._hall.rooms if room.match.listed]
+        waiting = [each for each in listed if each.status == "waiting" and self._audience.is_ready_for(each)]
+        playing = [each for each in listed if each.status == "playing"]
+        active = heapq.nlargest(MAX_LIVE, playing, key=lambda match: match.updated_ms)
+        active.sort(key=lambda match: match.created_ms)  # So that boards do not jump about with each move.
+        now_ms = self._clock.now_ms()
+        return Lobby(
+            tuple(state_of(match, now_ms) for match in _fair_share(waiting)),
+            tuple(state_of(match, now_ms) for match in active),
+            self._audience.online,
+        )
+
+    def _send(self) -> None:
+        self._due = None
+        self._audience.crier.cry("the lobby", msgspec.json.encode(self.now()), list(self._followers))
+
+
+def _fair_share(invitations: list[Match]) -> list[Match]:
+    """Return the newest, oldest first, with no one player crowding the others out."""
+    shown: list[Match] = []
+    by_player: Counter[int] = Counter()
+    for invitation in reversed(invitations):
+        by_player[creator := invitation.people[0].id] += 1
+        if by_player[creator] <= MAX_INVITATIONS_EACH and len(shown) < MAX_INVITATIONS:
+            shown.append(invitation)
+    return shown[::-1]

@@ -1,0 +1,122 @@
+"""A room owns one match, and takes commands about it one at a time."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from plyground_server.match.events import Change, apply
+from plyground_server.match.model import Match
+from plyground_server.protocol import Refused
+from plyground_server.rooms.clock import Clock
+from plyground_server.rooms.membership import Roster
+from plyground_server.rooms.peer import Peer
+from plyground_server.store import matches
+from plyground_server.store.access.gateway import Conflict, Store, Unavailable
+from plyground_server.store.journal import Entry, Origin
+
+# Given the match and the time, returns what happens, or None if nothing does, or raises Refused.
+Decision = Callable[[Match, int], Change | None]
+RETRY_S = 1.0
+
+
+class Sender(Struct, frozen=True):
+    """Where a command came from. Its peer gets a reply, and so is left out of the announcement."""
+
+    peer: Peer | None = None
+    origin: Origin | None = None
+
+
+SERVER = Sender()
+
+
+class Host(Protocol):
+    """What a room needs of the hall that it is in."""
+
+    store: Store
+    clock: Clock
+    roster: Roster
+
+    def changed(self, room: "Room", sender: Peer | None, before: Match) -> None: ...
+
+    async def recover(self) -> None: ...
+
+
+class Room:
+    __slots__ = ("_host", "_in_doubt", "_one_at_a_time", "match")
+
+    def __init__(self, match: Match, host: Host) -> None:
+        self.match = match
+        self._host = host
+        self._one_at_a_time = asyncio.Lock()
+        self._in_doubt = False
+
+    async def submit(self, decide: Decision, sender: Sender = SERVER) -> Match:
+        """Decide, commit, then announce. Return the match as it then stands, or raise Refused.
+
+        Another node may know more than we do. An event then conflicts, but a refusal would go
+        unnoticed, so we look before we give one.
+        """
+        host = self._host
+        async with self._one_at_a_time:
+            if self._in_doubt:
+                await self.reread()
+            while True:
+                if host.store.interrupted:
+                    await host.recover()
+                judged, now_ms = self.match, host.clock.now_ms()
+                try:
+                    if (event := decide(judged, now_ms)) is not None:
+                        await self._commit(entry_for(judged, event, now_ms, host.roster.name, sender), sender)
+                        return self.match
+                    if not await self._has_moved_on(judged):
+                        return judged
+                except Unavailable:
+                    raise
+                except Refused:
+                    if not await self._has_moved_on(judged):
+                        raise
+
+    async def insist(self, decide: Decision) -> None:
+        """Submit for the server itself, and again for as long as the database fails."""
+        while True:
+            with suppress(Unavailable):
+                await self.submit(decide)
+                return
+            await self._host.clock.sleep(RETRY_S)
+
+    def learn(self, stored: Match, sender: Peer | None = None) -> None:
+        """Take in what the database holds, and announce it if it is news."""
+        if stored.version > self.match.version:
+            before, self.match = self.match, stored
+            self._host.changed(self, sender, before)
+
+    async def reread(self) -> None:
+        stored = await self._host.store.read(matches.required, self.match.id)
+        self._in_doubt = False
+        self.learn(stored)
+
+    async def _commit(self, entry: Entry, sender: Sender) -> None:
+        try:
+            # First, so that a crash cannot take back a move that someone saw.
+            self.learn(await self._host.store.append(entry), sender.peer)
+        except (Conflict, Unavailable):
+            # The commit may have gone through all the same. Only the database knows.
+            self._in_doubt = True
+            with suppress(Unavailable):
+                await self.reread()
+            if replace(self.match, ratings=entry.match.ratings) != entry.match:
+                raise
+
+    async def _has_moved_on(self, judged: Match) -> bool:
+        if self.match is judged and self._host.store.shared:
+            await self.reread()
+        return self.match is not judged
+
+
+def entry_for(match: Match, event: Change, now_ms: int, node: str, sender: Sender = SERVER) -> Entry:
+    changed = apply(match, event, now_ms, node)
+    return Entry(changed, [event], sender.origin, changed.finished and not match.finished)

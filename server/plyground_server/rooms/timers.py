@@ -1,0 +1,49 @@
+"""One alarm for each live match, set for the moment at which it ends by itself."""
+
+from functools import partial
+
+from plyground_server.match import clocks
+from plyground_server.rooms.clock import Alarm, Clock
+from plyground_server.rooms.membership import Roster
+from plyground_server.rooms.room import Room
+from plyground_server.rooms.tasks import Tasks
+from plyground_server.settings import Settings
+
+
+class Timers:
+    def __init__(self, clock: Clock, roster: Roster, tasks: Tasks, settings: Settings) -> None:
+        self._clock = clock
+        self._roster = roster
+        self._tasks = tasks
+        invitation_ms, idle_ms = (
+            round(1000 * settings.invitation_timeout_s),
+            round(1000 * settings.idle_timeout_s),
+        )
+        self._patience = clocks.Patience(invitation_ms, idle_ms, since_ms=clock.now_ms())
+        self._alarms: dict[str, tuple[int, Alarm]] = {}
+
+    def review(self, room: Room) -> None:
+        match = room.match
+        deadline_ms = clocks.deadline_ms(match, self._patience) if self._roster.tends(match) else None
+        if match.id in self._alarms:
+            due_ms, alarm = self._alarms[match.id]
+            if deadline_ms is not None and due_ms <= deadline_ms:
+                return  # Letting it ring early is cheaper than setting it again at every move.
+            alarm.cancel()
+            del self._alarms[match.id]
+        if deadline_ms is not None:
+            delay_ms = max(1, deadline_ms - self._clock.now_ms())
+            self._alarms[match.id] = deadline_ms, self._clock.call_later(delay_ms, partial(self._ring, room))
+
+    def close(self) -> None:
+        for _, alarm in self._alarms.values():
+            alarm.cancel()
+
+    def _ring(self, room: Room) -> None:
+        del self._alarms[room.match.id]
+        self._tasks.spawn(self._expire(room))
+
+    async def _expire(self, room: Room) -> None:
+        # Through the room like any command, so that a last-instant move counts or loses, but never both.
+        await room.insist(partial(clocks.expire, patience=self._patience))
+        self.review(room)
