@@ -18,16 +18,16 @@ def coverage(
 
     The truth is what endless play would fit: on all openings, or on the ladder's own.
     """
-    dice, covered = np.random.default_rng(0), []
+    rng, covered = np.random.default_rng(0), []
     every_opening = FIRST_MOVE_ELO + opening_sd_elo * np.random.default_rng(1).normal(size=4000)
     for _ in range(ladders):
-        strengths, openings = dice.normal(0, SPREAD_ELO, bots), dice.choice(every_opening, pairs)
+        strengths, openings = rng.normal(0, SPREAD_ELO, bots), rng.choice(every_opening, pairs)
         played, endless, universe = [], [], openings if own_openings else every_opening
         for a, b in combinations(range(bots), 2):
             gap = strengths[a] - strengths[b]
             expected = expit((gap + np.outer(openings, (1, -1))) / ELO)
             draws = DRAWS * 4 * expected * (1 - expected)
-            luck = dice.random(expected.shape)
+            luck = rng.random(expected.shape)
             points = ((luck < expected - draws / 2) * 1.0 + (luck < expected + draws / 2)) / 2
             played += [Pairs(a, b, *way, times) for way, times in Counter(map(tuple, points)).items()]
             endless.append(Pairs(a, b, *expit((gap + np.outer(universe, (1, -1))) / ELO).mean(axis=0), 10**4))

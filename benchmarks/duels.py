@@ -34,9 +34,9 @@ class Estimate:
 @cache
 def openings(count: int) -> list[Position]:
     """Return distinct random openings that are drawn, or won only with the last discs."""
-    dice, solver, found = random.Random(0), solver_for(CONNECT_FOUR), {}
+    rng, solver, found = random.Random(0), solver_for(CONNECT_FOUR), {}
     while len(found) < count:
-        position = CONNECT_FOUR.position(dice.choices(range(1, 8), k=OPENING_PLIES))
+        position = CONNECT_FOUR.position(rng.choices(range(1, 8), k=OPENING_PLIES))
         if abs(solver.score(position)) <= MAX_IMBALANCE:
             found[min(position.rows, tuple(row[::-1] for row in position.rows))] = position
     return list(found.values())

@@ -9,7 +9,7 @@ from scipy.optimize import minimize_scalar
 from benchmarks.plots import save
 from benchmarks.reference import CONNECT_FOUR, reference_file
 from plyground_ai.analysis import TRICKY
-from plyground_ai.human.features import TRAITS
+from plyground_ai.human.features import FEATURES
 from plyground_ai.human.fitting import Choices, decisions_in, fit_model, fit_weights, levels_of, probabilities
 from plyground_ai.search.solver import solver_for
 from plyground_ai.search.tuned import TunedSearch
@@ -36,8 +36,8 @@ class Data:
         self.last_fifth = self.matches >= len(records) * 4 // 5
         self.searched = {ply: self.best_moves(ply) for ply in SLIP_PLIES}
 
-    def trait(self, name):
-        return self.choices.traits[:, :, TRAITS[self.game.name].index(name)]
+    def feature(self, name):
+        return self.choices.features[:, :, FEATURES[self.game.name].index(name)]
 
     def best_moves(self, ply):
         """Return minimax's choice at each decision, spread evenly over its ties."""
@@ -55,14 +55,16 @@ class Data:
         found = {"uniform": uniform, "minimax with slips": self.slipping_minimax(train, uniform)}
         if self.game == CONNECT_FOUR:
             pilot = Choices(
-                np.stack([self.trait(name) for name in PILOT], axis=2), choices.legal, choices.chosen
+                np.stack([self.feature(name) for name in PILOT], axis=2), choices.legal, choices.chosen
             )
             found["pilot"] = pilot.attentive(fit_weights(pilot[train], lapses=False)[:-1])
         model = fit_model(self.game, choices[train], self.levels[train])
-        found["model"] = probabilities(self.game, model.habits("all"), choices)
+        found["model"] = probabilities(self.game, model.level_model("all"), choices)
         found["model, told the level"] = by_level = found["model"].copy()
-        for level, habits in model.levels.items():
-            by_level[self.levels == level] = probabilities(self.game, habits, choices[self.levels == level])
+        for level, level_model in model.levels.items():
+            by_level[self.levels == level] = probabilities(
+                self.game, level_model, choices[self.levels == level]
+            )
         return found
 
     def slipping_minimax(self, train, uniform):
@@ -111,7 +113,7 @@ def by_account(data):
 
 
 def plot_calibration(data, found, test):
-    wins, blocks = data.trait("wins") > 0, data.trait("blocks") > 0
+    wins, blocks = data.feature("wins") > 0, data.feature("blocks") > 0
     cases = {
         "Missed wins": (wins, wins.any(axis=1)),
         "Missed blocks": (blocks, (blocks.sum(axis=1) == 1) & ~wins.any(axis=1)),

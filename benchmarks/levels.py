@@ -60,7 +60,7 @@ def ratings(bots, results):
 
 
 def style(game, moves) -> str:
-    predictor = Predictor(game, model_for(game).habits("all"))
+    predictor = Predictor(game, model_for(game).level_model("all"))
     wins, blocks, odd = [], [], []
     for position, move in moves:
         board = board_of(position)

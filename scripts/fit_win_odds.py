@@ -26,22 +26,22 @@ def is_quiet(position: Position) -> bool:
     return not board.winning() and bool(board.safe())
 
 
-def start(dice: random.Random) -> Position:
+def start(rng: random.Random) -> Position:
     position = GAMES["connect-four"].position()
-    for _ in range(dice.randint(2, 26)):
+    for _ in range(rng.randint(2, 26)):
         if not is_quiet(position):
             break
         board, chances = board_of(position), choose("human", position).probabilities
         safe = [move for move in position.legal if board.cell(move) & board.safe()]
-        position = position.play(dice.choices(safe, [chances[move] for move in safe])[0])
+        position = position.play(rng.choices(safe, [chances[move] for move in safe])[0])
     return position
 
 
 def examples(matches: int) -> Iterator[tuple[float, ...]]:
     """Yield the features of each quiet position, followed by the bot's result."""
-    dice = random.Random(5)
+    rng = random.Random(5)
     for seed in range(10**6, 10**6 + matches):
-        position, seat, seen = start(dice), dice.choice((1, 2)), []
+        position, seat, seen = start(rng), rng.choice((1, 2)), []
         while not position.outcome:
             if is_quiet(position):
                 seen.append(sum(survey(board_of(position), int(position.turn == seat)), ()))

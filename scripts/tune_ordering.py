@@ -21,21 +21,21 @@ NUDGE, RATE = 3.0, 0.6
 NODES = range(5_000, 300_000)
 
 
-def quiet_position(dice: random.Random) -> Position:
+def quiet_position(rng: random.Random) -> Position:
     while True:
         position = GAMES["connect-four"].position()
-        for _ in range(dice.randint(11, 16)):
+        for _ in range(rng.randint(11, 16)):
             board = board_of(position)
             safe = [move for move in position.legal if board.cell(move) & board.safe()]
             if not safe:
                 break
-            position = position.play(dice.choice(safe))
+            position = position.play(rng.choice(safe))
         else:
             return position
 
 
 def main(steps: int) -> None:
-    dice, solver = random.Random(1), ConnectFourSolver(book=False)
+    rng, solver = random.Random(1), ConnectFourSolver(book=False)
 
     def nodes(weights: np.ndarray, position: Position) -> int:
         solver.order_by(Weights(*weights.round().astype(int)))
@@ -47,9 +47,9 @@ def main(steps: int) -> None:
     weights = average = np.array(LEARNED, dtype=float)
     for step in range(steps):
         if step % 6 == 0:
-            while nodes(weights, position := quiet_position(dice)) not in NODES:
+            while nodes(weights, position := quiet_position(rng)) not in NODES:
                 pass
-        nudge = np.array([dice.choice((-NUDGE, NUDGE)) for _ in weights])
+        nudge = np.array([rng.choice((-NUDGE, NUDGE)) for _ in weights])
         slope = math.log(nodes(weights + nudge, position) / nodes(weights - nudge, position))
         weights = weights - RATE * (1 - 0.7 * step / steps) * nudge * np.clip(slope, -0.7, 0.7)
         average = average + (weights - average) * 5 / steps

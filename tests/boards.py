@@ -36,14 +36,14 @@ def _drawn(game, picture):
 
 def random_positions(game, count, plies, seed=0):
     """Return unfinished positions whose number of plies is in the given range."""
-    dice, found = random.Random(seed), []
+    rng, found = random.Random(seed), []
     while len(found) < count:
         position = game.position()
-        for _ in range(dice.choice(plies)):
+        for _ in range(rng.choice(plies)):
             quiet = [after for after in map(position.play, position.legal) if not after.outcome]
             if not quiet:
                 break
-            position = dice.choice(quiet)
+            position = rng.choice(quiet)
         else:
             found.append(position)
     return found

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from plyground_ai.human.features import TRAITS
+from plyground_ai.human.features import FEATURES
 from plyground_ai.human.model import Model, model_for
 from plyground_ai.limits import Deadline
 from plyground_games import Position
@@ -38,7 +38,7 @@ def analyze(end: Position, *, cap_s: float | None = None, models: Sequence[Model
         for index in reversed(range(len(played)))
     ]
     plies.reverse()
-    if end.game.name in TRAITS:
+    if end.game.name in FEATURES:
         plies = _with_traps(end, plies, model_for(end.game, preferred=models))
     return Analysis(end.game.name, end.moves, tuple(plies))
 
@@ -51,7 +51,7 @@ def error_chance(scores: dict[int, int], chances: dict[int, float]) -> float:
 def _with_traps(end: Position, plies: Sequence[PlyAnalysis], model: Model) -> list[PlyAnalysis]:
     from plyground_ai.human.predictor import Predictor
 
-    predictor = Predictor(end.game, model.habits("all"))
+    predictor = Predictor(end.game, model.level_model("all"))
     positions = (end.game.position(end.moves[: ply.ply - 1]) for ply in plies)
     chances = (
         error_chance(ply.scores, predictor.probabilities(each))

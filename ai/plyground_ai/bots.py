@@ -24,13 +24,13 @@ def choose(
         raise BadInput("The match is already over, so there is no move to make.")
     if spec.is_outside:
         raise BadBot(f"A {spec.kind} bot runs in a process of its own, so `choose` cannot ask it.")
-    moves, dice = list(position.legal), _dice(spec, position)
-    dice.shuffle(moves)
+    moves, rng = list(position.legal), _rng(spec, position)
+    rng.shuffle(moves)
     if spec.kind == "random":
         return Choice(moves[0])
     from plyground_ai import thinking  # Here, so that only a process that searches loads Numba.
 
-    return thinking.think(spec, position, moves, dice, cap_s, models)
+    return thinking.think(spec, position, moves, rng, cap_s, models)
 
 
 def warm_up() -> None:
@@ -40,7 +40,7 @@ def warm_up() -> None:
     thinking.load_all()
 
 
-def _dice(spec: BotSpec, position: Position) -> random.Random:
+def _rng(spec: BotSpec, position: Position) -> random.Random:
     """Return a bot's randomness. Under a seed it depends on the moves and on nothing else."""
     if spec.seed is None:
         return random.Random()

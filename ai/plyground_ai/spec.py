@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, Literal, get_args
 
-from plyground_ai.human.features import TRAITS
+from plyground_ai.human.features import FEATURES
 from plyground_ai.levels import LEVELS
 from plyground_games import Game
 from plyground_games.errors import BadInput, quoted
@@ -93,7 +93,7 @@ class BotSpec:
 
     def for_game(self, game: Game) -> "BotSpec":
         """Return the bot that plays this game: a level's, or this one. Raises BadBot if it cannot."""
-        if (self.needs_model or self.kind in LEVELS) and game.name not in TRAITS:
+        if (self.needs_model or self.kind in LEVELS) and game.name not in FEATURES:
             raise BadBot(
                 f"The bot {self.kind} needs a model of how people play {game.name}, and there is none."
             )

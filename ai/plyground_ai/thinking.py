@@ -21,7 +21,7 @@ def think(
     spec: BotSpec,
     position: Position,
     moves: Sequence[int],
-    dice: random.Random,
+    rng: random.Random,
     cap_s: float | None,
     models: Sequence[Model],
 ) -> Choice:
@@ -31,13 +31,13 @@ def think(
         model = model_for(position.game, spec.model, models)
         players.load(position.game, spec)
     if model and spec.kind == "human":
-        return players.human_choice(spec, position, model, dice)
+        return players.human_choice(spec, position, model, rng)
 
     search = searchers.prepare(spec, position, moves)
     started, cap = time.perf_counter(), Deadline.after(cap_s)
     own = cap.sooner(spec.time)
-    gambles = dice.random() < (spec.gamble or 0)
-    gamble = players.gambled_move(position, model, dice) if model and gambles else None
+    gambles = rng.random() < (spec.gamble or 0)
+    gamble = players.gambled_move(position, model, rng) if model and gambles else None
     # A gambler searches all the same, or its speed and its ply would give the gamble away.
     if model and spec.exploits:
         choice = players.exploiting_choice(spec, position, model, moves, search, own, cap)

@@ -22,7 +22,7 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "...")
 
 
-def harmless(text: str) -> str:
+def sanitize(text: str) -> str:
     """Blank out the characters that could steer a terminal."""
     return "".join(
         "?" if unicodedata.category(character) in ("Cc", "Cs") else character for character in text

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from plyground_server.competitions.ladders.plan import plan_from, read_toml
 from plyground_server.competitions.ladders.standing import StandingLadder
-from plyground_server.maintenance import Upkeep
+from plyground_server.maintenance import Maintenance
 from plyground_server.mqtt.bridge import bridged
 from plyground_server.rooms.clock import Clock
 from plyground_server.services import Services
@@ -76,7 +76,7 @@ async def _resume(services: Services) -> None:
     """Before anyone connects: reopen the matches, and carry out what the operator changed meanwhile."""
     if services.cluster:
         await services.cluster.join()
-    await services.hall.resume()
-    upkeep = Upkeep(services)
-    await upkeep.once()
-    upkeep.start()
+    await services.registry.resume()
+    maintenance = Maintenance(services)
+    await maintenance.once()
+    maintenance.start()

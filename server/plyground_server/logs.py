@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 
 # A token or its hash, a URL's password, and a connection string's.
 _SECRET = re.compile(r"\b[0-9a-f]{64}\b|(?<=:)[^\s:/@]+(?=@[\w\[])|(?<=password=)\S+")
@@ -37,7 +37,7 @@ class Formatter(logging.Formatter):
             f"{time} {record.levelname} {message}",
             *(f"  {line}" for line in (trace or "").splitlines()),
         ]
-        return "\n".join(map(harmless, lines))
+        return "\n".join(map(sanitize, lines))
 
     def _hidden(self, text: str) -> str:
         for password in self._passwords:

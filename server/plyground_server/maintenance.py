@@ -16,7 +16,7 @@ log = logging.getLogger("plyground.upkeep")
 INTERVAL_S = 1.0
 
 
-class Upkeep:
+class Maintenance:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._last_edit = 0
@@ -45,7 +45,7 @@ class Upkeep:
                 with suppress(Unavailable):
                     await work()
             except Exception:
-                log.exception("Upkeep failed, and will be tried again.")
+                log.exception("Maintenance failed, and will be tried again.")
 
     async def _beat(self) -> None:
         services = self._services
@@ -53,25 +53,29 @@ class Upkeep:
             await services.cluster.beat()
             await services.cluster.keep_time()
         elif services.store.interrupted:
-            await services.hall.recover()
-        elif any(room.match.terms.clock and room.match.status == "playing" for room in services.hall.rooms):
+            await services.registry.recover()
+        elif any(
+            room.match.terms.clock and room.match.status == "playing" for room in services.registry.rooms
+        ):
             # Only a clock needs the heartbeat, so an idle server leaves its disk alone.
-            await services.store.write(heartbeat.beat, services.roster.name, services.clock.now_ms())
+            await services.store.write(heartbeat.beat, services.membership.name, services.clock.now_ms())
 
     async def _call_off_unkept(self) -> None:
         """Abort the matches of a standing ladder that no node plays any more. Their slots stay empty."""
-        roster = self._services.roster
-        for room in [room for room in self._services.hall.rooms if room.match.terms.ladder]:
-            if roster.keeper_of(room.match.terms.ladder or "") is None and roster.tends(room.match):
+        membership = self._services.membership
+        for room in [room for room in self._services.registry.rooms if room.match.terms.ladder]:
+            if membership.node_playing(room.match.terms.ladder or "") is None and membership.owns_match(
+                room.match
+            ):
                 await room.submit(referee.call_off)
 
     async def _carry_out(self, account: players.Account) -> None:
         """Saying hello again is how a client learns its new name, or that its token no longer works."""
-        for peer in self._services.audience.connections_of(account.person):
+        for peer in self._services.subscriptions.connections_of(account.person):
             peer.dismiss()
-        await self._services.hall.rename(account.person)
+        await self._services.registry.rename(account.person)
         if account.banned:
-            for room in self._services.hall.rooms_of(account.person.id):
+            for room in self._services.registry.rooms_of(account.person.id):
                 await room.submit(partial(_expel, account.person))
 
 

@@ -9,8 +9,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from plyground_server.rooms.quotas import Quotas
-from plyground_server.rooms.registry import Hall
-from plyground_server.rooms.subscriptions import Audience
+from plyground_server.rooms.registry import RoomRegistry
+from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.workers.background import Background
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -19,25 +19,32 @@ CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 class Metrics(Collector):
     """The parts keep plain numbers, which cost a move almost nothing. They are gathered on request."""
 
-    def __init__(self, hall: Hall, audience: Audience, quotas: Quotas, background: Background) -> None:
-        self._hall, self._audience, self._quotas, self._background = hall, audience, quotas, background
+    def __init__(
+        self, registry: RoomRegistry, subscriptions: Subscriptions, quotas: Quotas, background: Background
+    ) -> None:
+        self._registry, self._subscriptions, self._quotas, self._background = (
+            registry,
+            subscriptions,
+            quotas,
+            background,
+        )
         self.refusals: Counter[str] = Counter()
         self.broker_connected: Callable[[], bool] | None = None
-        self._registry = CollectorRegistry()
-        self._registry.register(self)
-        self._registry.register(hall.store.commit_seconds)
-        ProcessCollector(registry=self._registry)
+        self._collectors = CollectorRegistry()
+        self._collectors.register(self)
+        self._collectors.register(registry.store.commit_seconds)
+        ProcessCollector(registry=self._collectors)
 
     def text(self) -> bytes:
-        return generate_latest(self._registry)
+        return generate_latest(self._collectors)
 
     def collect(self) -> Iterator[Metric]:
-        hall, store = self._hall, self._hall.store
+        registry, store = self._registry, self._registry.store
         gauges = {
             "connections": ("Open sockets and devices.", self._quotas.connections[None]),
-            "players_online": ("Players with a connection to any node.", self._audience.online),
+            "players_online": ("Players with a connection to any node.", self._subscriptions.online),
             "analyses_queued": ("Analyses that wait or run.", self._background.queued),
-            "nodes": ("Nodes that are up, as this one sees it.", len(hall.roster.others) + 1),
+            "nodes": ("Nodes that are up, as this one sees it.", len(registry.membership.others) + 1),
             "database_up": ("0 from a failed write until one succeeds.", not store.interrupted),
             "tasks": ("Tasks on the event loop.", len(asyncio.all_tasks())),
         }
@@ -46,7 +53,7 @@ class Metrics(Collector):
         for name, (meaning, value) in gauges.items():
             yield GaugeMetricFamily(f"plyground_{name}", meaning, value)
         statuses = Counter[str]({"waiting": 0, "playing": 0})
-        statuses.update(room.match.status for room in hall.rooms)
+        statuses.update(room.match.status for room in registry.rooms)
         yield _by(GaugeMetricFamily("plyground_matches", "Live matches.", labels=["status"]), statuses)
         yield CounterMetricFamily("plyground_moves", "Moves that this node committed.", store.moves)
         yield CounterMetricFamily("plyground_matches_ended", "Matches that this node ended.", store.endings)

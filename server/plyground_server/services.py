@@ -10,12 +10,12 @@ from plyground_server.metrics import Metrics
 from plyground_server.rooms.bot_turns import BotTurns
 from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.lobby import LobbyFeed
-from plyground_server.rooms.membership import Roster
+from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.pairing import Pairing
-from plyground_server.rooms.presence import Attendance
+from plyground_server.rooms.presence import PresenceTracker
 from plyground_server.rooms.quotas import Quotas
-from plyground_server.rooms.registry import Hall
-from plyground_server.rooms.subscriptions import Audience
+from plyground_server.rooms.registry import RoomRegistry
+from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.rooms.tasks import Tasks
 from plyground_server.rooms.timers import Timers
 from plyground_server.settings import Settings
@@ -31,31 +31,35 @@ class Services:
         self.clock = clock
         self.store = store
         self.tasks = Tasks()
-        self.roster = Roster(random_id(8) if store.shared else "", clock.now_ms())
-        self.audience = Audience()
-        self.hall = Hall(store, clock, self.roster, self.audience)
-        self.attendance = Attendance(clock, self.audience, self.hall, self.tasks)
-        self.lobby = LobbyFeed(clock, self.audience, self.hall)
-        self.pairing = Pairing(self.audience, self.hall)
+        self.membership = Membership(random_id(8) if store.shared else "", clock.now_ms())
+        self.subscriptions = Subscriptions()
+        self.registry = RoomRegistry(store, clock, self.membership, self.subscriptions)
+        self.presence = PresenceTracker(clock, self.subscriptions, self.registry, self.tasks)
+        self.lobby = LobbyFeed(clock, self.subscriptions, self.registry)
+        self.pairing = Pairing(self.subscriptions, self.registry)
         self.background = Background(pool, settings.limits)
         self.quotas = Quotas(clock, settings.limits)
-        self.metrics = Metrics(self.hall, self.audience, self.quotas, self.background)
+        self.metrics = Metrics(self.registry, self.subscriptions, self.quotas, self.background)
         self.scoreboard = Scoreboard(store)
         # The edits of players that this node made itself, and so need not carry out.
         self.own_edits: set[int] = set()
-        self._timers = Timers(clock, self.roster, self.tasks, settings)
-        bots = BotTurns(pool, clock, self.roster, self.tasks, settings)
-        self.hall.reviewers += [
-            bots.review,
-            self._timers.review,
-            self.attendance.review_first_move,
+        self._timers = Timers(clock, self.membership, self.tasks, settings)
+        bots = BotTurns(pool, clock, self.membership, self.tasks, settings)
+        self.registry.listeners += [
+            bots.on_change,
+            self._timers.on_change,
+            self.presence.check_first_move,
             self.lobby.touch,
         ]
-        self.hall.status_reviewers += [self.attendance.review, self.pairing.review, self.quotas.review]
-        self.attendance.listeners.append(self.lobby.touch)
-        self.hall.on_recovery = self.attendance.forgive
+        self.registry.status_listeners += [
+            self.presence.on_change,
+            self.pairing.on_change,
+            self.quotas.on_change,
+        ]
+        self.presence.listeners.append(self.lobby.touch)
+        self.registry.on_recovery = self.presence.forgive
         self.cluster = (
-            Cluster(self.hall, self.audience, self.attendance, self.lobby, self.tasks)
+            Cluster(self.registry, self.subscriptions, self.presence, self.lobby, self.tasks)
             if store.shared
             else None
         )
@@ -71,6 +75,6 @@ class Services:
         self._timers.close()
         with suppress(Unavailable):
             if not self.store.interrupted:  # The refund of the downtime begins here.
-                await self.store.write(heartbeat.beat, self.roster.name, self.clock.now_ms())
+                await self.store.write(heartbeat.beat, self.membership.name, self.clock.now_ms())
                 if self.cluster:
                     await self.cluster.retire()

@@ -8,12 +8,12 @@ import pytest
 from benchmarks.reference import reference_file
 from plyground_ai import BadBot, analyze, choose
 from plyground_ai.human import fitting
-from plyground_ai.human.features import TRAITS
+from plyground_ai.human.features import FEATURES
 from plyground_ai.human.gamble import gamblers_odds, payoff
 from plyground_ai.human.model import model_for, read_model
 from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of, last_cell_of
-from plyground_ai.kernels.human.predict import MAX_TRAITS, traits
+from plyground_ai.kernels.human.predict import MAX_FEATURES, features
 from plyground_ai.levels import LEVELS
 from plyground_games import GAMES, BadInput, parse_position
 from plyground_games.formats.movers import Attributed, read_attributed
@@ -28,9 +28,9 @@ THREE_IN_A_ROW = """
 """
 
 
-def traits_of(position, move):
+def features_of(position, move):
     board = board_of(position)
-    return traits(board, board.cell(move), last_cell_of(position))
+    return features(board, board.cell(move), last_cell_of(position))
 
 
 def self_play(game, bot, matches):
@@ -42,28 +42,28 @@ def self_play(game, bot, matches):
 
 
 def test_traits_say_what_a_move_does():
-    assert traits_of(connect_four(THREE_IN_A_ROW), 4).blocks == 1
+    assert features_of(connect_four(THREE_IN_A_ROW), 4).blocks == 1
     open_two = parse_position(CONNECT_FOUR, "445")
-    assert [traits_of(open_two, move).allows_double_threat for move in (3, 4, 6)] == [0, 1, 0]
-    assert traits_of(open_two.play(5), 3).makes_double_threat == 1
+    assert [features_of(open_two, move).allows_double_threat for move in (3, 4, 6)] == [0, 1, 0]
+    assert features_of(open_two.play(5), 3).makes_double_threat == 1
     corners = parse_position(TIC_TAC_TOE, "159")
-    assert [traits_of(corners, move).allows_double_threat for move in (2, 3)] == [0, 1]
+    assert [features_of(corners, move).allows_double_threat for move in (2, 3)] == [0, 1]
 
 
 @both_games
 def test_the_compiled_model_is_the_one_that_is_fitted(game):
-    assert len(TRAITS[game.name]) <= MAX_TRAITS
-    habits, positions = (
-        model_for(game).habits("casual"),
+    assert len(FEATURES[game.name]) <= MAX_FEATURES
+    level_model, positions = (
+        model_for(game).level_model("casual"),
         random_positions(game, 60, range(game.max_plies - 1)),
     )
     choices = fitting.Choices.of(game, [fitting.Decision(0, "", each, each.legal[0]) for each in positions])
     for position, row, seen in zip(
-        positions, fitting.probabilities(game, habits, choices), choices.traits, strict=True
+        positions, fitting.probabilities(game, level_model, choices), choices.features, strict=True
     ):
         expected = {move: pytest.approx(row[move - 1], abs=1e-6) for move in position.legal}
-        assert Predictor(game, habits).probabilities(position) == expected
-        assert tuple(seen[position.legal[0] - 1]) == traits_of(position, position.legal[0])
+        assert Predictor(game, level_model).probabilities(position) == expected
+        assert tuple(seen[position.legal[0] - 1]) == features_of(position, position.legal[0])
 
 
 def test_the_human_bot_draws_from_its_probabilities():
@@ -85,7 +85,7 @@ def test_fitting_recovers_the_model_that_made_the_moves():
     choices = fitting.Choices.of(TIC_TAC_TOE, decisions)
     fitted = fitting.fit_model(TIC_TAC_TOE, choices, fitting.levels_of(decisions))
     ours, theirs = (
-        fitting.probabilities(TIC_TAC_TOE, each.habits("all"), choices)
+        fitting.probabilities(TIC_TAC_TOE, each.level_model("all"), choices)
         for each in (fitted, model_for(TIC_TAC_TOE))
     )
     assert np.abs(ours - theirs).sum(axis=1).mean() < 0.04
@@ -108,8 +108,8 @@ def test_the_shipped_weights_are_what_fit_makes(game):
     )
     fitted = fitting.fit_model(game, fitting.Choices.of(game, decisions), fitting.levels_of(decisions))
     assert fitted.levels.keys() == model_for(game).levels.keys()
-    for level, habits in fitted.levels.items():
-        assert habits.weights == pytest.approx(model_for(game).habits(level).weights, abs=0.02)
+    for level, level_model in fitted.levels.items():
+        assert level_model.weights == pytest.approx(model_for(game).level_model(level).weights, abs=0.02)
 
 
 def model_file(folder, **changes):
@@ -131,7 +131,7 @@ def test_a_bot_can_use_a_model_of_ones_own(tmp_path):
     ("changes", "message"),
     [
         ({"format": 2, "levels": 7}, "newer"),
-        ({"game": "tic-tac-toe"}, "no trait of tic-tac-toe"),
+        ({"game": "tic-tac-toe"}, "no feature of tic-tac-toe"),
         ({"game": "tic-tac-toe", "levels": {"all": {"lapse": 1, "weights": {}}}}, "not for connect-four"),
         ({"levels": {}}, "lacks the level"),
         ({"levels": {"all": {"lapse": 2, "weights": {}}}}, "lapse"),
@@ -170,7 +170,7 @@ def test_a_bot_gambles_as_often_as_it_is_told_and_is_otherwise_plain():
 
 def test_a_gambler_leans_to_moves_whose_natural_reply_loses():
     position = parse_position(CONNECT_FOUR, "44")
-    predictor = Predictor(CONNECT_FOUR, model_for(CONNECT_FOUR).habits("all"))
+    predictor = Predictor(CONNECT_FOUR, model_for(CONNECT_FOUR).level_model("all"))
     assert payoff(position.play(5), predictor) > 0.2 > payoff(position.play(4), predictor)
     odds, natural = gamblers_odds(position, predictor), predictor.probabilities(position)
     assert odds[5] / odds[4] > 1.5 * natural[5] / natural[4]

@@ -7,12 +7,12 @@ import psutil
 import pytest
 
 from plyground_ai.external.contestant import Contestant
-from plyground_ai.external.terms import Allowance, Forfeit
+from plyground_ai.external.terms import Forfeit, ResourceLimits
 from plyground_ai.spec import BadBot, BotSpec, parse_bot
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
 from tests.processes import has_ended
 
-QUICK = Allowance(move_s=20, bank_s=0, memory_mib=150, output_bytes=100_000)
+QUICK = ResourceLimits(move_s=20, bank_s=0, memory_mib=150, output_bytes=100_000)
 FULL_CENTRE = CONNECT_FOUR.position([4] * 6)
 ENGINE = """
 import sys
@@ -30,9 +30,9 @@ for line in sys.stdin:
 def bot(tmp_path):
     made = []
 
-    def make(source, kind="python", allowance=QUICK, **options):
+    def make(source, kind="python", resource_limits=QUICK, **options):
         (tmp_path / "bot.py").write_text(source)
-        made.append(Contestant(BotSpec(kind, file=str(tmp_path / "bot.py"), **options), allowance))
+        made.append(Contestant(BotSpec(kind, file=str(tmp_path / "bot.py"), **options), resource_limits))
         made[-1].begin(1)
         return made[-1]
 
@@ -107,7 +107,7 @@ def test_a_late_answer_loses_once_and_takes_its_children_with_it(bot):
         "def choose(p):\n"
         "    time.sleep(2 * len(p.moves))\n"
         "    return 1 + len(p.moves)",
-        allowance=Allowance(move_s=1),
+        resource_limits=ResourceLimits(move_s=1),
     )
     family = psutil.Process(late._outside.child._process.pid).children()
     with pytest.raises(Forfeit, match="in time"):
@@ -122,7 +122,7 @@ def test_a_kaggle_agent_draws_on_its_bank(bot):
         "import time\ndef agent(obs):\n    print(obs.remainingOverageTime)\n    time.sleep(0.5)\n"
         "    return 0",
         "kaggle",
-        Allowance(0.01, 60),
+        ResourceLimits(0.01, 60),
     )
     before, after = (float(slow.move(FULL_CENTRE).printed) for _ in range(2))
     assert before - after >= 0.49

@@ -36,11 +36,11 @@ async def test_an_operator_fits_their_own_players_and_serves_the_model(
 
 
 def test_fit_reads_a_csv_and_never_writes_over_it(tmp_path, capsys):
-    dice, table = random.Random(0), tmp_path / "club.csv"
-    table.write_text("moves\n" + "".join("".join(dice.sample("123456789", 4)) + "\n" for _ in range(150)))
+    rng, table = random.Random(0), tmp_path / "club.csv"
+    table.write_text("moves\n" + "".join("".join(rng.sample("123456789", 4)) + "\n" for _ in range(150)))
     assert run(["fit", "tic-tac-toe", str(table), "--out", str(table)]) == 2
     assert run(["fit", "tic-tac-toe", str(table), "--out", str(tmp_path / "club.json")]) == 0
-    assert read_model(tmp_path / "club.json").habits("all").fitted_moves == 600
+    assert read_model(tmp_path / "club.json").level_model("all").fitted_moves == 600
     assert run(["fit", "connect-four", str(table)]) == 2
     assert "club.csv: Line " in capsys.readouterr().err
 

@@ -24,11 +24,11 @@ def game(request):
 
 
 def playthroughs(game, count=100):
-    dice = random.Random(1)
+    rng = random.Random(1)
     for _ in range(count):
         line = [game.position()]
         while line[-1].legal:
-            line.append(line[-1].play(dice.choice(line[-1].legal)))
+            line.append(line[-1].play(rng.choice(line[-1].legal)))
         yield line
 
 

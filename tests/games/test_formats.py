@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from benchmarks.reference import reference_file
 from plyground_games import BadInput
 from plyground_games.formats.files import WRITERS, records_in
-from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import Record
-from plyground_games.formats.text import Fault
+from plyground_games.formats.text import LineError
 from plyground_games.types import Player, Result
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
 from tests.games.episodes import episode
@@ -30,14 +30,14 @@ RESIGNED = Record(
 )
 
 
-def read(content, speller=None):
+def read(content, move_parser=None):
     content = content.encode() if isinstance(content, str) else content
-    return list(records_in(io.BytesIO(content), speller or Speller()))
+    return list(records_in(io.BytesIO(content), move_parser or MoveParser()))
 
 
 def moves(content, **options):
-    found = read(content, Speller(**options))
-    return [str(each) if isinstance(each, Fault) else "".join(map(str, each.moves)) for each in found]
+    found = read(content, MoveParser(**options))
+    return [str(each) if isinstance(each, LineError) else "".join(map(str, each.moves)) for each in found]
 
 
 def written(kind, *records):
@@ -70,9 +70,9 @@ def test_little_golem_has_names_and_resignations():
 
 
 def test_digits_that_could_count_from_either_base_say_which_was_assumed():
-    speller = Speller(CONNECT_FOUR)
-    assert read("4453", speller)[0].moves == (4, 4, 5, 3)
-    assert "count from 1" in next(iter(speller.assumptions))
+    move_parser = MoveParser(CONNECT_FOUR)
+    assert read("4453", move_parser)[0].moves == (4, 4, 5, 3)
+    assert "count from 1" in next(iter(move_parser.assumptions))
     assert moves("4453", base=0) == ["5564"]
 
 
@@ -136,9 +136,9 @@ def test_one_odd_line_does_not_change_how_the_others_are_read():
 
 
 def test_an_unknown_column_is_named_and_an_unknown_file_is_one_fault():
-    speller = Speller()
-    read("moves,verdict\n447,0-1\n", speller)
-    assert list(speller.assumptions) == ["The column 'verdict' was ignored."]
+    move_parser = MoveParser()
+    read("moves,verdict\n447,0-1\n", move_parser)
+    assert list(move_parser.assumptions) == ["The column 'verdict' was ignored."]
     assert moves("Some licence's words\n" * 100) == [
         "Line 1: This is no move string, and the text is in no known format."
     ]
@@ -248,7 +248,7 @@ def test_damage_is_only_ever_reported(clean, data):
     at = data.draw(st.integers(0, len(clean)))
     damaged = clean[:at] + data.draw(st.text(max_size=4)) + clean[at + data.draw(st.integers(0, 5)) :]
     try:
-        assert all(isinstance(each, Record | Fault) for each in read(damaged))
+        assert all(isinstance(each, Record | LineError) for each in read(damaged))
     except BadInput as error:
         refusal = str(error)
         assert "\n" not in refusal

@@ -54,7 +54,7 @@ async def test_a_clock_runs_out_with_nobody_connected(server, clock, ann, bob, u
     ann.drop()
     bob.drop()
     await clock.advance(60.5)
-    await eventually(lambda: not server.services.hall.live_room(under_way["match"]))
+    await eventually(lambda: not server.services.registry.live_room(under_way["match"]))
     _, state = await get(f"{server.url}/api/matches/{under_way['match']}")
     assert (state["result"], state["clock"]["remaining_ms"]) == ({"winner": 2, "reason": "time"}, [0, 60_000])
 
@@ -174,11 +174,11 @@ async def test_whatever_the_ending_nothing_is_left_behind(server, visit, clock):
     await bob.look(state)
     await asyncio.gather(ann.socket.close(), bob.socket.close())
     await clock.advance(3600)
-    await eventually(lambda: not list(services.hall.rooms) and len(asyncio.all_tasks()) <= tasks)
+    await eventually(lambda: not list(services.registry.rooms) and len(asyncio.all_tasks()) <= tasks)
     parts = (
-        services.hall,
-        services.audience,
-        services.attendance,
+        services.registry,
+        services.subscriptions,
+        services.presence,
         services.pairing,
         services.lobby,
         services._timers,
@@ -189,4 +189,4 @@ async def test_whatever_the_ending_nothing_is_left_behind(server, visit, clock):
         for name, value in vars(part).items()
         if hasattr(value, "__len__") and len(value)
     }
-    assert list(held) == ["reviewers", "status_reviewers", "_last_shown", "listeners"]
+    assert list(held) == ["listeners", "status_listeners", "_last_encoded", "listeners"]

@@ -12,7 +12,7 @@ from plyground_games.types import Player, Result
 from plyground_server.protocol import Filter, Paging
 from plyground_server.store import history
 from plyground_server.store.access.database import Database
-from plyground_server.store.importer import Intake
+from plyground_server.store.importer import Importer
 from plyground_server.store.suggestions import suggest
 from tests.wire import get, pair, play
 
@@ -71,8 +71,8 @@ def db(either_db):
 
 @pytest.fixture
 def stored(db):
-    with closing(Database(str(db), creating=True)) as database, closing(Intake(0)) as intake:
-        intake.add(database, RECORDS)
+    with closing(Database(str(db), creating=True)) as database, closing(Importer(0)) as importer:
+        importer.add(database, RECORDS)
         with database.reader.connect() as connection:
             yield connection
 
@@ -174,8 +174,8 @@ async def test_the_explorer_counts_the_played_matches_also_after_an_upgrade(
 
     for moves, ending in [("4", "abort"), ("4", "resign"), ("44", "resign")]:
         await ann.ask(ending, match=(await play(await pair(ann, bob), ann, bob, moves))["match"])
-    with closing(Database(str(db))) as database, closing(Intake(0)) as intake:
-        intake.add(database, [Record("cut-short", "connect-four", (PEOPLE[0], PEOPLE[1]), (4, 5), None)])
+    with closing(Database(str(db))) as database, closing(Importer(0)) as importer:
+        importer.add(database, [Record("cut-short", "connect-four", (PEOPLE[0], PEOPLE[1]), (4, 5), None)])
         assert await counts(server) == (3, 3)
         with database.writing() as connection:
             connection.exec_driver_sql("UPDATE continuations SET unfinished = unfinished + 1")

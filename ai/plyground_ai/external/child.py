@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from plyground_ai.external.terms import Allowance, Fault, Forfeit
+from plyground_ai.external.terms import Fault, Forfeit, ResourceLimits
 
 KEPT_OUTPUT_BYTES = 4000
 _POLL_S = 0.02
@@ -26,8 +26,10 @@ _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THR
 class Child:
     """Any Forfeit also ends the program, so that a late answer can never reach another match."""
 
-    def __init__(self, command: Sequence[str], allowance: Allowance, folder: Path | None = None) -> None:
-        self._allowance = allowance
+    def __init__(
+        self, command: Sequence[str], resource_limits: ResourceLimits, folder: Path | None = None
+    ) -> None:
+        self._resource_limits = resource_limits
         # A file, unlike a pipe, has all that was printed by the time that the answer arrives.
         self._errors = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 - closed by `end`.
         self._lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
@@ -107,7 +109,7 @@ class Child:
         return self._descendants
 
     def _check_output(self) -> None:
-        limit = self._allowance.output_bytes
+        limit = self._resource_limits.output_bytes
         if self._unread_bytes + os.fstat(self._errors.fileno()).st_size > limit:
             raise self.forfeit("output", f"it printed over {limit:,} bytes in one move")
 
@@ -118,8 +120,8 @@ class Child:
         for process in [self._process, *self._family()]:
             with suppress(psutil.Error):
                 used += process.memory_info().rss
-        if used > self._allowance.memory_mib << 20:
-            raise self.forfeit("memory", f"it used over {self._allowance.memory_mib:,} MiB of memory")
+        if used > self._resource_limits.memory_mib << 20:
+            raise self.forfeit("memory", f"it used over {self._resource_limits.memory_mib:,} MiB of memory")
 
     def _exit_code(self) -> str:
         with suppress(psutil.Error, subprocess.TimeoutExpired):
@@ -128,7 +130,7 @@ class Child:
 
     def _read(self) -> None:
         with self._process.stdout as stream:
-            while self._unread_bytes <= self._allowance.output_bytes and (
+            while self._unread_bytes <= self._resource_limits.output_bytes and (
                 line := stream.readline(_MAX_LINE_BYTES)
             ):
                 self._unread_bytes += len(line)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from plyground_ai.bots import choose
 from plyground_ai.external.python import PythonBot
-from plyground_ai.external.terms import Allowance, Answer
+from plyground_ai.external.terms import Answer, ResourceLimits
 from plyground_ai.external.ugi import UgiBot
 from plyground_ai.spec import BadBot, BotSpec
 from plyground_games import IllegalMove, Position
@@ -14,11 +14,11 @@ from plyground_games import IllegalMove, Position
 class Contestant:
     """Keeps an outside bot's process from match to match, and starts another after a forfeit."""
 
-    def __init__(self, spec: BotSpec, allowance: Allowance) -> None:
+    def __init__(self, spec: BotSpec, resource_limits: ResourceLimits) -> None:
         if spec.file is not None and not Path(spec.file).expanduser().is_file():
             raise BadBot(f"There is no bot file {spec.file}.")
         self._spec = self._seeded = spec
-        self._allowance = allowance
+        self._resource_limits = resource_limits
         self._outside: PythonBot | UgiBot | None = None
 
     @property
@@ -36,14 +36,14 @@ class Contestant:
         if self._spec.is_outside:
             if self._outside is None or not self._outside.child.alive:
                 self._outside = (UgiBot if self._spec.kind == "ugi" else PythonBot)(
-                    self._spec, self._allowance
+                    self._spec, self._resource_limits
                 )
             self._outside.begin(self._seeded.seed)
 
     def move(self, position: Position) -> Answer:
         """Return a legal move, or raise Forfeit."""
         if self._outside is None:
-            choice = choose(self._seeded, position, cap_s=self._allowance.move_s)
+            choice = choose(self._seeded, position, cap_s=self._resource_limits.move_s)
             return Answer(
                 choice.move, choice.seconds, choice.score, "", choice.ply, choice.capped, choice.gamble
             )

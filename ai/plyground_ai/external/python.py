@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from plyground_ai.external.child import Child
-from plyground_ai.external.terms import GRACE_S, LOADING_S, Allowance, Answer
+from plyground_ai.external.terms import GRACE_S, LOADING_S, Answer, ResourceLimits
 from plyground_ai.spec import BotSpec
 from plyground_games import Position
 
@@ -16,24 +16,26 @@ _HOST = Path(__file__).with_name("host.py")
 
 
 class PythonBot:
-    def __init__(self, spec: BotSpec, allowance: Allowance) -> None:
+    def __init__(self, spec: BotSpec, resource_limits: ResourceLimits) -> None:
         path = Path(spec.file or "").expanduser().resolve()
         command = [sys.executable, "-P", "-X", "utf8", str(_HOST), spec.kind, str(path)]
-        self._allowance = allowance
+        self._resource_limits = resource_limits
         self._has_bank = spec.kind == "kaggle"
         self._bank_s = 0.0
         self.uses_engine = False
-        self.child = Child([*command, spec.function] if spec.function else command, allowance, path.parent)
+        self.child = Child(
+            [*command, spec.function] if spec.function else command, resource_limits, path.parent
+        )
 
     def begin(self, seed: int | None) -> None:
-        self._bank_s = self._allowance.bank_s if self._has_bank else 0.0
+        self._bank_s = self._resource_limits.bank_s if self._has_bank else 0.0
         started = time.perf_counter()
         self._ask({"seed": seed}, LOADING_S + self._bank_s)
         self._charge(time.perf_counter() - started)  # On Kaggle, loading counts.
 
     def move(self, position: Position) -> Answer:
         request = {"game": position.game.name, "moves": position.moves, "bank_s": self._bank_s}
-        started, move_s = time.perf_counter(), self._allowance.move_s
+        started, move_s = time.perf_counter(), self._resource_limits.move_s
         reply = self._ask(request | {"seconds": move_s}, move_s + self._bank_s + GRACE_S)
         seconds = time.perf_counter() - started
         self._charge(seconds)
@@ -45,7 +47,7 @@ class PythonBot:
         return Answer(reply["move"], seconds, score, self.child.printed())
 
     def _charge(self, seconds: float) -> None:
-        self._bank_s = max(0.0, self._bank_s - max(0.0, seconds - self._allowance.move_s))
+        self._bank_s = max(0.0, self._bank_s - max(0.0, seconds - self._resource_limits.move_s))
 
     def _ask(self, request: dict[str, Any], limit_s: float) -> dict[str, Any]:
         self.child.say(json.dumps(request))

@@ -11,7 +11,7 @@ LOADING_S = 30.0
 
 
 @dataclass(frozen=True, slots=True)
-class Allowance:
+class ResourceLimits:
     """`bank_s` is Kaggle's: what its agents may use in one match beyond their time a move."""
 
     move_s: float = 2.0

@@ -4,7 +4,7 @@ import re
 import time
 
 from plyground_ai.external.child import Child
-from plyground_ai.external.terms import GRACE_S, LOADING_S, Allowance, Answer
+from plyground_ai.external.terms import GRACE_S, LOADING_S, Answer, ResourceLimits
 from plyground_ai.spec import BotSpec
 from plyground_games import Position
 from plyground_games.errors import quoted
@@ -15,11 +15,11 @@ _SCORE = re.compile(r"info\b.*\bscore (?:cp )?(-?\d{1,12})\b")
 class UgiBot:
     uses_engine = False
 
-    def __init__(self, spec: BotSpec, allowance: Allowance) -> None:
-        self._allowance = allowance
+    def __init__(self, spec: BotSpec, resource_limits: ResourceLimits) -> None:
+        self._resource_limits = resource_limits
         self._spelling = spec.moves or "digits1"
         self._greeted = False
-        self.child = Child(spec.command_words, allowance)
+        self.child = Child(spec.command_words, resource_limits)
 
     def begin(self, seed: int | None) -> None:
         if not self._greeted:
@@ -34,7 +34,7 @@ class UgiBot:
             played.append(self._spelled(so_far, move))
             so_far = so_far.play(move)
         self.child.say(f"position startpos moves {' '.join(played)}" if played else "position startpos")
-        started, move_s = time.perf_counter(), self._allowance.move_s
+        started, move_s = time.perf_counter(), self._resource_limits.move_s
         words, score = self._exchange(
             f"go movetime {max(1, round(1000 * move_s))}", "bestmove", move_s + GRACE_S
         )

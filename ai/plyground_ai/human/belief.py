@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from plyground_ai.human.model import Model
-from plyground_ai.human.predictor import Opponent, Predictor
+from plyground_ai.human.predictor import OpponentModel, Predictor
 from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search.solver import solver_for
 from plyground_games import Position
@@ -18,7 +18,10 @@ _REMEMBERED_POSITIONS = 10_000
 def belief(position: Position, model: Model, deadline: Deadline) -> dict[str, float]:
     """Apply Bayes' rule to the moves of the side that just moved: the latest first, while time lasts."""
     game, odds = position.game, dict(PRIOR)
-    casual, regular = Predictor(game, model.habits("casual")), Predictor(game, model.habits("regular"))
+    casual, regular = (
+        Predictor(game, model.level_model("casual")),
+        Predictor(game, model.level_model("regular")),
+    )
     with suppress(OutOfTime):
         for ply in range(len(position.moves) - 1, -1, -2):
             before, move = game.position(position.moves[:ply]), position.moves[ply]
@@ -31,10 +34,13 @@ def belief(position: Position, model: Model, deadline: Deadline) -> dict[str, fl
     return {kind: share / sum(odds.values()) for kind, share in odds.items()}
 
 
-def believed_opponent(position: Position, model: Model, deadline: Deadline) -> Opponent:
+def believed_opponent(position: Position, model: Model, deadline: Deadline) -> OpponentModel:
     shares = belief(position, model, deadline)
-    people = [(shares["casual"], model.habits("casual")), (shares["regular"], model.habits("regular"))]
-    return Opponent(people, shares["perfect"])
+    people = [
+        (shares["casual"], model.level_model("casual")),
+        (shares["regular"], model.level_model("regular")),
+    ]
+    return OpponentModel(people, shares["perfect"])
 
 
 def _best_moves(position: Position, deadline: Deadline) -> list[int]:

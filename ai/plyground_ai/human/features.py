@@ -6,7 +6,7 @@
 from typing import NamedTuple
 
 
-class ConnectFourTraits(NamedTuple):
+class ConnectFourFeatures(NamedTuple):
     # What happens at once. People overlook diagonals most.
     wins: int
     wins_upright: int
@@ -55,7 +55,7 @@ class ConnectFourTraits(NamedTuple):
     top_row: int
 
 
-class TicTacToeTraits(NamedTuple):
+class TicTacToeFeatures(NamedTuple):
     wins: int
     blocks: int
     makes_double_threat: int
@@ -68,7 +68,7 @@ class TicTacToeTraits(NamedTuple):
     opposite_last_mark: int
 
 
-TRAITS: dict[str, tuple[str, ...]] = {
-    "connect-four": ConnectFourTraits._fields,
-    "tic-tac-toe": TicTacToeTraits._fields,
+FEATURES: dict[str, tuple[str, ...]] = {
+    "connect-four": ConnectFourFeatures._fields,
+    "tic-tac-toe": TicTacToeFeatures._fields,
 }

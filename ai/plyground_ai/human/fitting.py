@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit, logit, softmax
 
-from plyground_ai.human.features import TRAITS
-from plyground_ai.human.model import FORMAT, Habits, Level, Model
-from plyground_ai.human.predictor import traits_of
+from plyground_ai.human.features import FEATURES
+from plyground_ai.human.model import FORMAT, Level, LevelModel, Model
+from plyground_ai.human.predictor import features_of
 from plyground_ai.kernels.workspace import Workspace
 from plyground_games import BadInput, Game, Position
 from plyground_games.formats.movers import Attributed
@@ -21,7 +21,7 @@ Floats = NDArray[np.float64]
 MIN_MOVES, MIN_LEVEL_MOVES, MAX_MOVES = 500, 200, 200_000
 # An account's level goes by how many moves it has made.
 CASUAL_AT_MOST, REGULAR_AT_LEAST = 5, 50
-# Weak Gaussian priors keep a trait that is never wrong from an infinite weight. All players' weights
+# Weak Gaussian priors keep a feature that is never wrong from an infinite weight. All players' weights
 # are drawn towards zero, and each level's towards theirs.
 PRIOR_SD, LEVEL_PRIOR_SD = 3.0, 0.5
 _FIRST_LAPSE = 0.05
@@ -64,29 +64,29 @@ def levels_of(decisions: Sequence[Decision]) -> NDArray[np.str_]:
 
 @dataclass(frozen=True, slots=True)
 class Choices:
-    """Decisions as arrays: traits by decision, move and trait, and which moves were legal and chosen."""
+    """Decisions as arrays: features by decision, move and feature, and which moves were legal and chosen."""
 
-    traits: Floats
+    features: Floats
     legal: NDArray[np.bool_]
     chosen: NDArray[np.intp]
 
     @classmethod
     def of(cls, game: Game, decisions: Sequence[Decision]) -> "Choices":
-        traits = np.zeros((len(decisions), game.highest_move, len(TRAITS[game.name])))
-        legal, work = np.zeros(traits.shape[:2], dtype=bool), Workspace()
+        features = np.zeros((len(decisions), game.highest_move, len(FEATURES[game.name])))
+        legal, work = np.zeros(features.shape[:2], dtype=bool), Workspace()
         for row, decision in enumerate(decisions):
             columns = [move - 1 for move in decision.position.legal]
-            traits[row, columns], legal[row, columns] = traits_of(decision.position, work), True
-        return cls(traits, legal, np.array([decision.move - 1 for decision in decisions], dtype=np.intp))
+            features[row, columns], legal[row, columns] = features_of(decision.position, work), True
+        return cls(features, legal, np.array([decision.move - 1 for decision in decisions], dtype=np.intp))
 
     def __len__(self) -> int:
         return len(self.chosen)
 
     def __getitem__(self, rows: NDArray[np.bool_]) -> "Choices":
-        return Choices(self.traits[rows], self.legal[rows], self.chosen[rows])
+        return Choices(self.features[rows], self.legal[rows], self.chosen[rows])
 
     def attentive(self, weights: Floats) -> Floats:
-        chances: Floats = softmax(np.where(self.legal, self.traits @ weights, -np.inf), axis=1)
+        chances: Floats = softmax(np.where(self.legal, self.features @ weights, -np.inf), axis=1)
         return chances
 
     def probabilities(self, weights: Floats, lapse: float) -> Floats:
@@ -100,8 +100,8 @@ class Choices:
 def fit_weights(choices: Choices, centre: Floats | None = None, *, lapses: bool = True) -> Floats:
     """Return the likeliest weights, followed by the lapse rate's log-odds."""
     prior_sd = PRIOR_SD if centre is None else LEVEL_PRIOR_SD
-    prior = np.append(np.zeros(choices.traits.shape[2]), logit(_FIRST_LAPSE)) if centre is None else centre
-    uniform, chosen_traits = 1 / choices.legal.sum(axis=1), choices.of_chosen(choices.traits)
+    prior = np.append(np.zeros(choices.features.shape[2]), logit(_FIRST_LAPSE)) if centre is None else centre
+    uniform, chosen_features = 1 / choices.legal.sum(axis=1), choices.of_chosen(choices.features)
 
     def loss_and_slope(parameters: Floats) -> tuple[float, Floats]:
         lapse, chances = lapses * expit(parameters[-1]), choices.attentive(parameters[:-1])
@@ -109,7 +109,7 @@ def fit_weights(choices: Choices, centre: Floats | None = None, *, lapses: bool 
         likelihood = (1 - lapse) * attentive + lapse * uniform + 1e-300
         # A move teaches the weights only as far as it was not a lapse.
         credit = (1 - lapse) * attentive / likelihood
-        by_weight = credit @ chosen_traits - np.tensordot(credit[:, None] * chances, choices.traits)
+        by_weight = credit @ chosen_features - np.tensordot(credit[:, None] * chances, choices.features)
         by_lapse = lapse * (1 - lapse) * np.sum((uniform - attentive) / likelihood)
         away = (parameters - prior) / prior_sd
         return away @ away / 2 - np.log(likelihood).sum(), away / prior_sd - np.append(by_weight, by_lapse)
@@ -126,24 +126,24 @@ def fit_model(game: Game, choices: Choices, levels: NDArray[np.str_]) -> Model:
             f"and there are {len(choices)}."
         )
     together = fit_weights(choices)
-    fitted: dict[Level, Habits] = {"all": _habits(game, together, len(choices))}
+    fitted: dict[Level, LevelModel] = {"all": _level_model(game, together, len(choices))}
     wanted: tuple[Level, ...] = ("casual", "regular")
     for level in wanted:
         own = choices[levels == level]
         if MIN_LEVEL_MOVES <= len(own) < len(choices):
-            fitted[level] = _habits(game, fit_weights(own, together), len(own))
+            fitted[level] = _level_model(game, fit_weights(own, together), len(own))
     return Model(FORMAT, game.name, fitted)
 
 
-def probabilities(game: Game, habits: Habits, choices: Choices) -> Floats:
+def probabilities(game: Game, level_model: LevelModel, choices: Choices) -> Floats:
     return choices.probabilities(
-        np.array([habits.weights[trait] for trait in TRAITS[game.name]]), habits.lapse
+        np.array([level_model.weights[feature] for feature in FEATURES[game.name]]), level_model.lapse
     )
 
 
-def _habits(game: Game, parameters: Floats, moves: int) -> Habits:
+def _level_model(game: Game, parameters: Floats, moves: int) -> LevelModel:
     weights = {
-        trait: round(float(weight), 3) + 0.0
-        for trait, weight in zip(TRAITS[game.name], parameters[:-1], strict=True)
+        feature: round(float(weight), 3) + 0.0
+        for feature, weight in zip(FEATURES[game.name], parameters[:-1], strict=True)
     }
-    return Habits(round(float(expit(parameters[-1])), 4), weights, moves)
+    return LevelModel(round(float(expit(parameters[-1])), 4), weights, moves)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from plyground_ai.human.features import TRAITS
+from plyground_ai.human.features import FEATURES
 from plyground_ai.spec import BadBot
 from plyground_games import Game
 from plyground_games.formats.text import decoded
@@ -18,7 +18,7 @@ MAX_FILE_BYTES = 100_000
 Weight = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 
 
-class Habits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class LevelModel(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One level of player. With chance `lapse` they move at random, and otherwise by the weights."""
 
     lapse: Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -29,9 +29,9 @@ class Habits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     format: int
     game: str
-    levels: dict[Level, Habits]
+    levels: dict[Level, LevelModel]
 
-    def habits(self, level: Level) -> Habits:
+    def level_model(self, level: Level) -> LevelModel:
         return self.levels.get(level) or self.levels["all"]
 
     def as_json(self) -> bytes:
@@ -70,18 +70,18 @@ def _checked(text: str) -> Model:
     if msgspec.json.decode(text, type=_Version).format != FORMAT:
         raise ValueError(f"this release reads format {FORMAT}, so a newer one may have written it")
     model = msgspec.json.decode(text, type=Model)
-    if model.game not in TRAITS:
-        raise ValueError(f"its game is none of {', '.join(TRAITS)}")
+    if model.game not in FEATURES:
+        raise ValueError(f"its game is none of {', '.join(FEATURES)}")
     if "all" not in model.levels:
         raise ValueError("it lacks the level 'all'")
-    for habits in model.levels.values():
-        if unknown := habits.weights.keys() - TRAITS[model.game]:
-            raise ValueError(f"{min(unknown)!r} is no trait of {model.game}")
+    for level_model in model.levels.values():
+        if unknown := level_model.weights.keys() - FEATURES[model.game]:
+            raise ValueError(f"{min(unknown)!r} is no feature of {model.game}")
     return model
 
 
 @cache
 def _shipped(game: str) -> Model:
-    if game not in TRAITS:
+    if game not in FEATURES:
         raise BadBot(f"There is no model of how people play {game}.")
     return read_model(Path(__file__).with_name(f"{game}.json"))

@@ -10,7 +10,7 @@ from plyground_ai.human import exploit
 from plyground_ai.human.belief import believed_opponent
 from plyground_ai.human.gamble import gamblers_odds
 from plyground_ai.human.model import Model
-from plyground_ai.human.predictor import Opponent, Predictor
+from plyground_ai.human.predictor import OpponentModel, Predictor
 from plyground_ai.kernels.boards import BOARDS
 from plyground_ai.kernels.human import predict
 from plyground_ai.kernels.jit import compiled
@@ -37,13 +37,13 @@ def load(game: Game, spec: BotSpec) -> None:
         solver_for(game)
 
 
-def human_choice(spec: BotSpec, position: Position, model: Model, dice: random.Random) -> Choice:
-    chances = Predictor(position.game, model.habits(spec.level or "all")).probabilities(position)
-    return Choice(_drawn(chances, dice), probabilities=chances)
+def human_choice(spec: BotSpec, position: Position, model: Model, rng: random.Random) -> Choice:
+    chances = Predictor(position.game, model.level_model(spec.level or "all")).probabilities(position)
+    return Choice(_drawn(chances, rng), probabilities=chances)
 
 
-def gambled_move(position: Position, model: Model, dice: random.Random) -> int:
-    return _drawn(gamblers_odds(position, Predictor(position.game, model.habits("all"))), dice)
+def gambled_move(position: Position, model: Model, rng: random.Random) -> int:
+    return _drawn(gamblers_odds(position, Predictor(position.game, model.level_model("all"))), rng)
 
 
 def exploiting_choice(
@@ -89,16 +89,16 @@ def _not_losing(
         return [move for move in moves if not search.loses(move, plain.ply)]
 
 
-def _opponent(spec: BotSpec, position: Position, model: Model, deadline: Deadline) -> Opponent:
+def _opponent(spec: BotSpec, position: Position, model: Model, deadline: Deadline) -> OpponentModel:
     match spec.opponent:
         case "adaptive":
             return believed_opponent(position, model, deadline)
         case "casual" | "regular":
-            return Opponent.like(model.habits(spec.opponent))
+            return OpponentModel.like(model.level_model(spec.opponent))
         case "human":
-            return Opponent.like(model.habits("all"))
-    return Opponent()
+            return OpponentModel.like(model.level_model("all"))
+    return OpponentModel()
 
 
-def _drawn(odds: dict[int, float], dice: random.Random) -> int:
-    return dice.choices(list(odds), list(odds.values()))[0]
+def _drawn(odds: dict[int, float], rng: random.Random) -> int:
+    return rng.choices(list(odds), list(odds.values()))[0]

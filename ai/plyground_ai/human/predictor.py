@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground_ai.human.features import TRAITS
-from plyground_ai.human.model import Habits
+from plyground_ai.human.features import FEATURES
+from plyground_ai.human.model import LevelModel
 from plyground_ai.kernels.board import Board
 from plyground_ai.kernels.boards import BOARDS, board_of, last_cell_of
 from plyground_ai.kernels.human import predict as kernels
@@ -17,32 +17,32 @@ from plyground_games import Game, Position
 
 
 @dataclass(frozen=True, slots=True)
-class Opponent:
+class OpponentModel:
     """Who may be sitting there. What the shares leave over moves at random."""
 
-    people: Sequence[tuple[float, Habits]] = ()
+    people: Sequence[tuple[float, LevelModel]] = ()
     perfect: float = 0.0
 
     @classmethod
-    def like(cls, habits: Habits) -> "Opponent":
-        return cls([(1.0, habits)])
+    def like(cls, level_model: LevelModel) -> "OpponentModel":
+        return cls([(1.0, level_model)])
 
     def install(self, game: Game, work: Workspace) -> None:
         """Write this opponent where the kernels read it."""
         model = work.words.view(np.float64)
-        attentive = [(share * (1 - habits.lapse), habits) for share, habits in self.people]
+        attentive = [(share * (1 - level_model.lapse), level_model) for share, level_model in self.people]
         model[kernels.PERFECT_SHARE] = self.perfect
         model[kernels.RANDOM_SHARE] = max(0.0, 1 - self.perfect - sum(share for share, _ in attentive))
-        for kind, (share, habits) in enumerate(each for each in attentive if each[0] > 0):
-            row = [share, *(habits.weights.get(trait, 0.0) for trait in TRAITS[game.name])]
+        for kind, (share, level_model) in enumerate(each for each in attentive if each[0] > 0):
+            row = [share, *(level_model.weights.get(feature, 0.0) for feature in FEATURES[game.name])]
             model[kernels.kind_at(kind) : kernels.kind_at(kind) + len(row)] = row
 
 
 class Predictor:
-    def __init__(self, game: Game, habits: Habits) -> None:
+    def __init__(self, game: Game, level_model: LevelModel) -> None:
         self._predict = compiled(kernels.predict, BOARDS[game.name])
         self._work = Workspace()
-        Opponent.like(habits).install(game, self._work)
+        OpponentModel.like(level_model).install(game, self._work)
 
     def probabilities(self, position: Position) -> dict[int, float]:
         board = board_of(position)
@@ -52,11 +52,11 @@ class Predictor:
         return {move: chance / total for move, chance in zip(position.legal, chances, strict=True)}
 
 
-def traits_of(position: Position, work: Workspace) -> NDArray[np.float64]:
-    """Return a row of traits for each legal move."""
+def features_of(position: Position, work: Workspace) -> NDArray[np.float64]:
+    """Return a row of features for each legal move."""
     board: Board = board_of(position)
     describe, last_cell = compiled(kernels.describe, type(board)), last_cell_of(position)
-    rows = np.empty((len(position.legal), len(TRAITS[position.game.name])))
+    rows = np.empty((len(position.legal), len(FEATURES[position.game.name])))
     for row, move in zip(rows, position.legal, strict=True):
         count = describe(board, board.cell(move), last_cell, work.address)
         row[:] = work.words[kernels.DESCRIPTION : kernels.DESCRIPTION + count]

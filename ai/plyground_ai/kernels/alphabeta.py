@@ -57,7 +57,7 @@ def order(board: Board, cells: int, hint: int, frame: int, address: int) -> int:
     while cells:
         cell = lowest(cells)
         cells ^= cell
-        rank = 2 * UNIT if cell == hint else board.promise(cell)
+        rank = 2 * UNIT if cell == hint else board.move_priority(cell)
         if cell == work[frame + KILLER]:
             rank += KILLER_BONUS
         candidate = rank << 6 | popcount(cell - 1)

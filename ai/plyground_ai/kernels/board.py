@@ -53,7 +53,7 @@ class Board(Protocol):
     def evaluate(self) -> int:
         """Guess the worth of the position to the side to move, strictly within UNIT."""
 
-    def promise(self, cell: int) -> int:
+    def move_priority(self, cell: int) -> int:
         """Guess, cheaply, how good a move is: from 0 to UNIT, higher is searched earlier."""
 
 
@@ -72,7 +72,7 @@ def _teach_numba(name: str, *, takes_argument: bool) -> None:
 
 for _name in ("capacity", "playable", "winning", "safe", "key", "evaluate"):
     _teach_numba(_name, takes_argument=False)
-for _name in ("cell", "play", "promise"):
+for _name in ("cell", "play", "move_priority"):
     _teach_numba(_name, takes_argument=True)
 
 

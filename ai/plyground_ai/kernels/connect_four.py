@@ -49,7 +49,7 @@ def threat_worth(own: int, opposing: int, own_rows: int) -> int:
     """Value a side's threats.
 
     When the board fills up, the first player gets the odd rows and the second the even ones, so
-    a threat on one's own rows tends to decide the match, unless an opposing one lies beneath it.
+    a threat on one's own rows owns_match to decide the match, unless an opposing one lies beneath it.
     Two threats on top of each other cannot both be blocked.
     """
     clear = own & ~above(opposing & ~own_rows)
@@ -109,6 +109,6 @@ class ConnectFourBoard(NamedTuple):
         theirs = lines_worth(self.theirs, empty) + threat_worth(their_threats, my_threats, FULL ^ my_rows)
         return max(1 - UNIT, min(UNIT - 1, mine - theirs))
 
-    def promise(self, cell: int) -> int:
+    def move_priority(self, cell: int) -> int:
         empty = FULL & ~(self.mine | self.theirs | cell)
         return 8 * popcount(threats(self.mine | cell, empty)) + centrality(cell)

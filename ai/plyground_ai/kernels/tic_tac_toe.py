@@ -64,5 +64,5 @@ class TicTacToeBoard(NamedTuple):
     def evaluate(self) -> int:
         return 20 * (prospects(self.mine, self.theirs) - prospects(self.theirs, self.mine))
 
-    def promise(self, cell: int) -> int:
+    def move_priority(self, cell: int) -> int:
         return 2 * popcount(cell & CENTRE) + popcount(cell & CORNERS)

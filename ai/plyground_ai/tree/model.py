@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-Level = Literal["max", "min"]
+NodeKind = Literal["max", "min"]
 # What the search learned about a node's value: it exactly, or only a limit on it.
 Bound = Literal["exact", "at_most", "at_least"]
 # Ends of the scale have names: win and loss in a game, and the infinities in a typed tree.
@@ -23,7 +23,7 @@ class Node:
     """
 
     move: int | None
-    level: Level
+    level: NodeKind
     visit: int | None = None
     alpha: Value | None = None
     beta: Value | None = None

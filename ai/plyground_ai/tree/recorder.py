@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from plyground_ai.search.textbook import LOSS, WIN, Evaluation, Textbook, Verdict
 from plyground_ai.spec import BadBot, BotSpec
-from plyground_ai.tree.model import DEFAULT_SIZE, Level, Node, Tree, Value, fold, spelled
+from plyground_ai.tree.model import DEFAULT_SIZE, Node, NodeKind, Tree, Value, fold, spelled
 from plyground_ai.tree.typed import MAX_DEPTH, TypedTree
 from plyground_games import BadInput, Position, format_moves
 
@@ -78,7 +78,7 @@ class _Recorder(Textbook):
         return self._call("min", super().minimise, position, ply, alpha, beta)
 
     def _call(
-        self, level: Level, routine: Routine, position: Position, ply: int, alpha: float, beta: float
+        self, level: NodeKind, routine: Routine, position: Position, ply: int, alpha: float, beta: float
     ) -> Verdict:
         if self.nodes >= self._max_nodes:
             raise BadInput(
@@ -118,7 +118,7 @@ class _Recorder(Textbook):
         self._pruned += len(untried)
         return best(low, LOSS), best(high, WIN)
 
-    def _why_pruned(self, level: Level, best: float, limit: float) -> str:
+    def _why_pruned(self, level: NodeKind, best: float, limit: float) -> str:
         found, known = spelled(self._named(best)), spelled(self._named(limit))
         comparison = f"{found} ≥ β={known}" if level == "max" else f"{found} ≤ α={known}"
         if abs(limit) == WIN:
@@ -134,7 +134,7 @@ class _Recorder(Textbook):
         return self._names.get(value, value + 0.0)  # Adding zero turns -0.0 into 0.0.
 
 
-def _why_a_leaf(level: Level, position: Position, verdict: Verdict) -> str | None:
+def _why_a_leaf(level: NodeKind, position: Position, verdict: Verdict) -> str | None:
     if position.outcome:
         return "the match is over" if position.outcome.winner else "the board is full"
     if verdict.move is not None:

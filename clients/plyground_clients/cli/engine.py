@@ -8,13 +8,13 @@ from typing import Annotated
 from typer import Option
 
 from plyground_ai import Choice, choose
-from plyground_ai.external.terms import Allowance, Forfeit
+from plyground_ai.external.terms import Forfeit, ResourceLimits
 from plyground_ai.spec import BotSpec, parse_bot
 from plyground_clients.cli.support.batch import for_each_position
 from plyground_clients.cli.support.options import Bot, GameName, Json, Moves
 from plyground_clients.cli.support.output import print_json
 from plyground_games import BadInput, Position, format_moves, game_named
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 
 
 def move(game: GameName, moves: Moves, bot: Bot = "alphabeta", json: Json = False) -> None:
@@ -66,12 +66,12 @@ def _ask_outside(spec: BotSpec, position: Position) -> Choice:
     if position.outcome:
         raise BadInput("The match is already over, so there is no move to make.")
     try:
-        with closing(Contestant(spec, Allowance())) as bot:
+        with closing(Contestant(spec, ResourceLimits())) as bot:
             bot.begin()
             answer = bot.move(position)
     except Forfeit as forfeit:
         raise BadInput(f"{spec.label} forfeits: {forfeit}. `plyground check` shows more.") from None
-    sys.stderr.writelines(f"{harmless(line)}\n" for line in answer.printed.splitlines())
+    sys.stderr.writelines(f"{sanitize(line)}\n" for line in answer.printed.splitlines())
     return Choice(answer.move, answer.score, seconds=answer.seconds)
 
 

@@ -12,7 +12,7 @@ from plyground_clients.library.address import DEFAULT_SERVER, parse_address
 from plyground_clients.library.client import connect
 from plyground_clients.library.tokens import TokenFile
 from plyground_games import BadInput
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 
 _MAX_LINK_CHARACTERS = 2000
 
@@ -23,7 +23,7 @@ def name(wanted: Annotated[str, Argument(metavar="NAME")], server: Server = DEFA
     async def take() -> None:
         async with connect(server, remember=True) as client:
             await client.take_name(wanted)
-            print(f"You are now {harmless(client.player.name)}.")
+            print(f"You are now {sanitize(client.player.name)}.")
 
     asyncio.run(take())
 
@@ -42,7 +42,7 @@ def token(server: Server = DEFAULT_SERVER, name: Name = None) -> None:
         if not (known := TokenFile(address, name).known()):
             raise
         secret = known[0]
-    print(harmless(f"{address}/account#token={secret}"))
+    print(sanitize(f"{address}/account#token={secret}"))
 
 
 def login(
@@ -61,6 +61,6 @@ def login(
         async with connect(server or linked_server or DEFAULT_SERVER, token=secret) as client:
             for slot in (None, client.player.name):
                 TokenFile(client.server, slot).remember(client.token)
-            print(f"On {client.server} you now play as {harmless(client.player.name)}.")
+            print(f"On {client.server} you now play as {sanitize(client.player.name)}.")
 
     asyncio.run(sign_in())

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from plyground_clients.cli.support.options import Db, Json, database_location
 from plyground_clients.cli.support.output import FAILED, print_json
 from plyground_games import GAMES, BadInput, game_named
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 
 Workers = Annotated[int, Option(min=1, max=256, help="Matches played at once.")]
 MoveTime = Annotated[float | None, Option(metavar="SECONDS", help="Each bot's time a move. [default: 2]")]
@@ -112,19 +112,20 @@ def check(
     from plyground_server.competitions.ladders.entrants import entrants_from
     from plyground_server.competitions.ladders.plan import plan_from
     from plyground_server.competitions.ladders.validation import check as examine
-    from plyground_server.competitions.ladders.worker_pool import Crew
+    from plyground_server.competitions.ladders.worker_pool import WorkerPool
 
     game, bots = (bots[0], bots[1:]) if bots[0] in GAMES else ("connect-four", bots)
     limits = {"move-time": move_time, "bank": _QUICK_BANK_S if bank is None else bank, "memory": memory}
-    allowance = plan_from(
+    resource_limits = plan_from(
         {"game": game, "bots": bots} | {k: v for k, v in limits.items() if v is not None}
-    ).allowance
+    ).resource_limits
     if not bots:
         raise BadInput("Name a bot, a bot's file, or a folder of them.")
     sound = True
-    with Crew(workers) as crew:
+    with WorkerPool(workers) as pool:
         for future in [
-            crew.submit(examine, each, game_named(game), allowance) for each in entrants_from(bots, Path())
+            pool.submit(examine, each, game_named(game), resource_limits)
+            for each in entrants_from(bots, Path())
         ]:
             found = future.result()
             sound &= found.fault is None
@@ -139,7 +140,7 @@ def check(
             lines = [*(f"warning: {warning}" for warning in found.warnings), *found.printed.splitlines()]
             print(
                 *map(
-                    harmless, [f"{found.name} ({found.kind}) {verdict}", *(f"    {line}" for line in lines)]
+                    sanitize, [f"{found.name} ({found.kind}) {verdict}", *(f"    {line}" for line in lines)]
                 ),
                 sep="\n",
             )

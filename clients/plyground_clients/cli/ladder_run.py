@@ -14,14 +14,14 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from plyground_clients.cli.support.output import print_json, write_file
 from plyground_clients.terminal.history import aligned
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 from plyground_server.competitions.ladders import admission, export
 from plyground_server.competitions.ladders.dask_pool import cluster_at
 from plyground_server.competitions.ladders.entrants import Entrant, entrants_from
 from plyground_server.competitions.ladders.plan import Plan
 from plyground_server.competitions.ladders.report import Report, report_on
 from plyground_server.competitions.ladders.run import Run
-from plyground_server.competitions.ladders.worker_pool import Crew
+from plyground_server.competitions.ladders.worker_pool import WorkerPool
 from plyground_server.store.access.database import Database
 
 MAX_CROSSTABLE = 16
@@ -44,10 +44,10 @@ def run_ladder(
         left_out[name] = reason
         _notice(f"{name} is left out: {reason}")
 
-    with cluster_at(where) if isinstance(where, str) else _local(where) as (crew, workers):
-        entrants = admission.able(plan, entrants, crew, leave_out)
+    with cluster_at(where) if isinstance(where, str) else _local(where) as (pool, workers):
+        entrants = admission.able(plan, entrants, pool, leave_out)
         with closing(Database(db, creating=True)) as database, database.explaining_failure():
-            run = _resumed(plan, entrants, database, crew, replaced)
+            run = _resumed(plan, entrants, database, pool, replaced)
             _play(run, workers)
             with database.reader.connect() as connection:
                 report = report_on(connection, run.scope, plan.anchor)
@@ -56,21 +56,21 @@ def run_ladder(
 
 @contextmanager
 def _local(workers: int) -> Iterator[tuple[Executor, int]]:
-    with Crew(workers) as crew:
-        yield crew, workers
+    with WorkerPool(workers) as pool:
+        yield pool, workers
 
 
 def _resumed(
-    plan: Plan, entrants: Sequence[Entrant], database: Database, crew: Executor, replaced: Sequence[str]
+    plan: Plan, entrants: Sequence[Entrant], database: Database, pool: Executor, replaced: Sequence[str]
 ) -> Run:
     """An unchanged bot is replaced only in a finished ladder, so that repeating a command resumes it."""
     with database.writing() as connection:
         admission.register(connection, plan, entrants, replaced)
-    run = Run(plan, entrants, database, crew)
+    run = Run(plan, entrants, database, pool)
     if replaced and not run.remaining():
         with database.writing() as connection:
             admission.register(connection, plan, entrants, replaced, even_unchanged=True)
-        return Run(plan, entrants, database, crew)
+        return Run(plan, entrants, database, pool)
     return run
 
 
@@ -107,7 +107,7 @@ def _present(report: Report, run: Run, left_out: dict[str, str], outputs: Output
         }
         print_json(asdict(report) | {"left_out": left_out, "sprt": test})
     else:
-        print(*map(harmless, _lines(report, run)), sep="\n")
+        print(*map(sanitize, _lines(report, run)), sep="\n")
     if outputs.csv:
         write_file(outputs.csv, export.as_csv(report).encode())
     if outputs.plot:
@@ -157,4 +157,4 @@ def _crosstable(report: Report) -> Iterator[str]:
 
 
 def _notice(text: str) -> None:
-    print(harmless(text), file=sys.stderr)
+    print(sanitize(text), file=sys.stderr)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from plyground_ai.external.terms import Allowance
+from plyground_ai.external.terms import ResourceLimits
 from plyground_ai.spec import parse_bot
 from plyground_clients.cli.bot import require_loading, seated
 from plyground_clients.cli.support.options import GameName, MatchId, Name, Server
@@ -54,7 +54,7 @@ def play(
     spec = parse_bot(vs) if vs is not None else None
     local = spec if spec and spec.is_local else None
     if local:
-        require_loading(local, game_named(game), Allowance())
+        require_loading(local, game_named(game), ResourceLimits())
 
     async def begin(client: Client) -> Match:
         if anyone:

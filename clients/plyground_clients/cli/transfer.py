@@ -21,11 +21,11 @@ from plyground_clients.cli.support.groups import with_groups
 from plyground_clients.cli.support.options import Db, Json, RemoteServer, database_location
 from plyground_clients.cli.support.output import BAD_INPUT, complain, print_json, replacing
 from plyground_games import BadInput, game_named
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 from plyground_games.formats.files import WRITERS, records_in
-from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import Record
-from plyground_games.formats.text import Fault
+from plyground_games.formats.text import LineError
 from plyground_server.ids import wall_ms
 
 if TYPE_CHECKING:
@@ -63,9 +63,9 @@ def import_(
             database = stack.enter_context(closing(Database(database_location(db), creating=True)))
             stack.enter_context(database.explaining_failure())
         for name in files:
-            summary, speller = _Summary(name), Speller(rules, base)
-            _store(database, _good_records(summary, speller), summary)
-            summary.assumptions = tuple(speller.assumptions) if summary.read else ()
+            summary, move_parser = _Summary(name), MoveParser(rules, base)
+            _store(database, _good_records(summary, move_parser), summary)
+            summary.assumptions = tuple(move_parser.assumptions) if summary.read else ()
             print_json(summary) if json else _report(summary, dry_run)
             failed |= bool(summary.bad)
     if failed:
@@ -104,28 +104,28 @@ def export(
 
 
 def _store(database: "Database | None", records: Iterator[Record], summary: _Summary) -> None:
-    from plyground_server.store.importer import Intake
+    from plyground_server.store.importer import Importer
 
-    with closing(Intake(wall_ms())) as intake:
-        while batch := list(islice(records, intake.batch_size(database) if database else 1)):
+    with closing(Importer(wall_ms())) as importer:
+        while batch := list(islice(records, importer.batch_size(database) if database else 1)):
             summary.read += len(batch)
-            summary.added += intake.add(database, batch) if database else 0
+            summary.added += importer.add(database, batch) if database else 0
 
 
-def _good_records(summary: _Summary, speller: Speller) -> Iterator[Record]:
+def _good_records(summary: _Summary, move_parser: MoveParser) -> Iterator[Record]:
     """Yield a file's matches, and report the rest as they come."""
 
     def report(fault: object) -> None:
         summary.bad += 1
-        where = f", line {fault.line}: {fault.cause}" if isinstance(fault, Fault) else f": {fault}"
+        where = f", line {fault.line}: {fault.cause}" if isinstance(fault, LineError) else f": {fault}"
         complain(f"{summary.file}{where}")
 
     try:
         with _opened(summary.file) as file:
             empty = True
-            for found in records_in(file, speller):
+            for found in records_in(file, move_parser):
                 empty = False
-                if isinstance(found, Fault):
+                if isinstance(found, LineError):
                     report(found)
                 else:
                     yield found
@@ -157,6 +157,6 @@ def _report(summary: _Summary, dry_run: bool) -> None:
         else {"added": summary.added, "already there": summary.read - summary.added}
     )
     told = ", ".join(f"{count:,} {word}" for word, count in (counts | {"bad": summary.bad}).items())
-    print(harmless(f"{summary.file}: {told}"))
+    print(sanitize(f"{summary.file}: {told}"))
     for assumption in summary.assumptions:
         print(f"  {assumption}")

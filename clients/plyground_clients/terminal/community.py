@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from plyground_clients.terminal.history import aligned
 from plyground_clients.terminal.text import clock_name, name_of, rating_text
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 from plyground_server.protocol import Leaderboard, Lobby, Profile, Standing, State
 
 
@@ -36,7 +36,7 @@ def leaderboard_lines(board: Leaderboard) -> Iterator[str]:
 
 
 def profile_lines(profile: Profile) -> Iterator[str]:
-    yield harmless(profile.player.name) + (" (banned)" if profile.banned else "")
+    yield sanitize(profile.player.name) + (" (banned)" if profile.banned else "")
     rows = [(each.game, *_record(each)) for each in profile.standings]
     yield from (
         _table([("GAME", "RATING", "WON", "DRAWN", "LOST"), *rows]) if rows else ["No rated match yet."]
@@ -53,4 +53,4 @@ def _record(standing: Standing) -> tuple[str, ...]:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    return aligned([[harmless(cell) for cell in row] for row in rows])
+    return aligned([[sanitize(cell) for cell in row] for row in rows])

@@ -6,7 +6,7 @@ from datetime import datetime
 from rich.cells import cell_len
 
 from plyground_clients.terminal.text import name_of
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 from plyground_server.protocol import State
 
 _HEADER = ("MATCH", "STARTED", "GAME", "X (FIRST)", "O", "PLIES", "RESULT")
@@ -50,4 +50,4 @@ def _row(state: State) -> tuple[str, ...]:
         str(len(state.moves)),
         result,
     )
-    return tuple(map(harmless, cells))
+    return tuple(map(sanitize, cells))

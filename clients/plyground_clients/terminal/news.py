@@ -15,7 +15,7 @@ from plyground_clients.terminal.text import (
     status_text,
 )
 from plyground_games import Seat
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 from plyground_server.protocol import State
 
 
@@ -53,9 +53,9 @@ def _offers(before: State | None, state: State, own_seat: Seat | None) -> Iterat
     for kind, seat in state.offers.items():
         if earlier.get(kind) != seat:
             answer = f" Type {kind} to agree, or decline." if own_seat and seat != own_seat else ""
-            yield harmless(f"{name_of(state, seat)} offers a {kind}.{answer}")
+            yield sanitize(f"{name_of(state, seat)} offers a {kind}.{answer}")
     if before and before.moves == state.moves:
-        yield from (harmless(f"The {kind} is off.") for kind in earlier if kind not in state.offers)
+        yield from (sanitize(f"The {kind} is off.") for kind in earlier if kind not in state.offers)
 
 
 def _plies_in_common(one: State, two: State) -> int:

@@ -11,7 +11,7 @@ from plyground_clients.library.match import Match
 from plyground_clients.terminal.keyboard import Keyboard
 from plyground_clients.terminal.news import news
 from plyground_clients.terminal.text import COLOURS, MARKS, console
-from plyground_games.errors import harmless, quoted
+from plyground_games.errors import quoted, sanitize
 from plyground_server.protocol import Refused, State
 
 _HELP = """\
@@ -117,7 +117,7 @@ class Table:
         if line is None:
             return False
         if not self._keyboard.is_person:
-            self._console.print(harmless(line))  # As a terminal would have echoed it.
+            self._console.print(sanitize(line))  # As a terminal would have echoed it.
         self._prompting = False
         try:
             match line.lower():
@@ -137,5 +137,5 @@ class Table:
                 case _:
                     self.say(f"{quoted(line)} is not a move. Type a number, or help.")
         except Refused as refusal:
-            self.say(harmless(refusal.message))
+            self.say(sanitize(refusal.message))
         return True

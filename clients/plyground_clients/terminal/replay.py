@@ -9,7 +9,7 @@ from rich.text import Text
 
 from plyground_clients.terminal.board import board_text
 from plyground_clients.terminal.text import console, heading, move_text, status_text
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 from plyground_server.protocol import State
 
 Remarks = dict[int, tuple[float | None, str]]
@@ -65,7 +65,7 @@ def _frame(state: State, remarks: Remarks, ply: int) -> Text:
 def _said(remarks: Remarks, ply: int) -> list[Text]:
     score, printed = remarks.get(ply, (None, ""))
     lines = [] if score is None else [f"its own score: {score:g}"]
-    return [Text(f"  > {harmless(line)}", "dim") for line in lines + printed.expandtabs().splitlines()]
+    return [Text(f"  > {sanitize(line)}", "dim") for line in lines + printed.expandtabs().splitlines()]
 
 
 def _keys(typed: str) -> list[str]:

@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from plyground_games import Seat
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 from plyground_games.formats.record import NOBODY
 from plyground_games.rules import SEATS, other
 from plyground_server.protocol import REMOTE, Cause, ClockState, State
@@ -34,7 +34,7 @@ def name_of(state: State, seat: Seat) -> str:
     player = state.players[seat - 1]
     if player and player.name == NOBODY.name and state.imported:
         return ("First", "Second")[seat - 1]
-    return harmless(player.name) + (" [bot]" if player.bot == REMOTE else "") if player else "(empty seat)"
+    return sanitize(player.name) + (" [bot]" if player.bot == REMOTE else "") if player else "(empty seat)"
 
 
 def player_text(state: State, seat: Seat) -> Text:
@@ -70,7 +70,7 @@ def status_text(state: State, own_seat: Seat | None = None) -> str:
         return "The record stops here, with no result."
     if state.result is None:
         return f"The match was called off{f': {_cause_text(state, state.cause)}' if state.cause else ''}."
-    winner, reason = state.result.winner, harmless(state.result.reason)
+    winner, reason = state.result.winner, sanitize(state.result.reason)
     if winner is None:
         return "A draw: the board is full." if reason == "full" else f"A draw ({reason})."
     loser = name_of(state, other(winner))
@@ -87,8 +87,8 @@ def status_text(state: State, own_seat: Seat | None = None) -> str:
 
 def _cause_text(state: State, cause: Cause) -> str:
     seated = cause.seat and state.players[cause.seat - 1]
-    who = name_of(state, cause.seat) if cause.seat and seated else harmless(state.challenged or "")
-    return _CAUSES[cause.reason].format(who) if cause.reason in _CAUSES else harmless(cause.reason)
+    who = name_of(state, cause.seat) if cause.seat and seated else sanitize(state.challenged or "")
+    return _CAUSES[cause.reason].format(who) if cause.reason in _CAUSES else sanitize(cause.reason)
 
 
 def clock_name(clock: ClockState | None) -> str:

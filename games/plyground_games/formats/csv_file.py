@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterable, Iterator
 
 from plyground_games.errors import BadInput, quoted
-from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import NOBODY, Record, game_in, moment_in, moment_of, result_in
 from plyground_games.formats.table import guarded, table_rows, unguarded
-from plyground_games.formats.text import Fault, Line
+from plyground_games.formats.text import Line, LineError
 from plyground_games.types import Player, Result
 
 COLUMNS = (
@@ -46,40 +46,40 @@ def written(records: Iterable[Record]) -> Iterator[str]:
         )
 
 
-def survey(lines: Iterable[Line], speller: Speller) -> None:
+def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
     for row in table_rows(lines, "moves"):
-        if isinstance(row, Fault):
+        if isinstance(row, LineError):
             continue
         if _is_ours(cells := row[1]):
             return
         try:
-            speller.learn(cells["moves"], game_in(cells["game"]) if cells.get("game") else None)
+            move_parser.learn(cells["moves"], game_in(cells["game"]) if cells.get("game") else None)
         except BadInput:
             continue
 
 
-def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record] | Fault]:
+def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, Record] | LineError]:
     for row in table_rows(lines, "moves"):
-        if isinstance(row, Fault):
+        if isinstance(row, LineError):
             yield row
             continue
         for name in row[1]:
             if name and name not in _KNOWN:
-                speller.assumptions[f"The column {quoted(name)} was ignored."] = None
+                move_parser.assumptions[f"The column {quoted(name)} was ignored."] = None
         try:
-            yield row[0], _record(row[1], speller)
+            yield row[0], _record(row[1], move_parser)
         except BadInput as error:
-            yield Fault(row[0], error)
+            yield LineError(row[0], error)
 
 
-def _record(cells: dict[str, str], speller: Speller) -> Record:
+def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
     def cell(name: str) -> str:
         return unguarded(next((cells[each] for each in (name, *_ALIASES.get(name, ())) if each in cells), ""))
 
     if not cells["moves"] and not cell("result"):
         raise BadInput("The row has neither moves nor a result.")
     named = game_in(cell("game")) if cell("game") else None
-    game, moves, ending = speller.read(cells["moves"], named, usual_base=1 if _is_ours(cells) else None)
+    game, moves, ending = move_parser.read(cells["moves"], named, usual_base=1 if _is_ours(cells) else None)
     unnamed = None if _is_ours(cells) else NOBODY  # We leave only an empty seat without a name.
     first, second = (
         Player(cell(seat), bot=cell(f"{seat}_bot") or None) if cell(seat) else unnamed

@@ -6,10 +6,10 @@ from typing import IO, Protocol
 
 from plyground_games.errors import BadInput
 from plyground_games.formats import csv_file, json_file, pgn, plain
-from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import Record, checked
 from plyground_games.formats.table import MAX_LINES_ABOVE_HEADER, header_in
-from plyground_games.formats.text import Fault, Line, is_filler, lines_in
+from plyground_games.formats.text import Line, LineError, is_filler, lines_in
 
 WRITERS: dict[str, Callable[[Iterable[Record]], Iterator[str]]] = {
     "jsonl": json_file.written,
@@ -19,28 +19,30 @@ WRITERS: dict[str, Callable[[Iterable[Record]], Iterator[str]]] = {
 
 
 class _Format(Protocol):
-    def survey(self, lines: Iterable[Line], speller: Speller) -> None:
-        """Show the speller the file's move strings, before any is read."""
+    def survey(self, lines: Iterable[Line], move_parser: MoveParser) -> None:
+        """Show the parser the file's move strings, before any is read."""
 
-    def read(self, lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record] | Fault]:
+    def read(
+        self, lines: Iterable[Line], move_parser: MoveParser
+    ) -> Iterator[tuple[int, Record] | LineError]:
         """Yield each record with its line, or what is wrong with it."""
 
 
-def records_in(file: IO[bytes], speller: Speller) -> Iterator[Record | Fault]:
+def records_in(file: IO[bytes], move_parser: MoveParser) -> Iterator[Record | LineError]:
     """Yield each match, checked against the rules, or what is wrong with it.
 
     Raises BadInput if the rest of the file cannot be read at all.
     """
     kind = _format_of(lines_in(file))
-    kind.survey(_readable(lines_in(file)), speller)
-    for found in kind.read(lines_in(file), speller):
-        if isinstance(found, Fault):
+    kind.survey(_readable(lines_in(file)), move_parser)
+    for found in kind.read(lines_in(file), move_parser):
+        if isinstance(found, LineError):
             yield found
             continue
         try:
             yield checked(found[1])
         except BadInput as error:
-            yield Fault(found[0], error)
+            yield LineError(found[0], error)
 
 
 def _format_of(lines: Iterable[Line]) -> _Format:
@@ -59,5 +61,5 @@ def _readable(lines: Iterable[Line]) -> Iterator[Line]:
     """Stop at a line that cannot be read, so that the matches before it are still kept."""
     try:
         yield from lines
-    except Fault:
+    except LineError:
         return

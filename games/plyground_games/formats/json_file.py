@@ -11,9 +11,9 @@ from plyground_games.catalogue import GAMES
 from plyground_games.decoding import explained
 from plyground_games.errors import UNREADABLE, BadInput, quoted
 from plyground_games.formats import kaggle
-from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import NOBODY, Record, game_in, result_in
-from plyground_games.formats.text import MAX_LINE_CHARACTERS, Fault, Line, is_filler
+from plyground_games.formats.text import MAX_LINE_CHARACTERS, Line, LineError, is_filler
 
 START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
@@ -26,11 +26,11 @@ def written(records: Iterable[Record]) -> Iterator[str]:
     return (msgspec.json.encode(record).decode() + "\n" for record in records)
 
 
-def survey(lines: Iterable[Line], speller: Speller) -> None:
+def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
     """A list of moves counts from 1, so there is nothing to learn."""
 
 
-def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record] | Fault]:
+def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, Record] | LineError]:
     for number, text in _documents(lines):
         with suppress(*UNREADABLE):  # Our own lines need no second look.
             if (record := msgspec.json.decode(text, type=Record)).created_ms and record.game in GAMES:
@@ -39,14 +39,16 @@ def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record]
         try:
             value = _parsed(text)
         except BadInput as error:
-            yield Fault(number, error)
+            yield LineError(number, error)
             continue
         for index, each in enumerate(value if isinstance(value, list) else [value], start=1):
             try:
-                yield number, _record(each, speller)
+                yield number, _record(each, move_parser)
             except (BadInput, msgspec.ValidationError) as error:
                 where = f"Item {index}: " if isinstance(value, list) else ""
-                yield Fault(number, f"{where}{error if isinstance(error, BadInput) else explained(error)}")
+                yield LineError(
+                    number, f"{where}{error if isinstance(error, BadInput) else explained(error)}"
+                )
 
 
 def _documents(lines: Iterable[Line]) -> Iterator[Line]:
@@ -61,7 +63,7 @@ def _documents(lines: Iterable[Line]) -> Iterator[Line]:
         start = start if parts else number
         parts.append(line)
         if (size := size + len(line)) > MAX_LINE_CHARACTERS:
-            raise Fault(
+            raise LineError(
                 start, f"A JSON value has at most {MAX_LINE_CHARACTERS:,} characters. Use JSON Lines."
             )
         bare = _STRING.sub("", line)
@@ -80,7 +82,7 @@ def _parsed(text: str) -> Any:
         raise BadInput(explained(error)) from None
 
 
-def _record(value: object, speller: Speller) -> Record:
+def _record(value: object, move_parser: MoveParser) -> Record:
     if not isinstance(value, dict):
         raise BadInput("A match is a JSON object.")
     fields = _lowered(value)
@@ -91,7 +93,7 @@ def _record(value: object, speller: Speller) -> Record:
     named = game_in(msgspec.convert(fields["game"], str)) if fields.get("game") else None
     if isinstance(moves, list):
         moves = " ".join(map(_word, moves))
-    game, played, ending = speller.read(str(moves), named, usual_base=1)
+    game, played, ending = move_parser.read(str(moves), named, usual_base=1)
     match_id, result = fields.get("id", fields.get("match")), fields.get("result")
     players = fields.get("players") or [NOBODY.name] * 2
     if isinstance(players, list):

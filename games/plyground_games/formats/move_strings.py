@@ -34,7 +34,7 @@ class Advice(NamedTuple):
     either_base: str = "Give --base."
 
 
-class Speller:
+class MoveParser:
     """Reads one file's move strings. What a string leaves open, the file's other strings decide.
 
     `assumptions` collects, as sentences, what nothing decided.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from plyground_games.errors import BadInput
 from plyground_games.formats.table import digits_in, table_rows
-from plyground_games.formats.text import Fault
+from plyground_games.formats.text import LineError
 from plyground_games.notation import START, parse_position
 from plyground_games.rules import Game, Position
 
@@ -21,14 +21,14 @@ class Attributed:
 def read_attributed(game: Game, text: str) -> Iterator[Attributed]:
     """Read a table with a column `moves`, and optionally `movers`: ids with spaces between, or BOT."""
     for row in table_rows(enumerate(text.split("\n"), start=1), required="moves"):
-        if isinstance(row, Fault):
+        if isinstance(row, LineError):
             raise row
         number, cells = row
         try:
             end = parse_position(game, "".join(digits_in(cells["moves"]).split()) or START)
             movers = _movers(cells.get("movers"), len(end.moves))
         except BadInput as error:
-            raise Fault(number, error) from None
+            raise LineError(number, error) from None
         if movers:
             yield Attributed(end, movers)
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from plyground_games.errors import BadInput, quoted
-from plyground_games.formats.move_strings import Speller
+from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import SCORE_AT_END, Record, game_in, moment_in, moment_of, result_in
-from plyground_games.formats.text import MAX_LINE_CHARACTERS, Fault, Line, is_filler
+from plyground_games.formats.text import MAX_LINE_CHARACTERS, Line, LineError, is_filler
 from plyground_games.types import Player
 
 _TAG = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*)"\s*\]')
@@ -26,7 +26,7 @@ class _Entry:
     tags: dict[str, str] = field(default_factory=dict)
     text: list[str] = field(default_factory=list)
     size: int = 0
-    fault: Fault | None = None
+    fault: LineError | None = None
 
 
 def written(records: Iterable[Record]) -> Iterator[str]:
@@ -42,23 +42,23 @@ def written(records: Iterable[Record]) -> Iterator[str]:
         yield f"{tags}\n{text}\n\n"
 
 
-def survey(lines: Iterable[Line], speller: Speller) -> None:
+def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
     for entry in _entries(lines):
         if "matchid" in entry.tags:
             return
         try:
             variant = entry.tags.get("variant")
-            speller.learn(_moves(entry)[0], game_in(variant) if variant else None)
+            move_parser.learn(_moves(entry)[0], game_in(variant) if variant else None)
         except BadInput:
             continue
 
 
-def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record] | Fault]:
+def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, Record] | LineError]:
     for entry in _entries(lines):
         try:
-            yield entry.fault or (entry.line, _record(entry, speller))
+            yield entry.fault or (entry.line, _record(entry, move_parser))
         except BadInput as error:
-            yield Fault(entry.line, error)
+            yield LineError(entry.line, error)
 
 
 def _tags(record: Record, score: str) -> dict[str, str | None]:
@@ -93,14 +93,16 @@ def _entries(lines: Iterable[Line]) -> Iterator[_Entry]:
                 entry = _Entry(number)
             entry.tags |= tags
             if not tags:
-                entry.fault = Fault(number, f'{quoted(line)} is no tag, such as [White "ann"].')
+                entry.fault = LineError(number, f'{quoted(line)} is no tag, such as [White "ann"].')
         elif entry and not is_filler(line) and entry.size <= MAX_LINE_CHARACTERS:
             entry.text.append(line)
         if entry:
             entry.size += len(line)
             if entry.size > MAX_LINE_CHARACTERS:
                 entry.tags.clear()
-                entry.fault = Fault(entry.line, f"A match has at most {MAX_LINE_CHARACTERS:,} characters.")
+                entry.fault = LineError(
+                    entry.line, f"A match has at most {MAX_LINE_CHARACTERS:,} characters."
+                )
     yield from filter(None, [entry])
 
 
@@ -116,7 +118,7 @@ def _moves(entry: _Entry) -> tuple[str, str]:
     return _DECORATION.sub(" ", text[: score.start()] if score else text), score[1] if score else ""
 
 
-def _record(entry: _Entry, speller: Speller) -> Record:
+def _record(entry: _Entry, move_parser: MoveParser) -> Record:
     tags = entry.tags
     if tags.get("fen"):
         raise BadInput("The match starts from a FEN position. Only moves from the empty board are read.")
@@ -126,7 +128,7 @@ def _record(entry: _Entry, speller: Speller) -> Record:
     if score and result_in(tags.get("result", score)) != result_in(score):
         raise BadInput(f"The Result tag says {tags['result']}, but the moves end in {score}.")
     named = game_in(tags["variant"]) if tags.get("variant") else None
-    game, moves, _ = speller.read(text, named, usual_base=1 if "matchid" in tags else None)
+    game, moves, _ = move_parser.read(text, named, usual_base=1 if "matchid" in tags else None)
     first, second = (Player(tags.get(side, "?"), bot=tags.get(f"{side}bot")) for side in ("white", "black"))
     day = tags.get("utcdate") or tags.get("date")
     set_plies = tags.get("setplies", "")

@@ -4,22 +4,22 @@ import re
 from collections.abc import Iterable, Iterator
 
 from plyground_games.errors import BadInput
-from plyground_games.formats.move_strings import Speller, is_move_string
+from plyground_games.formats.move_strings import MoveParser, is_move_string
 from plyground_games.formats.record import NOBODY, SCORE_AT_END, Record, result_in
-from plyground_games.formats.text import Fault, Line, is_filler
+from plyground_games.formats.text import Line, LineError, is_filler
 from plyground_games.types import Player
 
 _MOST_TITLES = 10
 
 
-def survey(lines: Iterable[Line], speller: Speller) -> None:
+def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
     for _, line in lines:
         if not is_filler(line):
-            speller.learn(_parts(line)[0])
+            move_parser.learn(_parts(line)[0])
 
 
-def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record] | Fault]:
-    titles: list[Fault] | None = []
+def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, Record] | LineError]:
+    titles: list[LineError] | None = []
     for number, line in lines:
         if is_filler(line) or not line.strip(" \t,;"):
             continue
@@ -28,17 +28,19 @@ def read(lines: Iterable[Line], speller: Speller) -> Iterator[tuple[int, Record]
         moves, score = _parts(line)
         try:
             if titles is not None and not is_move_string(moves):
-                titles.append(Fault(number, "This is no move string, and the text is in no known format."))
-                speller.assumptions[f"Line {number} was taken for a title."] = None
+                titles.append(
+                    LineError(number, "This is no move string, and the text is in no known format.")
+                )
+                move_parser.assumptions[f"Line {number} was taken for a title."] = None
                 continue
             titles = None
-            game, played, result = speller.read(moves)
+            game, played, result = move_parser.read(moves)
             players = _named(line, "PB"), _named(line, "PW")
             yield number, Record(None, game.name, players, played, result or result_in(score))
         except BadInput as error:
-            yield Fault(number, error)
+            yield LineError(number, error)
     if titles:
-        speller.assumptions.clear()
+        move_parser.assumptions.clear()
         yield titles[0]
 
 

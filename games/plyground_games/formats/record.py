@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from plyground_games.catalogue import GAMES, game_named
-from plyground_games.errors import BadInput, harmless, quoted
+from plyground_games.errors import BadInput, quoted, sanitize
 from plyground_games.rules import Game, Position, Seat
 from plyground_games.types import Note, Player, Rating, Result, TimeControl
 
@@ -134,4 +134,4 @@ def _text(text: str | None) -> str | None:
         raise BadInput(
             f"{quoted(text)} is longer than the {MAX_TEXT_CHARACTERS} characters that a field has."
         )
-    return (text if text.isprintable() else harmless(text)) if text else None
+    return (text if text.isprintable() else sanitize(text)) if text else None

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from plyground_games.errors import BadInput, quoted
-from plyground_games.formats.text import Fault, Line
+from plyground_games.formats.text import Line, LineError
 
 Row = tuple[int, dict[str, str]]
 MAX_LINES_ABOVE_HEADER = 50
@@ -39,7 +39,7 @@ def header_in(line: str, required: str) -> Header | None:
     return None
 
 
-def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | Fault]:
+def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | LineError]:
     """Yield each row below the header, keyed by its names. A row is one line, so damage stays in it."""
     lines = iter(lines)
     header = _find_header(lines, required)
@@ -49,16 +49,16 @@ def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | Fault]:
         try:
             cells = _cells(line, header.delimiter)
         except csv.Error:
-            yield Fault(
+            yield LineError(
                 number, "This is not CSV: a quotation mark is stray, or a cell is huge or has a line break."
             )
             continue
         if _is_clutter(cells, header):
             continue
         if any(cells[len(header.names) :]):
-            yield Fault(number, "There are more cells than the header has names.")
+            yield LineError(number, "There are more cells than the header has names.")
         elif len(cells) <= header.names.index(required):
-            yield Fault(number, f"The row ends before the column {required!r}.")
+            yield LineError(number, f"The row ends before the column {required!r}.")
         else:
             yield number, dict(zip(header.names, cells + [""] * len(header.names), strict=False))
 
@@ -91,7 +91,7 @@ def _find_header(lines: Iterator[Line], required: str) -> Header:
     for number, line in islice(lines, MAX_LINES_ABOVE_HEADER + 1):
         if header := header_in(line, required):
             if repeated := [name for name in header.names if name and header.names.count(name) > 1]:
-                raise Fault(number, f"There are two columns named {repeated[0]!r}.")
+                raise LineError(number, f"There are two columns named {repeated[0]!r}.")
             return header
     raise BadInput(f"No header names a column {required!r}.")
 

@@ -19,7 +19,7 @@ _NOT_TEXT = "This is not a text file. Unpack an archive first, and from a spread
 _SIGNATURES = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"SQLite format", b"\x89PNG", b"%PDF")
 
 
-class Fault(BadInput):
+class LineError(BadInput):
     """Something wrong at a line of a file."""
 
     def __init__(self, line: int, cause: object) -> None:
@@ -27,7 +27,7 @@ class Fault(BadInput):
         self.line, self.cause = line, str(cause)
 
     def __reduce__(self) -> tuple[type, tuple[int, str]]:
-        return Fault, (self.line, self.cause)
+        return LineError, (self.line, self.cause)
 
 
 def lines_in(file: IO[bytes]) -> Iterator[Line]:
@@ -42,7 +42,7 @@ def lines_in(file: IO[bytes]) -> Iterator[Line]:
     try:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), start=1):
             if len(line) > MAX_LINE_CHARACTERS:
-                raise Fault(number, f"A line has at most {MAX_LINE_CHARACTERS:,} characters.")
+                raise LineError(number, f"A line has at most {MAX_LINE_CHARACTERS:,} characters.")
             if "\0" in line and number == 1:
                 raise BadInput(_NOT_TEXT)
             # Files that were joined have byte-order marks in the middle too.

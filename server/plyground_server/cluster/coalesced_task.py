@@ -12,7 +12,7 @@ log = logging.getLogger("plyground.nodes")
 _LONGEST_REST_S = 0.2
 
 
-class Chore:
+class CoalescedTask:
     """After a run it rests `rest` times as long, within a bound, so that demand cannot take over the node."""
 
     def __init__(self, tasks: Tasks, work: Callable[[], Awaitable[None]], rest: float) -> None:
@@ -35,7 +35,7 @@ class Chore:
                 try:
                     await self._work()
                 except Unavailable:
-                    pass  # Upkeep asks again within a second.
+                    pass  # Maintenance asks again within a second.
                 except Exception:
                     log.exception("A chore failed, and will be tried again.")
                 finally:

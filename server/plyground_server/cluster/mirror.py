@@ -8,12 +8,12 @@ import heapq
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from plyground_server.cluster.coalesced_task import Chore
+from plyground_server.cluster.coalesced_task import CoalescedTask
 from plyground_server.protocol import Status
 from plyground_server.rooms.lobby import MAX_LIVE
-from plyground_server.rooms.registry import Hall
+from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Room
-from plyground_server.rooms.subscriptions import Audience
+from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.rooms.tasks import Tasks
 from plyground_server.store import matches
 
@@ -31,21 +31,21 @@ class Hint(NamedTuple):
 
 
 class Mirror:
-    def __init__(self, hall: Hall, audience: Audience, tasks: Tasks) -> None:
-        self._hall = hall
-        self._audience = audience
+    def __init__(self, registry: RoomRegistry, subscriptions: Subscriptions, tasks: Tasks) -> None:
+        self._registry = registry
+        self._subscriptions = subscriptions
         self._live: dict[int, Room] = {}
         # The finished matches that a poll may still list, with their version and when we learned of it.
         self._closed: dict[int, tuple[int, int]] = {}
-        self._polled_ms = hall.clock.now_ms()
+        self._polled_ms = registry.clock.now_ms()
         self._wanted: set[int] = set()
-        self._fetching = Chore(tasks, self._fetch_wanted, rest=0)
+        self._fetching = CoalescedTask(tasks, self._fetch_wanted, rest=0)
 
-    def review(self, room: Room) -> None:
+    def on_change(self, room: Room) -> None:
         match = room.match
         if match.finished:
             self._live.pop(match.serial, None)
-            self._closed[match.serial] = match.version, self._hall.clock.now_ms()
+            self._closed[match.serial] = match.version, self._registry.clock.now_ms()
         else:
             self._live[match.serial] = room
 
@@ -58,9 +58,9 @@ class Mirror:
 
     async def poll(self, *, everything: bool = False) -> None:
         """Catch up. Moves that nobody here follows are passed over, unless asked for."""
-        started_ms, since_ms = self._hall.clock.now_ms(), self._polled_ms - _SLOW_COMMIT_MS
+        started_ms, since_ms = self._registry.clock.now_ms(), self._polled_ms - _SLOW_COMMIT_MS
         known = set(self._live)
-        listed = await self._hall.store.read(matches.versions, since_ms)
+        listed = await self._registry.store.read(matches.versions, since_ms)
         playing = (each for each in listed if each.status == "playing")
         in_lobby = set(heapq.nlargest(MAX_LIVE, playing, key=lambda each: each.updated_ms))
         stale = {each.serial for each in listed if self._matters(each, everything or each in in_lobby)}
@@ -70,9 +70,9 @@ class Mirror:
 
     async def fetch(self, serials: Iterable[int]) -> None:
         if serials := sorted(serials):
-            for match in await self._hall.store.read(matches.with_serials, serials):
+            for match in await self._registry.store.read(matches.with_serials, serials):
                 if match.version > self._closed.get(match.serial, (0,))[0]:
-                    self._hall.learn(match)
+                    self._registry.sync(match)
 
     async def _fetch_wanted(self) -> None:
         wanted, self._wanted = self._wanted, set()
@@ -85,6 +85,6 @@ class Mirror:
         return news.version > match.version and (
             anyway
             or news.status != match.status
-            or self._audience.follows(match)
-            or self._hall.roster.tends(match)
+            or self._subscriptions.follows(match)
+            or self._registry.membership.owns_match(match)
         )

@@ -37,13 +37,13 @@ _OFFER_KINDS: dict[type, OfferKind] = {Draw: "draw", Takeback: "takeback", Remat
 async def act(services: Services, person: Person, command: Action, sender: Sender) -> Match:
     """Carry out a command, and return its match as it then stands. Raises Refused."""
     if isinstance(command, Move):
-        room = services.hall.live_room(command.match) or await services.hall.room(command.match)
+        room = services.registry.live_room(command.match) or await services.registry.room(command.match)
         return await room.submit(partial(_move, person, command, sender), sender)
     if isinstance(command, Seek | Claim):  # They turn on who is connected, to any node.
         await services.catch_up()
     if isinstance(command, Create | Seek | Rematch):
         return await _begin(services, person, command, sender)
-    room = await services.hall.room(command.match)
+    room = await services.registry.room(command.match)
     if isinstance(command, Join) and not room.match.seat_of(person):
         _require_room_for_one_more(services, person)
     return await room.submit(partial(_decide, services, person, command), sender)
@@ -57,7 +57,7 @@ async def repeated(services: Services, sender: Sender, refusal: Refused) -> Matc
     """
     worth_a_look = sender.origin if not isinstance(refusal, Unavailable) else None
     if worth_a_look and (match_id := await services.store.read(journal.changed_by, worth_a_look)):
-        return (await services.hall.room(match_id, fresh=True)).match
+        return (await services.registry.room(match_id, fresh=True)).match
     raise refusal
 
 
@@ -74,10 +74,10 @@ async def _begin(
         wanted = Wanted(position_of(command.game).game, command.clock, command.rated)
         begun = match = await services.pairing.seek(person, wanted, sender)
     else:
-        room = await services.hall.room(command.match)
+        room = await services.registry.room(command.match)
         match = await room.submit(partial(_decide, services, person, command), sender)
-        begun = (await services.hall.room(match.next)).match if match.next else match
-    if services.hall.live_room(begun.id):
+        begun = (await services.registry.room(match.next)).match if match.next else match
+    if services.registry.live_room(begun.id):
         services.quotas.begin(begun.id, address)
     return match
 
@@ -99,7 +99,7 @@ def _decide(
     seat = referee.seat_of(match, person)
     match command:
         case Claim():
-            return referee.claim(match, seat, services.attendance.wait_ms(match, other(seat)))
+            return referee.claim(match, seat, services.presence.wait_ms(match, other(seat)))
         case _ if not command.accept:
             return offers.decline(match, _OFFER_KINDS[type(command)], seat)
         case Draw():
@@ -128,10 +128,10 @@ async def _create(services: Services, person: Person, command: Create, sender: S
     )
     rated = command.rated and not start.moves and (bot is None or bot.rated_as is not None)
     seat = command.seat or secrets.choice(SEATS)
-    waits = services.audience.is_selective(sender.peer)
+    waits = services.subscriptions.is_selective(sender.peer)
     terms = Terms(command.clock, rated, challenged, moves=start.moves, waits=waits)
     created = Created(start.game.name, seat, person, command.public and not challenged, terms)
-    return await services.hall.open(created, [Joined(other(seat), bot)] if bot else [], sender)
+    return await services.registry.open(created, [Joined(other(seat), bot)] if bot else [], sender)
 
 
 async def _challengeable(services: Services, person: Person, name: str) -> Person:
@@ -141,10 +141,10 @@ async def _challengeable(services: Services, person: Person, name: str) -> Perso
     if account.banned:
         raise Refused("no_such_player", f"You cannot challenge {account.person.name}.")
     limits = services.settings.limits
-    waiting = [room.match for room in services.hall.rooms_of(person.id) if room.match.status == "waiting"]
+    waiting = [room.match for room in services.registry.rooms_of(person.id) if room.match.status == "waiting"]
     if sum(match.challenges(account.person) for match in waiting) >= limits.max_challenges:
         raise Refused("too_many_matches", limits.sentence("max_challenges"))
-    if len(services.hall.rooms_of(account.id)) >= limits.max_player_matches:
+    if len(services.registry.rooms_of(account.id)) >= limits.max_player_matches:
         raise Refused(
             "too_many_matches", f"{account.person.name} is busy. {limits.sentence('max_player_matches')}"
         )
@@ -152,7 +152,7 @@ async def _challengeable(services: Services, person: Person, name: str) -> Perso
 
 
 def _require_room_for_one_more(services: Services, person: Person) -> None:
-    limits, rooms = services.settings.limits, services.hall.rooms_of(person.id)
+    limits, rooms = services.settings.limits, services.registry.rooms_of(person.id)
     most = limits.max_player_matches
     if len(rooms) >= most and sum(bool(room.match.seat_of(person)) for room in rooms) >= most:
         raise Refused(

@@ -16,7 +16,7 @@ from plyground_ai.spec import BotSpec
 from plyground_ai.tree.recorder import game_tree, typed_tree
 from plyground_games import Position, game_named
 from plyground_games.formats.files import records_in
-from plyground_games.formats.move_strings import Advice, Speller
+from plyground_games.formats.move_strings import Advice, MoveParser
 from plyground_games.formats.record import Record
 from plyground_server.handlers.inputs import position_of
 from plyground_server.match import referee
@@ -28,7 +28,7 @@ from plyground_server.protocol import (
     DrawnTree,
     DrawQr,
     DrawTree,
-    Question,
+    Query,
     ReadRecords,
     Records,
     Refused,
@@ -49,47 +49,47 @@ _ADVICE = Advice(
 MAX_TREE_NODES, MAX_TREE_PLY = 100_000, 5
 
 
-async def ask(services: Services, person: Person, address: str, question: Question) -> asyncio.Future[Answer]:
-    """Check a question and queue it. Return its answer, which may not be done yet."""
-    key: object = replace(question, id=None)
+async def ask(services: Services, person: Person, address: str, query: Query) -> asyncio.Future[Answer]:
+    """Check a query and queue it. Return its answer, which may not be done yet."""
+    key: object = replace(query, id=None)
     work: Callable[[], Answer]
-    match question:
+    match query:
         case Analyze():
-            key = await _position_to_analyze(services, person, question)
+            key = await _position_to_analyze(services, person, query)
             work = partial(_analysis, key, background.CAP_S, services.settings.models)
         case DrawTree():
-            work = partial(_tree, question, _root_of(services, person, question))
+            work = partial(_tree, query, _root_of(services, person, query))
         case DrawQr():
-            work = partial(_qr, question.text)
+            work = partial(_qr, query.text)
         case ReadRecords():
-            work = partial(_records, question)
+            work = partial(_records, query)
     return services.background.request(person.id, address, key, work)
 
 
-async def _position_to_analyze(services: Services, person: Person, question: Analyze) -> Position:
-    if question.match is not None and question.game is None:
-        match = (await services.hall.room(question.match, fresh=True)).match
+async def _position_to_analyze(services: Services, person: Person, query: Analyze) -> Position:
+    if query.match is not None and query.game is None:
+        match = (await services.registry.room(query.match, fresh=True)).match
         referee.require_finished(match)
         return match.position
-    if question.game is None or question.match is not None:
+    if query.game is None or query.match is not None:
         raise Refused("bad_message", "Name either a match, or a game and its moves.")
-    return _no_advice(services, person, position_of(question.game, question.moves))
+    return _no_advice(services, person, position_of(query.game, query.moves))
 
 
-def _root_of(services: Services, person: Person, question: DrawTree) -> Position | None:
-    if (question.game is None) == (question.lists is None):
+def _root_of(services: Services, person: Person, query: DrawTree) -> Position | None:
+    if (query.game is None) == (query.lists is None):
         raise Refused("bad_message", "Give either lists, or a game and its moves.")
-    if question.game is None:
+    if query.game is None:
         return None
-    root = _no_advice(services, person, position_of(question.game, question.moves))
-    if question.ply > MAX_TREE_PLY and root.game.max_plies > 9:
+    root = _no_advice(services, person, position_of(query.game, query.moves))
+    if query.ply > MAX_TREE_PLY and root.game.max_plies > 9:
         raise Refused("too_large", f"A server draws {root.game.title} to ply {MAX_TREE_PLY} at most.")
     return root
 
 
 def _no_advice(services: Services, person: Person, end: Position) -> Position:
     """Refuse a position that someone has on the board in a rated match, or one that follows from it."""
-    for room in services.hall.rooms_of(person.id):
+    for room in services.registry.rooms_of(person.id):
         live = room.match.position
         if (
             room.match.rated
@@ -110,11 +110,11 @@ def _analysis(end: Position, cap_s: float, models: tuple[Model, ...]) -> Analyze
     return Analyzed(analyze(end, cap_s=cap_s, models=models))
 
 
-def _tree(question: DrawTree, root: Position | None) -> DrawnTree:
+def _tree(query: DrawTree, root: Position | None) -> DrawnTree:
     if root is None:
-        tree = typed_tree(question.lists or "", BotSpec(question.algorithm), TREE_SIZE)
+        tree = typed_tree(query.lists or "", BotSpec(query.algorithm), TREE_SIZE)
     else:
-        tree = game_tree(root, BotSpec(question.algorithm, ply=question.ply), TREE_SIZE, MAX_TREE_NODES)
+        tree = game_tree(root, BotSpec(query.algorithm, ply=query.ply), TREE_SIZE, MAX_TREE_NODES)
     return DrawnTree(msgspec.to_builtins(tree))
 
 
@@ -122,9 +122,9 @@ def _qr(text: str) -> DrawnQr:
     return DrawnQr(tuple("".join(map(str, row)) for row in segno.make_qr(text, error="m").matrix))
 
 
-def _records(question: ReadRecords) -> Records:
-    speller = Speller(game_named(question.game) if question.game else None, question.base, _ADVICE)
-    found = list(islice(records_in(io.BytesIO(question.text.encode()), speller), MAX_RECORDS))
+def _records(query: ReadRecords) -> Records:
+    move_parser = MoveParser(game_named(query.game) if query.game else None, query.base, _ADVICE)
+    found = list(islice(records_in(io.BytesIO(query.text.encode()), move_parser), MAX_RECORDS))
     faults = [str(each) for each in found if not isinstance(each, Record)]
     records = tuple(each for each in found if isinstance(each, Record))
-    return Records(records, tuple(faults[:MAX_FAULTS]), tuple(speller.assumptions))
+    return Records(records, tuple(faults[:MAX_FAULTS]), tuple(move_parser.assumptions))

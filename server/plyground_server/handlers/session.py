@@ -19,7 +19,7 @@ from plyground_server.protocol import (
     Move,
     Ok,
     Ping,
-    Question,
+    Query,
     Refused,
     Reply,
     TakeName,
@@ -58,7 +58,7 @@ class Session:
                     # A move that is played is free, so that a bot may answer as fast as it can.
                     self._services.quotas.player_messages.give_back(self.person.id)
                     return  # Its commit has let the others have their turn.
-            elif isinstance(command, Question):
+            elif isinstance(command, Query):
                 # Its reply comes later, so that this connection's moves need not wait for it.
                 answer = await queries.ask(self._services, self.person, self._peer.address, command)
                 answer.add_done_callback(partial(self._send_answer, message, command))
@@ -85,7 +85,7 @@ class Session:
     def close(self, *, on_purpose: bool) -> None:
         if self.person:
             self._services.lobby.unfollow(self._peer)
-            self._services.attendance.leave(self.person, self._peer, on_purpose=on_purpose)
+            self._services.presence.leave(self.person, self._peer, on_purpose=on_purpose)
             self._services.lobby.touch()
             if self._services.cluster:
                 self._services.cluster.note_leaving(self.person, on_purpose)
@@ -96,10 +96,10 @@ class Session:
 
     def welcome(self, hello: Hello) -> None:
         assert self.person is not None
-        live = [room.match for room in self._services.hall.rooms_of(self.person.id)]
+        live = [room.match for room in self._services.registry.rooms_of(self.person.id)]
         self._reply(hello, Welcome(player_of(self.person), self._token, tuple(match.id for match in live)))
         for match in live:
-            self._peer.send(self._services.hall.shown(match))
+            self._peer.send(self._services.registry.encoded_state(match))
         for match in live:
             self._mention_absence(match)
 
@@ -112,10 +112,10 @@ class Session:
             # That takes a while, and a ban in the meantime would miss this connection.
             person, token = await identity.identify(self._services, hello, self._peer.address)
         limits = self._services.settings.limits
-        if len(self._services.audience.connections_of(person)) >= limits.max_player_connections:
+        if len(self._services.subscriptions.connections_of(person)) >= limits.max_player_connections:
             raise Refused("too_many_connections", limits.sentence("max_player_connections"))
         self.person, self._token = person, token
-        self._services.attendance.arrive(person, self._peer, selective=hello.presence == "watched")
+        self._services.presence.arrive(person, self._peer, selective=hello.presence == "watched")
         self._services.lobby.touch()
         self._hello = hello
         self.welcome(hello)
@@ -134,7 +134,7 @@ class Session:
             case Watch():
                 self._show(command, await self._watch(person, command))
             case Unwatch():
-                services.attendance.unwatch(person, self._peer, command.match)
+                services.presence.unwatch(person, self._peer, command.match)
                 self._reply(command, Ok())
             case FollowLobby():
                 services.quotas.player_messages.take(person.id, _LOBBY_TOKENS)
@@ -157,43 +157,45 @@ class Session:
     async def _take_name(self, guest: Person, command: TakeName) -> None:
         self.person = await identity.take_name(self._services, guest, command.name)
         self._reply(command, Welcome(player_of(self.person), self._token))
-        for peer in self._services.audience.connections_of(self.person):
+        for peer in self._services.subscriptions.connections_of(self.person):
             if peer is not self._peer:
                 peer.dismiss()
-        self._services.tasks.spawn(self._services.hall.rename(self.person))
+        self._services.tasks.spawn(self._services.registry.rename(self.person))
 
     async def _watch(self, person: Person, command: Watch) -> Match:
         match_id = command.match
-        audience, hall, limits = self._services.audience, self._services.hall, self._services.settings.limits
-        match = (await hall.room(match_id, fresh=True)).match
-        watched = audience.watched_by(self._peer)
+        subscriptions, registry, limits = (
+            self._services.subscriptions,
+            self._services.registry,
+            self._services.settings.limits,
+        )
+        match = (await registry.room(match_id, fresh=True)).match
+        watched = subscriptions.watched_by(self._peer)
         if len(watched) >= limits.max_watched_matches and match_id not in watched:
-            finished = next((each for each in watched if not hall.live_room(each)), None)
+            finished = next((each for each in watched if not registry.live_room(each)), None)
             if finished is None:
                 raise Refused("too_many_matches", limits.sentence("max_watched_matches"))
-            audience.unwatch(finished, self._peer)
-        self._services.attendance.watch(person, self._peer, match_id, hidden=command.hidden)
+            subscriptions.unwatch(finished, self._peer)
+        self._services.presence.watch(person, self._peer, match_id, hidden=command.hidden)
         return match
 
     def _show(self, command: Command, match: Match) -> None:
-        state = self._services.hall.shown(match)
+        state = self._services.registry.encoded_state(match)
         self._peer.send(state if command.id is None else b'%b,"id":%b}' % (state[:-1], encode(command.id)))
         if isinstance(command, (Watch, Join)):
             self._mention_absence(match)
 
     def _mention_absence(self, match: Match) -> None:
-        if absence := self._services.attendance.absence(match):
+        if absence := self._services.presence.absence(match):
             self._send(absence)
 
-    def _send_answer(
-        self, message: bytes, question: Question, answer: asyncio.Future[queries.Answer]
-    ) -> None:
+    def _send_answer(self, message: bytes, query: Query, answer: asyncio.Future[queries.Answer]) -> None:
         if answer.cancelled():
             return
         if error := answer.exception():
             self._answer_failure(message, error)
         else:
-            self._reply(question, answer.result())
+            self._reply(query, answer.result())
 
     def _reply(self, command: Command, reply: Reply) -> None:
         self._send(replace(reply, id=command.id))

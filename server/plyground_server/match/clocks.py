@@ -18,7 +18,7 @@ MAX_LAG_REFUND_MS = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Patience:
+class Timeouts:
     """How long an invitation, and a turn without a clock, may wait. Nothing before `since_ms` counts."""
 
     invitation_ms: int
@@ -86,22 +86,22 @@ def wait_for(match: Match, missing: tuple[Seat, ...], now_ms: int) -> Awaited | 
     return None if missing and has_waited_enough else Awaited(missing)
 
 
-def deadline_ms(match: Match, patience: Patience) -> int | None:
+def deadline_ms(match: Match, timeouts: Timeouts) -> int | None:
     """Return when the match ends if nothing more happens."""
     if match.finished:
         return None
     if match.status == "waiting":
-        return max(match.created_ms, patience.since_ms) + patience.invitation_ms
+        return max(match.created_ms, timeouts.since_ms) + timeouts.invitation_ms
     # A built-in bot pays only for its thinking, not for waiting for a worker, so it has no flag to watch.
     if match.terms.clock is None or match.bot_to_move:
-        return max(match.turn_started_ms, patience.since_ms) + patience.idle_ms
+        return max(match.turn_started_ms, timeouts.since_ms) + timeouts.idle_ms
     if not match.under_way:
         return first_move_deadline_ms(match)
     return match.turn_started_ms + banked_ms(match, match.position.turn) + MAX_LAG_REFUND_MS
 
 
-def expire(match: Match, now_ms: int, patience: Patience) -> Ended | Aborted | None:
-    deadline = deadline_ms(match, patience)
+def expire(match: Match, now_ms: int, timeouts: Timeouts) -> Ended | Aborted | None:
+    deadline = deadline_ms(match, timeouts)
     if deadline is None or now_ms < deadline:
         return None
     turn = match.position.turn

@@ -19,7 +19,7 @@ _FIRST_ATTEMPT_S = 1.0
 
 @asynccontextmanager
 async def bridged(services: Services, address: BrokerAddress) -> AsyncIterator[None]:
-    node, cluster = services.roster.name, services.cluster
+    node, cluster = services.membership.name, services.cluster
     status_topic = f"status/{node}" if node else "status"
     broker = Broker(address, f"plyground-{node or random_id(8)}", status_topic)
     feed = Feed(services, broker, status_topic)

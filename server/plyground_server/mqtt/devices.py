@@ -40,7 +40,7 @@ class Devices:
         name = message.levels[1]
         if self._services.tasks.closed or message.retained or not _NAME.fullmatch(name):
             return
-        is_ours = self._services.roster.owns(name, DUTY)
+        is_ours = self._services.membership.owns(name, DUTY)
         if name in self._devices and not is_ours and self._is_held_elsewhere(name):
             self._devices[name].drop()  # It began again there while we were cut off.
             return
@@ -59,7 +59,9 @@ class Devices:
         self._devices[name].take(message.payload[: self._services.settings.limits.max_message_bytes + 1])
 
     def _is_held_elsewhere(self, name: str) -> bool:
-        return any(name in card.devices and DUTY in card.duties for card in self._services.roster.cards)
+        return any(
+            name in status.devices and DUTY in status.duties for status in self._services.membership.statuses
+        )
 
     async def _serve(self, name: str) -> None:
         held = self._services.cluster.devices if self._services.cluster else set()

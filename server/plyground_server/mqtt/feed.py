@@ -28,14 +28,14 @@ class _Versioned(msgspec.Struct):
 
 
 class Feed:
-    """Of several nodes, the one that tends a match publishes it."""
+    """Of several nodes, the one that owns a match publishes it."""
 
     def __init__(self, services: Services, broker: Broker, status_topic: str) -> None:
         self._services, self._broker, self._status_topic = services, broker, status_topic
-        self._published = {room.match.id for room in services.hall.rooms if room.match.listed}
+        self._published = {room.match.id for room in services.registry.rooms if room.match.listed}
         self._ladders: dict[str, int] = {}
         self._doubted: set[str] = set()
-        services.hall.reviewers.append(self._review)
+        services.registry.listeners.append(self._on_change)
         broker.read("matches", self._check_retained)
         broker.read("status", self._forget_the_dead)
 
@@ -43,7 +43,7 @@ class Feed:
         for work in (self._repair, self._follow_ladders):
             self._services.tasks.keep_going(work)
 
-    def _review(self, room: Room) -> None:
+    def _on_change(self, room: Room) -> None:
         match = room.match
         was_live = match.id in self._published
         if match.finished:
@@ -51,7 +51,7 @@ class Feed:
         elif match.listed:
             self._published.add(match.id)
         # A withdrawn invitation is no longer listed, but those who saw it must hear of its end.
-        if (match.listed or was_live) and self._services.roster.tends(match):
+        if (match.listed or was_live) and self._services.membership.owns_match(match):
             payload = self._publish(match)
             if match.result and was_live:
                 self._broker.deliver("results", payload)
@@ -72,8 +72,8 @@ class Feed:
             if broker.lost_some.is_set():
                 broker.lost_some.clear()
                 self._ladders.clear()
-                for count, room in enumerate(list(services.hall.rooms), start=1):
-                    self._review(room)
+                for count, room in enumerate(list(services.registry.rooms), start=1):
+                    self._on_change(room)
                     if count % _BURST == 0:
                         await broker.all_sent.wait()
             broker.publish(self._status_topic, ONLINE, retain=True)
@@ -88,13 +88,13 @@ class Feed:
         services, match_id = self._services, message.levels[1]
         if not message.retained:
             return
-        if (room := services.hall.live_room(match_id)) is None:
-            if len(self._doubted) < _MAX_DOUBTED and services.roster.owns(match_id, DUTY):
+        if (room := services.registry.live_room(match_id)) is None:
+            if len(self._doubted) < _MAX_DOUBTED and services.membership.owns(match_id, DUTY):
                 self._doubted.add(match_id)
         else:
             with suppress(*UNREADABLE):
                 if msgspec.json.decode(message.payload, type=_Versioned).version < room.match.version:
-                    self._review(room)  # Two nodes' messages crossed.
+                    self._on_change(room)  # Two nodes' messages crossed.
 
     async def _clear_the_finished(self) -> None:
         while self._doubted:
@@ -110,7 +110,7 @@ class Feed:
         if (
             message.retained
             and message.payload == OFFLINE
-            and message.levels[1] not in self._services.roster.others
+            and message.levels[1] not in self._services.membership.others
         ):
             self._broker.publish("/".join(message.levels), b"", retain=True)
 
@@ -118,7 +118,7 @@ class Feed:
         """They are polled, because `plyground ladder` writes them from a process of its own."""
         services = self._services
         while True:
-            if self._broker.connected and services.roster.owns("ladders", DUTY):
+            if self._broker.connected and services.membership.owns("ladders", DUTY):
                 with suppress(Refused):
                     await self._publish_ladders()
             await services.clock.sleep(_LADDERS_S)

@@ -164,5 +164,5 @@ class ReadRecords(Message, frozen=True, tag="records"):
 
 InMatch = Join | Move | Resign | Abort | Claim | Draw | Takeback | Rematch
 Action = Create | Seek | InMatch
-Question = Analyze | DrawTree | DrawQr | ReadRecords
-Command = Hello | TakeName | Action | Watch | Unwatch | FollowLobby | Ping | Question
+Query = Analyze | DrawTree | DrawQr | ReadRecords
+Command = Hello | TakeName | Action | Watch | Unwatch | FollowLobby | Ping | Query

@@ -1,1 +1,1 @@
-"""Matches in play: their rooms, their audience, and the bots whose turn it is."""
+"""Matches in play: their rooms, their subscriptions, and the bots whose turn it is."""

@@ -13,7 +13,7 @@ from plyground_server.match.events import Ended, Moved
 from plyground_server.match.model import Bot, Match
 from plyground_server.protocol import Refused
 from plyground_server.rooms.clock import Clock
-from plyground_server.rooms.membership import Roster
+from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.room import RETRY_S, Room
 from plyground_server.rooms.tasks import Tasks
 from plyground_server.settings import Settings
@@ -23,19 +23,21 @@ log = logging.getLogger("plyground.bots")
 
 
 class BotTurns:
-    def __init__(self, pool: Pool, clock: Clock, roster: Roster, tasks: Tasks, settings: Settings) -> None:
+    def __init__(
+        self, pool: Pool, clock: Clock, membership: Membership, tasks: Tasks, settings: Settings
+    ) -> None:
         self._pool = pool
         self._clock = clock
-        self._roster = roster
+        self._membership = membership
         self._tasks = tasks
         self._settings = settings
         # For each match, the version of the position that its bot is thinking about.
         self._thinking: dict[str, tuple[int, asyncio.Task[None]]] = {}
 
-    def review(self, room: Room) -> None:
+    def on_change(self, room: Room) -> None:
         """Call after each change: drops a question that is out of date, and asks the new one."""
         match = room.match
-        bot = match.bot_to_move if self._roster.tends(match) else None
+        bot = match.bot_to_move if self._membership.owns_match(match) else None
         if match.terms.ladder:
             return  # The standing ladder moves its own bots, outside the pool.
         if match.id in self._thinking:
@@ -55,7 +57,7 @@ class BotTurns:
         # From here on the task is not cancelled: the referee drops an answer that came too late.
         del self._thinking[asked.id]
         with suppress(Refused):
-            await room.insist(partial(_play, asked, choice))
+            await room.submit_with_retry(partial(_play, asked, choice))
 
     async def _think(self, match: Match, bot: Bot) -> Choice:
         cap_s = min(self._settings.max_think_s, clocks.thinking_budget_s(match) or self._settings.max_think_s)

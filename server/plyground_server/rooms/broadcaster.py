@@ -12,13 +12,13 @@ _SLICE = 128
 _BACKLOG = 64
 
 
-class Crier:
+class Broadcaster:
     """Tells a crowd in slices, between which other matches' moves get their turn."""
 
     def __init__(self) -> None:
         self._waiting: dict[str, deque[tuple[bytes, list[Peer]]]] = {}
 
-    def cry(self, subject: str, message: bytes, crowd: Sequence[Peer]) -> None:
+    def broadcast(self, subject: str, message: bytes, crowd: Sequence[Peer]) -> None:
         if len(crowd) <= _SLICE and subject not in self._waiting:
             for peer in crowd:
                 peer.send(message)

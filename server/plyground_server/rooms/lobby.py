@@ -10,8 +10,8 @@ from plyground_server.match.view import state_of
 from plyground_server.protocol import Lobby
 from plyground_server.rooms.clock import Alarm, Clock
 from plyground_server.rooms.peer import Peer
-from plyground_server.rooms.registry import Hall
-from plyground_server.rooms.subscriptions import Audience
+from plyground_server.rooms.registry import RoomRegistry
+from plyground_server.rooms.subscriptions import Subscriptions
 
 MAX_INVITATIONS, MAX_INVITATIONS_EACH, MAX_LIVE = 50, 10, 12
 # However busy the server, a follower gets no more than one lobby in this time.
@@ -21,10 +21,10 @@ _MS_A_FOLLOWER = 2
 
 
 class LobbyFeed:
-    def __init__(self, clock: Clock, audience: Audience, hall: Hall) -> None:
+    def __init__(self, clock: Clock, subscriptions: Subscriptions, registry: RoomRegistry) -> None:
         self._clock = clock
-        self._audience = audience
-        self._hall = hall
+        self._subscriptions = subscriptions
+        self._registry = registry
         self._followers: set[Peer] = set()
         self._due: Alarm | None = None
 
@@ -43,8 +43,10 @@ class LobbyFeed:
 
     def now(self) -> Lobby:
         """Return the lobby. It leaves out an invitation whose creator is not there to play it."""
-        listed = [room.match for room in self._hall.rooms if room.match.listed]
-        waiting = [each for each in listed if each.status == "waiting" and self._audience.is_ready_for(each)]
+        listed = [room.match for room in self._registry.rooms if room.match.listed]
+        waiting = [
+            each for each in listed if each.status == "waiting" and self._subscriptions.is_ready_for(each)
+        ]
         playing = [each for each in listed if each.status == "playing"]
         active = heapq.nlargest(MAX_LIVE, playing, key=lambda match: match.updated_ms)
         active.sort(key=lambda match: match.created_ms)  # So that boards do not jump about with each move.
@@ -52,12 +54,14 @@ class LobbyFeed:
         return Lobby(
             tuple(state_of(match, now_ms) for match in _fair_share(waiting)),
             tuple(state_of(match, now_ms) for match in active),
-            self._audience.online,
+            self._subscriptions.online,
         )
 
     def _send(self) -> None:
         self._due = None
-        self._audience.crier.cry("the lobby", msgspec.json.encode(self.now()), list(self._followers))
+        self._subscriptions.broadcaster.broadcast(
+            "the lobby", msgspec.json.encode(self.now()), list(self._followers)
+        )
 
 
 def _fair_share(invitations: list[Match]) -> list[Match]:

@@ -6,10 +6,10 @@ Nothing here is a lease. If two nodes both think that a job is theirs, the datab
 import hashlib
 
 from plyground_server.match.model import Match
-from plyground_server.store.heartbeat import Card, Node
+from plyground_server.store.heartbeat import Node, NodeStatus
 
 
-class Roster:
+class Membership:
     def __init__(self, name: str, since_ms: int) -> None:
         """A server that cannot share its database has no name."""
         self.name = name
@@ -18,8 +18,8 @@ class Roster:
         self.others: dict[str, Node] = {}
 
     @property
-    def cards(self) -> list[Card]:
-        return [node.card for node in self.others.values()]
+    def statuses(self) -> list[NodeStatus]:
+        return [node.status for node in self.others.values()]
 
     def owns(self, job: str, duty: str | None = None) -> bool:
         """Each node computes the same answer, and a node that comes or goes moves only its own share."""
@@ -27,17 +27,17 @@ class Roster:
         def claim(node: str) -> bytes:
             return hashlib.sha256(f"{node} {job}".encode()).digest()
 
-        rivals = [name for name, node in self.others.items() if duty is None or duty in node.card.duties]
+        rivals = [name for name, node in self.others.items() if duty is None or duty in node.status.duties]
         return all(claim(self.name) > claim(node) for node in rivals)
 
-    def tends(self, match: Match) -> bool:
+    def owns_match(self, match: Match) -> bool:
         """Whether this node runs a match's timer and bot: the last to change it does, while it lives."""
         return match.node == self.name or (match.node not in self.others and self.owns(match.id))
 
-    def keeper_of(self, ladder: str) -> str | None:
+    def node_playing(self, ladder: str) -> str | None:
         """Return the node that plays a standing ladder: of those that were given it, the oldest."""
         able = [
-            (node.card.since_ms, name) for name, node in self.others.items() if node.card.ladder == ladder
+            (node.status.since_ms, name) for name, node in self.others.items() if node.status.ladder == ladder
         ]
         if self.ladder == ladder:
             able.append((self.since_ms, self.name))

@@ -13,9 +13,9 @@ from plyground_server.match.events import Aborted, Created
 from plyground_server.match.model import Match, Person, Terms
 from plyground_server.protocol import Cause, Refused, TimeControl
 from plyground_server.rooms.groups import Groups
-from plyground_server.rooms.registry import Hall
+from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Room, Sender
-from plyground_server.rooms.subscriptions import Audience
+from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.store import ratings
 
 # The gap in rating that a seek accepts at first, and how fast that widens.
@@ -31,30 +31,32 @@ class Wanted(NamedTuple):
 
 
 class Pairing:
-    def __init__(self, audience: Audience, hall: Hall) -> None:
-        self._audience = audience
-        self._hall = hall
+    def __init__(self, subscriptions: Subscriptions, registry: RoomRegistry) -> None:
+        self._subscriptions = subscriptions
+        self._registry = registry
         self._seeks: Groups[Wanted, Room] = Groups()
         self._one_at_a_time = asyncio.Lock()
 
-    def review(self, room: Room) -> None:
+    def on_change(self, room: Room) -> None:
         if (seek := room.match).terms.seeking:
             kind = Wanted(seek.position.game, seek.terms.clock, seek.terms.rated)
             (self._seeks.add if seek.status == "waiting" else self._seeks.discard)(kind, room)
 
     async def seek(self, person: Person, wanted: Wanted, sender: Sender) -> Match:
         """Join a fitting seek, or else open one. Someone who is waiting already gets that seek again."""
-        hall, game = self._hall, wanted.game
-        rating = await hall.store.read(ratings.current, person, game.name, hall.clock.now_ms())
+        registry, game = self._registry, wanted.game
+        rating = await registry.store.read(ratings.current, person, game.name, registry.clock.now_ms())
         async with self._one_at_a_time:
             if own := next((room for room in self._seeks[wanted] if room.match.seat_of(person)), None):
                 return own.match
             for room in self._fitting(rating.rating, self._attended(wanted)):
                 with suppress(Refused):  # It was taken or withdrawn this instant.
                     return await room.submit(lambda match, _: referee.join(match, person), sender)
-            waits = self._audience.is_selective(sender.peer)
+            waits = self._subscriptions.is_selective(sender.peer)
             terms = Terms(wanted.clock, wanted.rated, seeking=True, waits=waits)
-            return await hall.open(Created(game.name, secrets.choice(SEATS), person, True, terms), [], sender)
+            return await registry.open(
+                Created(game.name, secrets.choice(SEATS), person, True, terms), [], sender
+            )
 
     async def sweep(self) -> None:
         """Pair those who were too far apart at first. The later seek is aborted, and points to the match."""
@@ -62,9 +64,9 @@ class Pairing:
             async with self._one_at_a_time:
                 seeks = sorted(self._attended(kind), key=lambda room: room.match.serial)
                 while seeks:
-                    if (room := seeks.pop()).match.status == "waiting" and self._hall.roster.tends(
-                        room.match
-                    ):
+                    if (
+                        room := seeks.pop()
+                    ).match.status == "waiting" and self._registry.membership.owns_match(room.match):
                         with suppress(Refused):
                             await self._pair(room, seeks)
 
@@ -73,17 +75,17 @@ class Pairing:
         for other in self._fitting(_rating(room.match), earlier):
             if joined := referee.join(other.match, room.match.people[0]):
                 paired = Aborted(Cause("paired"), next=other.match.id)
-                await self._hall.change_together([(other, joined), (room, paired)])
+                await self._registry.change_together([(other, joined), (room, paired)])
                 return
 
     def _attended(self, kind: Wanted) -> list[Room]:
-        return [room for room in self._seeks.view(kind) if self._audience.is_ready_for(room.match)]
+        return [room for room in self._seeks.view(kind) if self._subscriptions.is_ready_for(room.match)]
 
     def _fitting(self, rating: float, seeks: list[Room]) -> Iterator[Room]:
         """Yield the seeks that would accept this rating, the nearest first."""
         for room in sorted(seeks, key=lambda room: abs(_rating(room.match) - rating)):
             seek = room.match
-            window = WINDOW + WIDENING_PER_S * (self._hall.clock.now_ms() - seek.created_ms) / 1000
+            window = WINDOW + WIDENING_PER_S * (self._registry.clock.now_ms() - seek.created_ms) / 1000
             if seek.status == "waiting" and abs(_rating(seek) - rating) <= window:
                 yield room
 

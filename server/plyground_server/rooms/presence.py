@@ -14,9 +14,9 @@ from plyground_server.match.model import Match, Person
 from plyground_server.protocol import Presence, encode
 from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.peer import Peer
-from plyground_server.rooms.registry import Hall
+from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Room
-from plyground_server.rooms.subscriptions import Attention, Audience
+from plyground_server.rooms.subscriptions import Attention, Subscriptions
 from plyground_server.rooms.tasks import Tasks
 
 AFTER_LEAVING_MS, AFTER_A_DROP_MS = 10_000, 40_000
@@ -24,11 +24,13 @@ AFTER_LEAVING_MS, AFTER_A_DROP_MS = 10_000, 40_000
 OPENING_MS = 2000
 
 
-class Attendance:
-    def __init__(self, clock: Clock, audience: Audience, hall: Hall, tasks: Tasks) -> None:
+class PresenceTracker:
+    def __init__(
+        self, clock: Clock, subscriptions: Subscriptions, registry: RoomRegistry, tasks: Tasks
+    ) -> None:
         self._clock = clock
-        self._audience = audience
-        self._hall = hall
+        self._subscriptions = subscriptions
+        self._registry = registry
         self._tasks = tasks
         # By live match, then by absent player. A restart counts as a drop for everyone.
         self._claimable_ms: dict[str, dict[int, int]] = {}
@@ -37,28 +39,30 @@ class Attendance:
         self.listeners: list[Callable[[], object]] = []
 
     def arrive(self, person: Person, peer: Peer, *, selective: bool) -> None:
-        self._audience.arrive(person, peer, selective=selective)
+        self._subscriptions.arrive(person, peer, selective=selective)
         self._refresh_all(person.id, skip=peer)
 
     def leave(self, person: Person, peer: Peer, *, on_purpose: bool) -> None:
-        self._audience.leave(person, peer)
+        self._subscriptions.leave(person, peer)
         self._refresh_all(person.id, on_purpose=on_purpose)
 
     def watch(self, person: Person, peer: Peer, match_id: str, *, hidden: bool) -> None:
-        self._audience.watch(match_id, peer, hidden=hidden)
+        self._subscriptions.watch(match_id, peer, hidden=hidden)
         self._turned(person, match_id, skip=peer)
 
     def unwatch(self, person: Person, peer: Peer, match_id: str) -> None:
-        self._audience.unwatch(match_id, peer)
+        self._subscriptions.unwatch(match_id, peer)
         self._turned(person, match_id)
 
     def hear_of(
         self, elsewhere: frozenset[int], selective: dict[int, dict[str, Attention]], left: Set[int]
     ) -> None:
         """Take in who is on the other nodes, where, and who has just left one of them on purpose."""
-        audience = self._audience
-        changed = (elsewhere ^ audience.elsewhere) | _differing(selective, audience.selective_elsewhere)
-        audience.elsewhere, audience.selective_elsewhere = elsewhere, selective
+        subscriptions = self._subscriptions
+        changed = (elsewhere ^ subscriptions.elsewhere) | _differing(
+            selective, subscriptions.selective_elsewhere
+        )
+        subscriptions.elsewhere, subscriptions.selective_elsewhere = elsewhere, selective
         for player_id in changed:
             self._refresh_all(player_id, on_purpose=player_id in left)
 
@@ -66,23 +70,23 @@ class Attendance:
         """Nobody can say hello in an outage of the database, so after one all get a drop's time anew."""
         for match_id, absent in self._claimable_ms.items():
             absent.update(dict.fromkeys(absent, self._clock.now_ms() + AFTER_A_DROP_MS))
-            if room := self._hall.live_room(match_id):
+            if room := self._registry.live_room(match_id):
                 self._announce(room.match)
 
-    def review(self, room: Room) -> None:
+    def on_change(self, room: Room) -> None:
         """Call when a match's status or its players may have changed."""
         if room.match.finished:
             self._claimable_ms.pop(room.match.id, None)
         elif not self._refresh(room) and room.match.plies_played == 0 and self.absence(room.match):
             self._announce(room.match)  # They were away before it began.
 
-    def review_first_move(self, room: Room) -> None:
+    def check_first_move(self, room: Room) -> None:
         """Call after each change: has the first move's timer wait for those who are missing."""
         match = room.match
         if match.under_way and not match.awaited:
             return
-        if self._hall.roster.tends(match) and self._wait(match, self._clock.now_ms()):
-            self._tasks.spawn(room.insist(self._wait))
+        if self._registry.membership.owns_match(match) and self._wait(match, self._clock.now_ms()):
+            self._tasks.spawn(room.submit_with_retry(self._wait))
         elif self._is_opening(match, self._clock.now_ms()):
             self._look_again_soon(room)
 
@@ -102,14 +106,14 @@ class Attendance:
         return Presence(match.id, (self.wait_ms(match, 1), self.wait_ms(match, 2)))
 
     def _turned(self, person: Person, match_id: str, skip: Peer | None = None) -> None:
-        if (room := self._hall.live_room(match_id)) and room.match.seat_of(person):
+        if (room := self._registry.live_room(match_id)) and room.match.seat_of(person):
             self._refresh(room, skip)
             for listener in self.listeners:
                 listener()
 
     def _refresh_all(self, player_id: int, skip: Peer | None = None, *, on_purpose: bool = False) -> None:
-        has_left = on_purpose and not self._audience.is_online(player_id)
-        for room in self._hall.rooms_of(player_id):
+        has_left = on_purpose and not self._subscriptions.is_online(player_id)
+        for room in self._registry.rooms_of(player_id):
             self._refresh(room, skip, leaver=player_id if has_left else None)
 
     def _refresh(self, room: Room, skip: Peer | None = None, leaver: int | None = None) -> bool:
@@ -124,7 +128,7 @@ class Attendance:
             self._claimable_ms[match.id] = absent
         if absent != before:
             self._announce(match, skip)
-        self.review_first_move(room)
+        self.check_first_move(room)
         return absent != before
 
     def _wait(self, match: Match, now_ms: int) -> Awaited | None:
@@ -139,13 +143,13 @@ class Attendance:
 
     def _is_below(self, needed: Attention, match: Match, person: Person, now_ms: int, already: bool) -> bool:
         """Whether a person pays a match less attention than needed, and is not just on their way to it."""
-        if self._audience.attention(person.id, match.id) >= needed:
+        if self._subscriptions.attention(person.id, match.id) >= needed:
             return False
         is_early = match.status == "waiting" or _has_just_begun(match, now_ms)
-        return already or not (is_early and self._audience.is_online(person.id))
+        return already or not (is_early and self._subscriptions.is_online(person.id))
 
     def _is_opening(self, match: Match, now_ms: int) -> bool:
-        levels = (self._audience.attention(person.id, match.id) for person in match.people)
+        levels = (self._subscriptions.attention(person.id, match.id) for person in match.people)
         return _has_just_begun(match, now_ms) and any(level < Attention.LOOKING for level in levels)
 
     def _look_again_soon(self, room: Room) -> None:
@@ -161,7 +165,7 @@ class Attendance:
 
     def _announce(self, match: Match, skip: Peer | None = None) -> None:
         if match.status == "playing":
-            self._audience.announce(match, encode(self._presence(match)), skip)
+            self._subscriptions.announce(match, encode(self._presence(match)), skip)
 
 
 def _has_just_begun(match: Match, now_ms: int) -> bool:

@@ -55,7 +55,7 @@ class Quotas:
             self._begun_from[match_id] = address
             self.matches.add(address)
 
-    def review(self, room: Room) -> None:
+    def on_change(self, room: Room) -> None:
         if room.match.finished and (address := self._begun_from.pop(room.match.id, None)) is not None:
             self.matches.remove(address)
 

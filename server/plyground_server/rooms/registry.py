@@ -11,33 +11,35 @@ from plyground_server.match.view import state_of
 from plyground_server.protocol import Refused, encode
 from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.groups import Groups
-from plyground_server.rooms.membership import Roster
+from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.peer import Peer
 from plyground_server.rooms.room import Room, Sender, entry_for
-from plyground_server.rooms.subscriptions import Audience
+from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.store import heartbeat, journal, matches
 from plyground_server.store.access.gateway import Conflict, Store, Unavailable
-from plyground_server.store.heartbeat import Card
+from plyground_server.store.heartbeat import NodeStatus
 from plyground_server.store.journal import Entry
 
 
-class Hall:
+class RoomRegistry:
     """Among several nodes, each has a room for every live match."""
 
-    def __init__(self, store: Store, clock: Clock, roster: Roster, audience: Audience) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, membership: Membership, subscriptions: Subscriptions
+    ) -> None:
         self.store = store
         self.clock = clock
-        self.roster = roster
-        self._audience = audience
+        self.membership = membership
+        self._subscriptions = subscriptions
         self._rooms: dict[str, Room] = {}
         self._concerning: Groups[int, Room] = Groups()
         self._recovering = asyncio.Lock()
         # Each is called after every change to a room, once it has been announced.
-        self.reviewers: list[Callable[[Room], None]] = []
+        self.listeners: list[Callable[[Room], None]] = []
         # These only if its status or its players may have changed.
-        self.status_reviewers: list[Callable[[Room], None]] = []
+        self.status_listeners: list[Callable[[Room], None]] = []
         self.on_recovery: Callable[[], None] = lambda: None
-        self._last_shown: tuple[Match | None, int, bytes] = None, 0, b""
+        self._last_encoded: tuple[Match | None, int, bytes] = None, 0, b""
 
     @property
     def rooms(self) -> Iterable[Room]:
@@ -58,37 +60,39 @@ class Hall:
         """Reopen the room of every match that was in play."""
         await self.recover()
         for match in await self.store.read(matches.live):
-            self.learn(match)
+            self.sync(match)
 
     async def recover(self) -> None:
         """After a start or an outage of the database, and before any clock is judged, refund that time."""
         async with self._recovering:
             while self.store.interrupted:
-                roster = self.roster
-                card = Card(roster.since_ms, roster.ladder) if self.store.shared else None
+                membership = self.membership
+                status = NodeStatus(membership.since_ms, membership.ladder) if self.store.shared else None
                 with suppress(Conflict):  # Another node has just changed one of the matches.
-                    refunded = await self.store.write(heartbeat.recover, roster.name, self.clock.now_ms, card)
+                    refunded = await self.store.write(
+                        heartbeat.recover, membership.name, self.clock.now_ms, status
+                    )
                     self.store.interrupted = False
                     self.on_recovery()
                     for match in refunded:
-                        self.learn(match)
+                        self.sync(match)
 
     async def open(self, created: Created, then: Sequence[Change], sender: Sender) -> Match:
         """Store a new match with its first events, then announce it."""
-        match = opened(random_id(), created, then, self.clock.now_ms(), self.roster.name)
+        match = opened(random_id(), created, then, self.clock.now_ms(), self.membership.name)
         try:
             match = await self.store.append(Entry(match, [created, *then], sender.origin))
         except Unavailable:
             if not (stored := await self.store.read(matches.with_id, match.id)):
                 raise
             match = stored
-        self.learn(match, sender.peer)
+        self.sync(match, sender.peer)
         return match
 
     async def change_together(self, changes: Sequence[tuple[Room, Change]]) -> None:
         """Commit an event in each of these rooms, or raise Refused and commit none."""
         entries = [
-            entry_for(room.match, event, self.clock.now_ms(), self.roster.name) for room, event in changes
+            entry_for(room.match, event, self.clock.now_ms(), self.membership.name) for room, event in changes
         ]
         try:
             stored = await self.store.write(journal.append, entries)
@@ -96,7 +100,7 @@ class Hall:
             await asyncio.gather(*(room.reread() for room, _ in changes))
             raise
         for (room, _), match in zip(changes, stored, strict=True):
-            room.learn(match)
+            room.sync(match)
 
     async def room(self, match_id: str, *, fresh: bool = False) -> Room:
         """Return a match's room. A finished match gets a passing one: the database settles any race.
@@ -107,22 +111,22 @@ class Hall:
             return room
         match = await self.store.read(matches.required, match_id)
         if match_id in self._rooms or not (match.finished or room):
-            return self.learn(match)
+            return self.sync(match)
         return room if room and room.match.version >= match.version else Room(match, self)
 
-    def learn(self, stored: Match, sender: Peer | None = None) -> Room:
+    def sync(self, stored: Match, sender: Peer | None = None) -> Room:
         """Take in a match from the database, and announce it unless its room knows it already."""
         if room := self._rooms.get(stored.id):
-            room.learn(stored, sender)
+            room.sync(stored, sender)
         else:
             self.changed(room := Room(stored, self), sender)
         return room
 
-    def review_all(self) -> None:
+    def notify_all(self) -> None:
         """Call when nodes have come or gone, since jobs may have changed hands."""
         for room in list(self.rooms):
-            for review in self.reviewers:
-                review(room)
+            for listener in self.listeners:
+                listener(room)
 
     async def rename(self, person: Person) -> None:
         """Show a person's new name in their live matches."""
@@ -138,20 +142,20 @@ class Hall:
         is_same = before and before.status == match.status and before.players is match.players
         if not is_same:
             self._file(room)
-        self._audience.announce(match, self.shown(match), skip=sender)
-        for review in self.reviewers:
-            review(room)
+        self._subscriptions.announce(match, self.encoded_state(match), skip=sender)
+        for listener in self.listeners:
+            listener(room)
         if not is_same:
-            for review in self.status_reviewers:
-                review(room)
+            for listener in self.status_listeners:
+                listener(room)
 
-    def shown(self, match: Match) -> bytes:
+    def encoded_state(self, match: Match) -> bytes:
         """Return a match's state as a message. The last is kept, as a reply follows its announcement."""
         now_ms = self.clock.now_ms()
-        last, last_ms, message = self._last_shown
+        last, last_ms, message = self._last_encoded
         if match is not last or now_ms > last_ms + 1:
             message = encode(state_of(match, now_ms))
-            self._last_shown = match, now_ms, message
+            self._last_encoded = match, now_ms, message
         return message
 
     def _file(self, room: Room) -> None:

@@ -12,7 +12,7 @@ from plyground_server.match.events import Change, apply
 from plyground_server.match.model import Match
 from plyground_server.protocol import Refused
 from plyground_server.rooms.clock import Clock
-from plyground_server.rooms.membership import Roster
+from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.peer import Peer
 from plyground_server.store import matches
 from plyground_server.store.access.gateway import Conflict, Store, Unavailable
@@ -34,11 +34,11 @@ SERVER = Sender()
 
 
 class Host(Protocol):
-    """What a room needs of the hall that it is in."""
+    """What a room needs of the registry that it is in."""
 
     store: Store
     clock: Clock
-    roster: Roster
+    membership: Membership
 
     def changed(self, room: "Room", sender: Peer | None, before: Match) -> None: ...
 
@@ -70,7 +70,9 @@ class Room:
                 judged, now_ms = self.match, host.clock.now_ms()
                 try:
                     if (event := decide(judged, now_ms)) is not None:
-                        await self._commit(entry_for(judged, event, now_ms, host.roster.name, sender), sender)
+                        await self._commit(
+                            entry_for(judged, event, now_ms, host.membership.name, sender), sender
+                        )
                         return self.match
                     if not await self._has_moved_on(judged):
                         return judged
@@ -80,7 +82,7 @@ class Room:
                     if not await self._has_moved_on(judged):
                         raise
 
-    async def insist(self, decide: Decision) -> None:
+    async def submit_with_retry(self, decide: Decision) -> None:
         """Submit for the server itself, and again for as long as the database fails."""
         while True:
             with suppress(Unavailable):
@@ -88,7 +90,7 @@ class Room:
                 return
             await self._host.clock.sleep(RETRY_S)
 
-    def learn(self, stored: Match, sender: Peer | None = None) -> None:
+    def sync(self, stored: Match, sender: Peer | None = None) -> None:
         """Take in what the database holds, and announce it if it is news."""
         if stored.version > self.match.version:
             before, self.match = self.match, stored
@@ -97,12 +99,12 @@ class Room:
     async def reread(self) -> None:
         stored = await self._host.store.read(matches.required, self.match.id)
         self._in_doubt = False
-        self.learn(stored)
+        self.sync(stored)
 
     async def _commit(self, entry: Entry, sender: Sender) -> None:
         try:
             # First, so that a crash cannot take back a move that someone saw.
-            self.learn(await self._host.store.append(entry), sender.peer)
+            self.sync(await self._host.store.append(entry), sender.peer)
         except (Conflict, Unavailable):
             # The commit may have gone through all the same. Only the database knows.
             self._in_doubt = True

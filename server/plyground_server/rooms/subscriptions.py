@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from plyground_server.match.model import Match, Person
-from plyground_server.rooms.broadcaster import Crier
+from plyground_server.rooms.broadcaster import Broadcaster
 from plyground_server.rooms.groups import Groups
 from plyground_server.rooms.peer import Peer
 
@@ -17,14 +17,14 @@ class Attention(IntEnum):
     LOOKING = 2
 
 
-class Audience:
+class Subscriptions:
     def __init__(self) -> None:
         self._connections: Groups[int, Peer] = Groups()
         self._watchers: Groups[str, Peer] = Groups()
         self._watched: Groups[Peer, str] = Groups()
         # The connections that make their player present only where they watch, and how they do so.
         self._selective: dict[Peer, dict[str, Attention]] = {}
-        self.crier = Crier()
+        self.broadcaster = Broadcaster()
         self.bots: dict[int, Person] = {}
         # The players who are connected to other nodes.
         self.elsewhere: frozenset[int] = frozenset()
@@ -118,6 +118,6 @@ class Audience:
                     told.add(peer)
                     peer.send(message)
         if match.id in self._watchers:
-            self.crier.cry(
+            self.broadcaster.broadcast(
                 match.id, message, [peer for peer in self._watchers.view(match.id) if peer not in told]
             )

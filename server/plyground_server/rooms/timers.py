@@ -4,27 +4,29 @@ from functools import partial
 
 from plyground_server.match import clocks
 from plyground_server.rooms.clock import Alarm, Clock
-from plyground_server.rooms.membership import Roster
+from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.room import Room
 from plyground_server.rooms.tasks import Tasks
 from plyground_server.settings import Settings
 
 
 class Timers:
-    def __init__(self, clock: Clock, roster: Roster, tasks: Tasks, settings: Settings) -> None:
+    def __init__(self, clock: Clock, membership: Membership, tasks: Tasks, settings: Settings) -> None:
         self._clock = clock
-        self._roster = roster
+        self._membership = membership
         self._tasks = tasks
         invitation_ms, idle_ms = (
             round(1000 * settings.invitation_timeout_s),
             round(1000 * settings.idle_timeout_s),
         )
-        self._patience = clocks.Patience(invitation_ms, idle_ms, since_ms=clock.now_ms())
+        self._timeouts = clocks.Timeouts(invitation_ms, idle_ms, since_ms=clock.now_ms())
         self._alarms: dict[str, tuple[int, Alarm]] = {}
 
-    def review(self, room: Room) -> None:
+    def on_change(self, room: Room) -> None:
         match = room.match
-        deadline_ms = clocks.deadline_ms(match, self._patience) if self._roster.tends(match) else None
+        deadline_ms = (
+            clocks.deadline_ms(match, self._timeouts) if self._membership.owns_match(match) else None
+        )
         if match.id in self._alarms:
             due_ms, alarm = self._alarms[match.id]
             if deadline_ms is not None and due_ms <= deadline_ms:
@@ -45,5 +47,5 @@ class Timers:
 
     async def _expire(self, room: Room) -> None:
         # Through the room like any command, so that a last-instant move counts or loses, but never both.
-        await room.insist(partial(clocks.expire, patience=self._patience))
-        self.review(room)
+        await room.submit_with_retry(partial(clocks.expire, timeouts=self._timeouts))
+        self.on_change(room)

@@ -14,10 +14,10 @@ from plyground_server.store.schema import heartbeats
 # A node that has been silent for this long is taken for dead.
 DEAD_MS = 4000
 _FORGOTTEN_MS = 3_600_000
-_CARDS = "SELECT node, edition, card FROM heartbeats WHERE card IS NOT NULL AND node IN (?)"
+_STATUSES = "SELECT node, edition, card FROM heartbeats WHERE card IS NOT NULL AND node IN (?)"
 
 
-class Card(msgspec.Struct, frozen=True, omit_defaults=True):
+class NodeStatus(msgspec.Struct, frozen=True, omit_defaults=True):
     """What a node tells the others. `left` are the players who have just closed it on purpose.
 
     `duties` are those that it can take a share of only while it has the broker. `selective` has
@@ -36,14 +36,14 @@ class Card(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class Node(NamedTuple):
     edition: int
-    card: Card
+    status: NodeStatus
 
 
-def beat(connection: sa.Connection, node: str, now_ms: int, card: Card | None = None) -> bool:
-    """Note that a node is up, with its card if that has changed. Return whether it was known already."""
-    values: dict[str, object] = {"at_ms": now_ms} | ({"card": sql.as_json(card)} if card else {})
+def beat(connection: sa.Connection, node: str, now_ms: int, status: NodeStatus | None = None) -> bool:
+    """Note that a node is up, with its status if that has changed. Return whether it was known already."""
+    values: dict[str, object] = {"at_ms": now_ms} | ({"card": sql.as_json(status)} if status else {})
     own = heartbeats.update().where(heartbeats.c.node == node)
-    if connection.execute(own.values(**values, edition=heartbeats.c.edition + (1 if card else 0))).rowcount:
+    if connection.execute(own.values(**values, edition=heartbeats.c.edition + (1 if status else 0))).rowcount:
         return True
     connection.execute(heartbeats.insert().values(node=node, **values))
     return False
@@ -55,22 +55,24 @@ def retire(connection: sa.Connection, node: str) -> None:
 
 
 def others(connection: sa.Connection, node: str, now_ms: int, known: Mapping[str, Node]) -> dict[str, Node]:
-    """Return the other live nodes. A card is fetched only if it is not known."""
+    """Return the other live nodes. A status is fetched only if it is not known."""
     alive = heartbeats.c.node != node, heartbeats.c.at_ms > now_ms - DEAD_MS, heartbeats.c.card.is_not(None)
     editions = connection.execute(sa.select(heartbeats.c.node, heartbeats.c.edition).where(*alive)).all()
     found = {
         name: known[name] for name, edition in editions if name in known and known[name].edition == edition
     }
     changed = [name for name, _ in editions if name not in found]
-    for name, edition, card in sql.among(connection, _CARDS, changed):
-        found[name] = Node(edition, msgspec.json.decode(card, type=Card))
+    for name, edition, status in sql.among(connection, _STATUSES, changed):
+        found[name] = Node(edition, msgspec.json.decode(status, type=NodeStatus))
     return found
 
 
-def recover(connection: sa.Connection, node: str, now: Callable[[], int], card: Card | None) -> list[Match]:
+def recover(
+    connection: sa.Connection, node: str, now: Callable[[], int], status: NodeStatus | None
+) -> list[Match]:
     """Beat after a start or an outage. If no node was up meanwhile, give the clocks that time back.
 
-    The card is for a node that has none yet. Return the matches that were changed.
+    The status is for a node that has none yet. Return the matches that were changed.
     """
     sql.lock(connection, ["recovery"])
     now_ms = now()  # Only now: the wait for this transaction was part of the outage.
@@ -81,7 +83,7 @@ def recover(connection: sa.Connection, node: str, now: Callable[[], int], card: 
         if match.terms.clock and match.status == "playing" and resumed.down_ms > 0:
             entries.append(journal.Entry(apply(match, resumed, now_ms, node), [resumed]))
     if not beat(connection, node, now_ms):
-        beat(connection, node, now_ms, card)
+        beat(connection, node, now_ms, status)
     connection.execute(heartbeats.delete().where(heartbeats.c.at_ms < now_ms - _FORGOTTEN_MS))
     return journal.append(connection, entries)
 

@@ -19,7 +19,7 @@ _ALONE, _BESIDE_PLAY = 3000, 100
 _FOR_BULK = ("cache_size = -49152", "wal_autocheckpoint = 50000")
 
 
-class Intake:
+class Importer:
     """Takes in one file's records.
 
     A record keeps its id if it can. Otherwise it gets one from its content, and from how often

@@ -60,7 +60,7 @@ def add_finished(connection: sa.Connection, finished: Sequence[Match]) -> None:
     _index(connection, matches.insert(connection, finished))
 
 
-def add_ladder_matches(connection: sa.Connection, ladder: str, played: Sequence[ladders.Counted]) -> None:
+def add_ladder_matches(connection: sa.Connection, ladder: str, played: Sequence[ladders.SlotResult]) -> None:
     add_finished(connection, [entry.match for entry in played])
     ladders.add(connection, ladder, played)
 

@@ -23,7 +23,7 @@ class Remark(NamedTuple):
     text: str
 
 
-class Counted(NamedTuple):
+class SlotResult(NamedTuple):
     first: str
     second: str
     opening: int
@@ -35,7 +35,7 @@ class Counted(NamedTuple):
     remarks: Sequence[Remark]
 
 
-class Tally(NamedTuple):
+class SeatingTotals(NamedTuple):
     """The matches of one seating with one result: `half_points` are the first seat's."""
 
     first: str
@@ -88,7 +88,7 @@ def enter(connection: sa.Connection, ladder: str, name: str, spec: str, fingerpr
     )
 
 
-def add(connection: sa.Connection, ladder: str, entries: Sequence[Counted]) -> None:
+def add(connection: sa.Connection, ladder: str, entries: Sequence[SlotResult]) -> None:
     """Count stored matches. The key of `slots` refuses one that was played before."""
     _touch(connection, ladder)
     connection.execute(slots.insert(), [_slot_row(ladder, entry) for entry in entries])
@@ -115,7 +115,7 @@ def count_played(connection: sa.Connection, match: Match) -> None:
     add(
         connection,
         ladder,
-        [Counted(first, second, opening, match, seconds, (len(one), len(two)), 0, forfeit, [])],
+        [SlotResult(first, second, opening, match, seconds, (len(one), len(two)), 0, forfeit, [])],
     )
 
 
@@ -141,11 +141,11 @@ def played(connection: sa.Connection, ladder: str, first: str, second: str) -> d
     return dict(connection.execute(sa.select(slots.c.opening, slots.c.half_points).where(*seating)).all())
 
 
-def tallies(connection: sa.Connection, scope: Scope) -> list[Tally]:
+def tallies(connection: sa.Connection, scope: Scope) -> list[SeatingTotals]:
     key = slots.c.first, slots.c.second, slots.c.half_points
-    sums = (sa.func.sum(slots.c[name]) for name in Tally._fields[4:])
+    sums = (sa.func.sum(slots.c[name]) for name in SeatingTotals._fields[4:])
     query = sa.select(*key, sa.func.count(), *sums).where(*scope.of()).group_by(*key).order_by(*key)
-    return [Tally(*row) for row in connection.execute(query)]
+    return [SeatingTotals(*row) for row in connection.execute(query)]
 
 
 def pair_counts(connection: sa.Connection, scope: Scope) -> Iterable[tuple[str, str, int, int, int]]:
@@ -199,7 +199,7 @@ def _touch(connection: sa.Connection, ladder: str) -> None:
     connection.execute(ladders.update().where(ladders.c.name == ladder).values(version=ladders.c.version + 1))
 
 
-def _slot_row(ladder: str, entry: Counted) -> dict[str, object]:
+def _slot_row(ladder: str, entry: SlotResult) -> dict[str, object]:
     return {
         "ladder": ladder,
         "first": entry.first,

@@ -25,8 +25,8 @@ class Health:
     async def _can_write(self) -> bool:
         services = self._services
         try:
-            await services.hall.recover()
-            await services.store.write(heartbeat.beat, services.roster.name, services.clock.now_ms())
+            await services.registry.recover()
+            await services.store.write(heartbeat.beat, services.membership.name, services.clock.now_ms())
         except Unavailable:
             return False
         return True

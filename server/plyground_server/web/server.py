@@ -14,7 +14,7 @@ from websockets.asyncio.server import Server, serve
 from plyground_server.services import Services
 from plyground_server.web.connection import Connection
 from plyground_server.web.http import Http
-from plyground_server.web.sockets import converse
+from plyground_server.web.sockets import handle_connection
 
 # One read from a socket is parsed in one go. This bounds how long that can take.
 _RECEIVE_BUFFER_BYTES = 16 * 1024
@@ -34,7 +34,7 @@ async def serving(services: Services, listener: socket.socket, shared_urls: list
     # Its connections inherit this. Without it, a second message can wait 40 ms for the first's ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     server = await serve(
-        partial(converse, services),
+        partial(handle_connection, services),
         sock=listener.dup(),  # The event loop closes its own.
         backlog=socket.SOMAXCONN,
         ssl=settings.tls,

@@ -48,7 +48,7 @@ def _header(size: int) -> bytes:
     return Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)[:-size]
 
 
-async def converse(services: Services, connection: ServerConnection) -> None:
+async def handle_connection(services: Services, connection: ServerConnection) -> None:
     assert isinstance(connection, Connection)
     peer = SocketPeer(connection, services.settings.limits.max_unread_bytes)
     try:

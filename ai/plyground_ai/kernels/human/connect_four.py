@@ -1,6 +1,6 @@
-"""The traits of a Connect Four move."""
+"""The features of a Connect Four move."""
 
-from plyground_ai.human.features import ConnectFourTraits
+from plyground_ai.human.features import ConnectFourFeatures
 from plyground_ai.kernels.board import Board, lowest, plies
 from plyground_ai.kernels.grid import (
     ACROSS,
@@ -79,7 +79,7 @@ def can_make_double_threat(discs: int, blockers: int) -> bool:
 
 
 @routine
-def describe(board: Board, cell: int, last_cell: int) -> ConnectFourTraits:
+def describe(board: Board, cell: int, last_cell: int) -> ConnectFourFeatures:
     mine, theirs = board.mine, board.theirs
     empty, after = FULL ^ mine ^ theirs, board.play(cell)
     own, their = threats(mine, empty), threats(theirs, empty)
@@ -88,7 +88,7 @@ def describe(board: Board, cell: int, last_cell: int) -> ConnectFourTraits:
     from_last = abs(column - column_of(last_cell)) if last_cell else 0
     own_rows = EVEN_ROWS if plies(board) & 1 else ODD_ROWS
     evaluation = -after.evaluate() // EVALUATION_STEP
-    return ConnectFourTraits(
+    return ConnectFourFeatures(
         wins=has(cell & own),
         wins_upright=has(cell & upright(mine)),
         wins_diagonally=has(cell & diagonal(mine)),

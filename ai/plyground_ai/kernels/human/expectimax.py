@@ -8,7 +8,7 @@ import math
 from plyground_ai.kernels.alphabeta import TABLE_BITS, alphabeta, slot_of
 from plyground_ai.kernels.board import UNIT, Board, lowest
 from plyground_ai.kernels.human.predict import CERTAIN, PERFECT_SHARE, chances_at, predict
-from plyground_ai.kernels.human.win_odds import outlook
+from plyground_ai.kernels.human.win_odds import win_log_odds
 from plyground_ai.kernels.jit import inline, kernel
 from plyground_ai.kernels.machine import popcount, reals, words
 from plyground_ai.kernels.workspace import LEAVES, NODES, STOP
@@ -27,7 +27,7 @@ def hope(board: Board, bots_turn: int) -> int:
     if board.winning() or not board.safe():
         to_move_wins = board.winning() != 0
         return NEARLY_WON if to_move_wins == (bots_turn != 0) else NEARLY_LOST
-    return int(WON / (1 + math.exp(-outlook(board, bots_turn))))
+    return int(WON / (1 + math.exp(-win_log_odds(board, bots_turn))))
 
 
 @inline
@@ -67,10 +67,10 @@ def candidates(board: Board, depth: int, address: int) -> int:
 
 @inline
 def most_promising(board: Board, cells: int) -> int:
-    best, best_promise = 0, -1
+    best, best_priority = 0, -1
     while cells:
-        if board.promise(lowest(cells)) > best_promise:
-            best, best_promise = lowest(cells), board.promise(lowest(cells))
+        if board.move_priority(lowest(cells)) > best_priority:
+            best, best_priority = lowest(cells), board.move_priority(lowest(cells))
         cells &= cells - 1
     return best
 

@@ -1,7 +1,7 @@
 """How likely a person is to play each move.
 
 The opponent is a mixture: a share who move at random, a share who never err, and up to two kinds of
-people, each a softmax over the moves' traits.
+people, each a softmax over the moves' features.
 """
 
 import math
@@ -21,9 +21,9 @@ from plyground_ai.kernels.workspace import FRAME_WORDS, FRAMES, MODEL
 CERTAIN = 1 << 24
 
 # The model's part of the workspace. Each kind of person is a share, followed by weights.
-MAX_TRAITS, MAX_MOVES, MAX_KINDS = 47, 9, 2
+MAX_FEATURES, MAX_MOVES, MAX_KINDS = 47, 9, 2
 RANDOM_SHARE, PERFECT_SHARE, KINDS = MODEL, MODEL + 1, MODEL + 2
-ODDS = KINDS + MAX_KINDS * (1 + MAX_TRAITS)
+ODDS = KINDS + MAX_KINDS * (1 + MAX_FEATURES)
 DESCRIPTION = ODDS + MAX_KINDS * MAX_MOVES
 # Where in a ply's frame the probabilities go, clear of what alpha-beta keeps there.
 CHANCES = 16
@@ -31,19 +31,19 @@ CHANCES = 16
 _DESCRIBERS = {ConnectFourBoard: connect_four.describe, TicTacToeBoard: tic_tac_toe.describe}
 
 
-def traits(board: Board, cell: int, last_cell: int) -> tuple[int, ...]:
+def features(board: Board, cell: int, last_cell: int) -> tuple[int, ...]:
     return _DESCRIBERS[type(board)](board, cell, last_cell)  # type: ignore[index]
 
 
-@overload(traits, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
-def _traits_by_class(board: Any, cell: Any, last_cell: Any) -> Any:
+@overload(features, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
+def _features_by_class(board: Any, cell: Any, last_cell: Any) -> Any:
     describer = _DESCRIBERS[board.instance_class]
     return lambda board, cell, last_cell: describer(board, cell, last_cell)
 
 
 @inline
 def kind_at(kind: int) -> int:
-    return KINDS + kind * (1 + MAX_TRAITS)
+    return KINDS + kind * (1 + MAX_FEATURES)
 
 
 @inline
@@ -56,12 +56,12 @@ def weigh(board: Board, last_cell: int, address: int) -> None:
     """Write each kind of person's odds for each playable cell."""
     model, cells = reals(address), board.playable()
     for index in range(popcount(cells)):
-        seen = traits(board, lowest(cells), last_cell)
+        seen = features(board, lowest(cells), last_cell)
         cells &= cells - 1
         for kind in range(MAX_KINDS):
             appeal = 0.0
-            for trait, value in enumerate(seen):
-                appeal += model[kind_at(kind) + 1 + trait] * value
+            for feature, value in enumerate(seen):
+                appeal += model[kind_at(kind) + 1 + feature] * value
             model[ODDS + kind * MAX_MOVES + index] = math.exp(max(-300.0, min(300.0, appeal)))
 
 
@@ -89,8 +89,8 @@ def predict(board: Board, last_cell: int, address: int) -> int:
 
 @kernel
 def describe(board: Board, cell: int, last_cell: int, address: int) -> int:
-    """Write a move's traits for fitting, and return how many there are."""
-    seen = traits(board, cell, last_cell)
-    for trait, value in enumerate(seen):
-        words(address)[DESCRIPTION + trait] = value
+    """Write a move's features for fitting, and return how many there are."""
+    seen = features(board, cell, last_cell)
+    for feature, value in enumerate(seen):
+        words(address)[DESCRIPTION + feature] = value
     return len(seen)

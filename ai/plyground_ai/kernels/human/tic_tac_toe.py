@@ -1,6 +1,6 @@
-"""The traits of a tic-tac-toe move."""
+"""The features of a tic-tac-toe move."""
 
-from plyground_ai.human.features import TicTacToeTraits
+from plyground_ai.human.features import TicTacToeFeatures
 from plyground_ai.kernels.board import Board, lowest, plies
 from plyground_ai.kernels.jit import inline, routine
 from plyground_ai.kernels.machine import popcount
@@ -15,13 +15,13 @@ def forks(board: Board, cell: int) -> int:
 
 
 @routine
-def describe(board: Board, cell: int, last_cell: int) -> TicTacToeTraits:
+def describe(board: Board, cell: int, last_cell: int) -> TicTacToeFeatures:
     after, empty = board.play(cell), board.playable()
     allows, replies = 0, after.playable()
     while replies:
         allows |= forks(after, lowest(replies))
         replies &= replies - 1
-    return TicTacToeTraits(
+    return TicTacToeFeatures(
         wins=popcount(cell & board.winning()),
         blocks=popcount(cell & threats(board.theirs, empty)),
         makes_double_threat=forks(board, cell),

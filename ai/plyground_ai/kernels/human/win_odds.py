@@ -89,10 +89,10 @@ def _evaluated(board: Board, bots_turn: int) -> float:
     return EVEN + (board.evaluate() if bots_turn else -board.evaluate()) / EVALUATION_SCALE
 
 
-def outlook(board: Board, bots_turn: int) -> float:
+def win_log_odds(board: Board, bots_turn: int) -> float:
     return (_learned if isinstance(board, ConnectFourBoard) else _evaluated)(board, bots_turn)
 
 
-@overload(outlook, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
-def _outlook_by_class(board: Any, bots_turn: Any) -> Any:
+@overload(win_log_odds, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
+def _log_odds_by_class(board: Any, bots_turn: Any) -> Any:
     return _learned if board.instance_class is ConnectFourBoard else _evaluated

@@ -49,8 +49,8 @@ class Weights(NamedTuple):
 LEARNED = Weights()
 
 
-class Lie(NamedTuple):
-    """The lie of the land before a move: what all of a position's moves are judged against."""
+class OrderingContext(NamedTuple):
+    """What all of a position's moves are ranked against, worked out once."""
 
     threats: int
     shadowed: int
@@ -62,9 +62,9 @@ class Lie(NamedTuple):
 
 
 @inline
-def survey(board: ConnectFourBoard, my_threats: int, their_threats: int, last_cell: int) -> Lie:
+def survey(board: ConnectFourBoard, my_threats: int, their_threats: int, last_cell: int) -> OrderingContext:
     empty = FULL ^ board.mine ^ board.theirs
-    return Lie(
+    return OrderingContext(
         my_threats,
         above(my_threats | their_threats),
         last_cell,
@@ -81,24 +81,24 @@ def when(cells: int, weight: int) -> int:
 
 
 @inline
-def rank(cell: int, threats: int, playable: int, lie: Lie, weights: Weights) -> int:
+def rank(cell: int, threats: int, playable: int, context: OrderingContext, weights: Weights) -> int:
     """Rank a move, given the mover's threats and the playable cells after it."""
-    new = threats & ~lie.threats
+    new = threats & ~context.threats
     return (
         BASE_RANK
         + when(new, weights.threat)
         + when(new & (new - 1), weights.second_threat)
         + when(new & EVEN_ROWS, weights.even_threat)
-        + when(new & ~lie.shadowed, weights.lowest_threat)
+        + when(new & ~context.shadowed, weights.lowest_threat)
         + when(threats & playable, weights.forcing)
         + when(new & (threats >> UP | threats << UP), weights.stacked_threats)
-        + when(cell << UP & lie.threats, weights.wastes_threat)
+        + when(cell << UP & context.threats, weights.wastes_threat)
         + when(cell << 2 * UP & threats, weights.nears_threat)
-        + when(cell & lie.last_cell << UP, weights.on_last_disc)
-        + when(cell & lie.own_rows, weights.extends_row)
-        + when(cell & lie.own_rising, weights.extends_diagonal)
-        + when(cell & lie.own_falling, weights.extends_diagonal)
-        + when(cell & lie.their_rows, weights.spoils_row)
+        + when(cell & context.last_cell << UP, weights.on_last_disc)
+        + when(cell & context.own_rows, weights.extends_row)
+        + when(cell & context.own_rising, weights.extends_diagonal)
+        + when(cell & context.own_falling, weights.extends_diagonal)
+        + when(cell & context.their_rows, weights.spoils_row)
         + when(cell & CENTRE, weights.centre)
         + when(cell & MIDDLE_THREE, weights.middle_three)
         + when(cell & MIDDLE_FIVE, weights.middle_five)

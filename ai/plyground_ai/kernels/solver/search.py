@@ -12,7 +12,7 @@ from plyground_ai.kernels.machine import read_like, words
 from plyground_ai.kernels.solver import follow_up, table
 from plyground_ai.kernels.solver.book import BOOK_DISCS, MISSING, look_up
 from plyground_ai.kernels.solver.layout import BOOK, BOOK_ENTRIES, CODES, LANES, RANKS, THREATS, WEIGHTS
-from plyground_ai.kernels.solver.ordering import LEARNED, Lie, rank, survey
+from plyground_ai.kernels.solver.ordering import LEARNED, OrderingContext, rank, survey
 from plyground_ai.kernels.workspace import FRAME_WORDS, FRAMES, NODES, STOP
 
 WORST = -99
@@ -40,7 +40,9 @@ def bounds_at_a_glance(board: ConnectFourBoard, cells: int, address: int) -> tup
 
 
 @inline
-def examine(board: ConnectFourBoard, cells: int, lie: Lie, frame: int, address: int) -> tuple[int, int]:
+def examine(
+    board: ConnectFourBoard, cells: int, context: OrderingContext, frame: int, address: int
+) -> tuple[int, int]:
     """Fill the frame for all columns. Return the cells that win next move, and those that hold.
 
     The loop has no branches, so it compiles to vector instructions that do several columns at once.
@@ -58,7 +60,9 @@ def examine(board: ConnectFourBoard, cells: int, lie: Lie, frame: int, address: 
         holding |= cell if follow_up.holds(after, made, discs + 1) else 0
         work[frame + THREATS + column] = made
         work[frame + CODES + column] = table.shared_key(after)
-        work[frame + RANKS + column] = rank(cell, made, playable, lie, weights) << 3 | column if cell else 0
+        work[frame + RANKS + column] = (
+            rank(cell, made, playable, context, weights) << 3 | column if cell else 0
+        )
     return winning, holding
 
 

@@ -9,13 +9,13 @@ from typing import IO
 
 import msgspec
 
-from plyground_games.errors import BadInput, harmless
+from plyground_games.errors import BadInput, sanitize
 
 FAILED, BAD_INPUT = 1, 2
 
 
 def complain(message: str) -> None:
-    print(f"plyground: {harmless(message)}", file=sys.stderr)
+    print(f"plyground: {sanitize(message)}", file=sys.stderr)
 
 
 def print_json(value: object) -> None:

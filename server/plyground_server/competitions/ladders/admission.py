@@ -14,11 +14,11 @@ from plyground_server.store import ladders, sql
 
 
 def able(
-    plan: Plan, entrants: Sequence[Entrant], crew: Executor, on_left_out: Callable[[str, str], None]
+    plan: Plan, entrants: Sequence[Entrant], pool: Executor, on_left_out: Callable[[str, str], None]
 ) -> list[Entrant]:
     """Return the bots that load. The others would only hand out free wins."""
     game = game_named(plan.game)
-    faults = {each: crew.submit(fault_on_loading, each.spec, game, plan.allowance) for each in entrants}
+    faults = {each: pool.submit(fault_on_loading, each.spec, game, plan.resource_limits) for each in entrants}
     for entrant, fault in faults.items():
         if reason := fault.result():
             on_left_out(entrant.name, reason)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from plyground_ai.bots import ENGINE_VERSION
 from plyground_ai.spec import KINDS, BadBot, BotSpec, parse_bot
-from plyground_games.errors import harmless
+from plyground_games.errors import sanitize
 
 MAX_ENTRANTS = 1000
 MAX_SOURCE_BYTES = 32 * 1024 * 1024
@@ -65,9 +65,9 @@ def _entrants_in(text: str, base: Path) -> Iterator[Entrant]:
         files = [file for file in sorted(path.rglob("*.py")) if _is_bot(file, path)]
         if not files:
             raise BadBot(f"The folder {text} holds no Python file with a bot.")
-        yield from (Entrant(harmless(file.relative_to(path).as_posix()), _detected(file)) for file in files)
+        yield from (Entrant(sanitize(file.relative_to(path).as_posix()), _detected(file)) for file in files)
     elif path.suffix == ".py":
-        yield Entrant(harmless(path.name), _detected(path))
+        yield Entrant(sanitize(path.name), _detected(path))
     else:
         parse_bot(text)  # Says which kinds there are.
 

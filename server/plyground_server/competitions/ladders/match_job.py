@@ -10,7 +10,7 @@ from typing import TypeVar
 import psutil
 
 from plyground_ai.external.contestant import Contestant
-from plyground_ai.external.terms import Allowance, Answer, Forfeit
+from plyground_ai.external.terms import Answer, Forfeit, ResourceLimits
 from plyground_ai.spec import BotSpec
 from plyground_games import Game, Position, Seat
 from plyground_games.rules import SEATS, other
@@ -27,7 +27,7 @@ class _Kept(threading.local):
     """A Dask worker plays on several threads, and no two may share a bot's process."""
 
     def __init__(self) -> None:
-        self.contestants: OrderedDict[tuple[Entrant, Allowance], Contestant] = OrderedDict()
+        self.contestants: OrderedDict[tuple[Entrant, ResourceLimits], Contestant] = OrderedDict()
 
 
 _kept = _Kept()
@@ -43,14 +43,14 @@ class Slot:
 
 
 @dataclass(frozen=True, slots=True)
-class Bout:
+class MatchJob:
     ladder: str
     game: Game
     slot: Slot
     entrants: tuple[Entrant, Entrant]
     opening: tuple[int, ...]
     seed: int
-    allowance: Allowance
+    resource_limits: ResourceLimits
 
     def seed_of(self, seat: Seat) -> int:
         """Return a seed that depends on the slot, and so not on which worker plays it, or when."""
@@ -69,30 +69,30 @@ class Played:
     forfeit: Forfeit | None = None
 
 
-def play(bout: Bout) -> Played:
-    position, answers = bout.game.position(bout.opening), list[Answer]()
-    bots = {seat: _contestant(bout.entrants[seat - 1], bout.allowance) for seat in SEATS}
+def play(job: MatchJob) -> Played:
+    position, answers = job.game.position(job.opening), list[Answer]()
+    bots = {seat: _contestant(job.entrants[seat - 1], job.resource_limits) for seat in SEATS}
     at_fault: Seat = 1
     try:
         for at_fault in SEATS:
-            bots[at_fault].begin(bout.seed_of(at_fault))
+            bots[at_fault].begin(job.seed_of(at_fault))
         while not position.outcome:
             at_fault = position.turn
             answers.append(bots[at_fault].move(position))
             position = position.play(answers[-1].move)
     except Forfeit as forfeit:
-        return Played(bout.slot, position, Result(other(at_fault), forfeit.fault), answers, forfeit)
-    return Played(bout.slot, position, Result(position.outcome.winner, position.outcome.reason), answers)
+        return Played(job.slot, position, Result(other(at_fault), forfeit.fault), answers, forfeit)
+    return Played(job.slot, position, Result(position.outcome.winner, position.outcome.reason), answers)
 
 
-def fault_on_loading(spec: BotSpec, game: Game, allowance: Allowance) -> str | None:
+def fault_on_loading(spec: BotSpec, game: Game, resource_limits: ResourceLimits) -> str | None:
     """Return why a bot cannot even begin a match, if it cannot."""
     contestant = None
     try:
-        contestant = Contestant(spec.for_game(game), allowance)
+        contestant = Contestant(spec.for_game(game), resource_limits)
         contestant.begin()
         if not spec.is_outside:  # Its files are read by its first move.
-            Contestant(spec, Allowance(move_s=0.001)).move(game.position())
+            Contestant(spec, ResourceLimits(move_s=0.001)).move(game.position())
     except (Forfeit, ValueError) as error:
         return str(error)
     finally:
@@ -101,26 +101,28 @@ def fault_on_loading(spec: BotSpec, game: Game, allowance: Allowance) -> str | N
     return None
 
 
-def answer(entrant: Entrant, allowance: Allowance, position: Position, begins_match: bool) -> Answer:
+def answer(
+    entrant: Entrant, resource_limits: ResourceLimits, position: Position, begins_match: bool
+) -> Answer:
     """Return one move of a match that is refereed elsewhere, or raise Forfeit."""
-    contestant = _contestant(entrant, allowance)
+    contestant = _contestant(entrant, resource_limits)
     if begins_match or not contestant.is_ready:
         contestant.begin()
     return contestant.move(position)
 
 
-def humbly(work: Callable[..., T], *arguments: object) -> T:
+def at_low_priority(work: Callable[..., T], *arguments: object) -> T:
     """Work, in this worker and the bots that it starts, with only the processor time that nobody wants."""
     psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
     return work(*arguments)
 
 
-def _contestant(entrant: Entrant, allowance: Allowance) -> Contestant:
+def _contestant(entrant: Entrant, resource_limits: ResourceLimits) -> Contestant:
     if not entrant.spec.is_outside:
-        return Contestant(entrant.spec, allowance)
-    kept, key = _kept.contestants, (entrant, allowance)
+        return Contestant(entrant.spec, resource_limits)
+    kept, key = _kept.contestants, (entrant, resource_limits)
     if key not in kept:
-        kept[key] = Contestant(entrant.spec, allowance)
+        kept[key] = Contestant(entrant.spec, resource_limits)
     kept.move_to_end(key)
     while len(kept) > KEPT_PROCESSES:
         kept.popitem(last=False)[1].close()

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from plyground_server.store.ladders import Tally
+from plyground_server.store.ladders import SeatingTotals
 
 Pairing = tuple[str, str]
 
@@ -24,7 +24,7 @@ def swiss_rounds(bots: int) -> int:
     return min(bots - 1 + bots % 2, math.ceil(math.log2(bots)) + 2)
 
 
-def swiss(names: Sequence[str], so_far: Iterable[Tally]) -> list[Pairing]:
+def swiss(names: Sequence[str], so_far: Iterable[SeatingTotals]) -> list[Pairing]:
     """Pair neighbours in the standings who have met least. With an odd number, a low one sits out."""
     points, matches, met = Counter[str](), Counter[str](), Counter[frozenset[str]]()
     for tally in so_far:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from plyground_ai.external.terms import Allowance
+from plyground_ai.external.terms import ResourceLimits
 from plyground_games import BadInput, game_named
 from plyground_games.decoding import explained
 from plyground_games.formats.text import decoded
@@ -31,17 +31,17 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     pairs: Annotated[int, Meta(ge=1, le=100_000)] | None = None
     rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] = 0
-    move_time: Annotated[float, Meta(ge=0.001, le=3600)] = Allowance().move_s
-    bank: Annotated[float, Meta(ge=0, le=3600)] = Allowance().bank_s
-    memory: Annotated[int, Meta(ge=16, le=1024 * 1024)] = Allowance().memory_mib
+    move_time: Annotated[float, Meta(ge=0.001, le=3600)] = ResourceLimits().move_s
+    bank: Annotated[float, Meta(ge=0, le=3600)] = ResourceLimits().bank_s
+    memory: Annotated[int, Meta(ge=16, le=1024 * 1024)] = ResourceLimits().memory_mib
     anchor: str | None = None
     sprt: bool = False
     elo0: Elo = 0
     elo1: Elo = 30
 
     @property
-    def allowance(self) -> Allowance:
-        return Allowance(self.move_time, self.bank, self.memory)
+    def resource_limits(self) -> ResourceLimits:
+        return ResourceLimits(self.move_time, self.bank, self.memory)
 
     @property
     def pairs_wanted(self) -> int:

@@ -1,17 +1,17 @@
-"""A played bout as a stored match, which can be replayed like any other."""
+"""The result of a match job as a stored match, which can be replayed like any other."""
 
 from plyground_ai.bots import ENGINE_VERSION
 from plyground_games.rules import other
 from plyground_server.competitions.ladders.entrants import Entrant
-from plyground_server.competitions.ladders.match_job import Bout, Played
+from plyground_server.competitions.ladders.match_job import MatchJob, Played
 from plyground_server.ids import random_id
 from plyground_server.match.model import Bot, Match, Terms
 from plyground_server.protocol import Note
-from plyground_server.store.ladders import Counted, Remark
+from plyground_server.store.ladders import Remark, SlotResult
 
 
-def entry_of(bout: Bout, played: Played, now_ms: int) -> Counted:
-    set_plies = len(bout.opening)
+def entry_of(job: MatchJob, played: Played, now_ms: int) -> SlotResult:
+    set_plies = len(job.opening)
     notes = [
         Note(round(1000 * each.seconds), each.ply or None, each.capped, each.gamble)
         for each in played.answers
@@ -19,10 +19,10 @@ def entry_of(bout: Bout, played: Played, now_ms: int) -> Counted:
     match = Match(
         random_id(),
         played.end,
-        (bot_of(bout.entrants[0]), bot_of(bout.entrants[1])),
+        (bot_of(job.entrants[0]), bot_of(job.entrants[1])),
         created_ms=now_ms,
         updated_ms=now_ms,
-        terms=Terms(moves=bout.opening, ladder=bout.ladder),
+        terms=Terms(moves=job.opening, ladder=job.ladder),
         status="over",
         listed=True,
         notes=(*[Note(0)] * set_plies, *notes),
@@ -35,7 +35,7 @@ def entry_of(bout: Bout, played: Played, now_ms: int) -> Counted:
         if answer.printed or answer.score is not None
     ]
     if played.forfeit and played.result.winner:
-        loser = bout.entrants[other(played.result.winner) - 1].name
+        loser = job.entrants[other(played.result.winner) - 1].name
         text = f"{played.forfeit.printed}{loser} forfeits: {played.forfeit.reason}"
         remarks.append(Remark(len(played.end.moves) + 1, None, text))
     # The opening has an even number of plies in both games, but a third game's need not.
@@ -43,7 +43,7 @@ def entry_of(bout: Bout, played: Played, now_ms: int) -> Counted:
     seconds = sum(each.seconds for each in by_seat[0]), sum(each.seconds for each in by_seat[1])
     forfeit = played.forfeit.reason if played.forfeit else None
     capped = sum(each.capped for each in played.answers)
-    return Counted(
+    return SlotResult(
         played.slot.first,
         played.slot.second,
         played.slot.opening,

@@ -86,7 +86,9 @@ def report_on(connection: sa.Connection, scope: ladders.Scope, anchor: str | Non
     )
 
 
-def _crosstable(names: Sequence[str], tallies: Sequence[ladders.Tally]) -> dict[str, dict[str, list[int]]]:
+def _crosstable(
+    names: Sequence[str], tallies: Sequence[ladders.SeatingTotals]
+) -> dict[str, dict[str, list[int]]]:
     table: dict[str, dict[str, list[int]]] = {name: {} for name in names}
     for tally in tallies:
         table[tally.first].setdefault(tally.second, [0, 0, 0])[2 - tally.half_points] += tally.matches
@@ -94,7 +96,7 @@ def _crosstable(names: Sequence[str], tallies: Sequence[ladders.Tally]) -> dict[
     return table
 
 
-def _ms_per_move(tallies: Sequence[ladders.Tally]) -> dict[str, float]:
+def _ms_per_move(tallies: Sequence[ladders.SeatingTotals]) -> dict[str, float]:
     seconds: dict[str, float] = {}
     moves = Counter[str]()
     for tally in tallies:

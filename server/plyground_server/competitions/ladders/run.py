@@ -12,7 +12,7 @@ from plyground_ai.external.terms import GRACE_S
 from plyground_games import BadInput, game_named
 from plyground_server.competitions.ladders import pairings
 from plyground_server.competitions.ladders.entrants import Entrant
-from plyground_server.competitions.ladders.match_job import Bout, Played, Slot, play
+from plyground_server.competitions.ladders.match_job import MatchJob, Played, Slot, play
 from plyground_server.competitions.ladders.openings import openings
 from plyground_server.competitions.ladders.plan import Plan
 from plyground_server.competitions.ladders.record import entry_of
@@ -28,12 +28,12 @@ _AHEAD = 16
 
 
 class Run:
-    def __init__(self, plan: Plan, entrants: Sequence[Entrant], database: Database, crew: Executor) -> None:
+    def __init__(self, plan: Plan, entrants: Sequence[Entrant], database: Database, pool: Executor) -> None:
         self.plan, self.game = plan, game_named(plan.game)
         self.entrants = {entrant.name: entrant for entrant in entrants}
-        self._database, self._crew = database, crew
+        self._database, self._pool = database, pool
         self.rounds = (plan.rounds or pairings.swiss_rounds(len(entrants))) if plan.format == "swiss" else 1
-        self._openings = crew.submit(openings, self.game, plan.seed, self.rounds * plan.pairs_wanted).result()
+        self._openings = pool.submit(openings, self.game, plan.seed, self.rounds * plan.pairs_wanted).result()
         self.pairs = min(plan.pairs_wanted, len(self._openings) // self.rounds)
         if not self.pairs:
             raise BadInput(
@@ -63,26 +63,24 @@ class Run:
 
     def longest_match_s(self) -> float:
         """Return how long a match takes if both bots use all of their time."""
-        allowance = self.plan.allowance
+        resource_limits = self.plan.resource_limits
         banks = min(2, sum(entrant.spec.kind == "kaggle" for entrant in self.entrants.values()))
         return (self.game.max_plies - len(self._openings[0])) * (
-            allowance.move_s + GRACE_S
-        ) + banks * allowance.bank_s
+            resource_limits.move_s + GRACE_S
+        ) + banks * resource_limits.bank_s
 
     def play(self, workers: int, on_stored: Callable[[int], object]) -> None:
         """Play and store the remaining matches. A Swiss round is paired once the last is complete."""
         for number in range(self.rounds):
-            self._fill(map(self._bout, self._empty_slots(number)), workers * _AHEAD, on_stored)
+            self._fill(map(self._job, self._empty_slots(number)), workers * _AHEAD, on_stored)
 
-    def _fill(self, bouts: Iterator[Bout], ahead: int, on_stored: Callable[[int], object]) -> None:
-        running: dict[Future[Played], Bout] = {}
-        unsaved: list[ladders.Counted] = []
+    def _fill(self, jobs: Iterator[MatchJob], ahead: int, on_stored: Callable[[int], object]) -> None:
+        running: dict[Future[Played], MatchJob] = {}
+        unsaved: list[ladders.SlotResult] = []
         saved_at = time.monotonic()
         try:
             while not (self.sprt and self.sprt.decided):
-                running |= {
-                    self._crew.submit(play, bout): bout for bout in islice(bouts, ahead - len(running))
-                }
+                running |= {self._pool.submit(play, job): job for job in islice(jobs, ahead - len(running))}
                 if not running:
                     break
                 for future in wait(running, COMMIT_S, FIRST_COMPLETED).done:
@@ -95,7 +93,7 @@ class Run:
         finally:
             on_stored(self._store(unsaved))
 
-    def _store(self, entries: Sequence[ladders.Counted]) -> int:
+    def _store(self, entries: Sequence[ladders.SlotResult]) -> int:
         if entries:
             try:
                 with self._database.writing() as connection:
@@ -133,14 +131,14 @@ class Run:
                 if opening < self.pairs:
                     sprt.add(opening, first, half_points)
 
-    def _bout(self, slot: Slot) -> Bout:
+    def _job(self, slot: Slot) -> MatchJob:
         entrants = self.entrants[slot.first], self.entrants[slot.second]
-        return Bout(
+        return MatchJob(
             self.plan.title,
             self.game,
             slot,
             entrants,
             self._openings[slot.opening],
             self.plan.seed,
-            self.plan.allowance,
+            self.plan.resource_limits,
         )

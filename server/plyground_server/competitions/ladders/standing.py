@@ -22,7 +22,7 @@ from plyground_server.competitions.ladders import admission, match_job, record
 from plyground_server.competitions.ladders.entrants import Entrant, entrants_from
 from plyground_server.competitions.ladders.openings import openings
 from plyground_server.competitions.ladders.plan import Plan
-from plyground_server.competitions.ladders.worker_pool import Crew
+from plyground_server.competitions.ladders.worker_pool import WorkerPool
 from plyground_server.match import referee
 from plyground_server.match.events import Change, Created, Ended, Joined
 from plyground_server.match.model import Match, Person, Terms
@@ -48,23 +48,23 @@ class StandingLadder:
             raise BadInput("A standing ladder is a round robin, with no sequential test.")
         self._services, self._plan, self._game = services, plan, game_named(plan.game)
         self._entrants = entrants_from(plan.bots, base)
-        self._crew = Crew(1)
+        self._pool = WorkerPool(1)
         self._openings: list[tuple[int, ...]] = []
         self._benched_until_ms: dict[int, int] = {}
         self._news = asyncio.Event()
-        services.hall.reviewers.append(lambda room: self._news.set() if room.match.terms.ladder else None)
+        services.registry.listeners.append(lambda room: self._news.set() if room.match.terms.ladder else None)
 
     async def prepare(self) -> None:
         """Enter the operator's bots. One that has changed since the last start plays its matches again."""
         for entrant in list(self._entrants):
             if fault := await self._work(
-                match_job.fault_on_loading, entrant.spec, self._game, self._plan.allowance
+                match_job.fault_on_loading, entrant.spec, self._game, self._plan.resource_limits
             ):
                 log.warning("%s is left out of the ladder: %s", entrant.name, fault)
                 self._entrants.remove(entrant)
         names = [entrant.name for entrant in self._entrants]
         await self._services.store.write(admission.register, self._plan, self._entrants, names)
-        self._services.roster.ladder = self._plan.title
+        self._services.membership.ladder = self._plan.title
 
     async def run(self) -> None:
         self._openings = await self._work(openings, self._game, self._plan.seed, self._plan.pairs_wanted)
@@ -76,16 +76,16 @@ class StandingLadder:
                 await self._services.clock.sleep(IDLE_S)
 
     def close(self) -> None:
-        self._crew.shutdown()
+        self._pool.shutdown()
 
     @property
     def _is_ours(self) -> bool:
-        return self._services.roster.keeper_of(self._plan.title) == self._services.roster.name
+        return self._services.membership.node_playing(self._plan.title) == self._services.membership.name
 
     async def _play_a_pass(self) -> bool:
         """Play one pair for each pairing, so that none waits long. Return whether any had one left."""
         for room in [
-            room for room in self._services.hall.rooms if room.match.terms.ladder == self._plan.title
+            room for room in self._services.registry.rooms if room.match.terms.ladder == self._plan.title
         ]:
             await room.submit(referee.call_off)  # A restart, or the death of a node, cut it off.
         busy = False
@@ -99,15 +99,15 @@ class StandingLadder:
 
     def _rivals(self) -> list[Rival]:
         taken = {entrant.name for entrant in self._entrants}
-        elsewhere = {bot.id: bot for card in self._services.roster.cards for bot in card.bots}
-        connected = (elsewhere | self._services.audience.bots).values()
+        elsewhere = {bot.id: bot for status in self._services.membership.statuses for bot in status.bots}
+        connected = (elsewhere | self._services.subscriptions.bots).values()
         return [*self._entrants, *(bot for bot in connected if not bot.guest and bot.name not in taken)]
 
     def _is_ready(self, rival: Rival) -> bool:
         if isinstance(rival, Entrant):
             return True
         benched = self._benched_until_ms.get(rival.id, 0) > self._services.clock.now_ms()
-        return self._services.audience.is_online(rival.id) and not benched
+        return self._services.subscriptions.is_online(rival.id) and not benched
 
     async def _play_next(self, first: Rival, second: Rival) -> bool:
         """Play this seating's next empty slot. Return whether it had one."""
@@ -120,14 +120,14 @@ class StandingLadder:
             return False
         slot = match_job.Slot(first.name, second.name, number)
         if isinstance(first, Entrant) and isinstance(second, Entrant):
-            match = match_job.Bout(
+            match = match_job.MatchJob(
                 title,
                 self._game,
                 slot,
                 (first, second),
                 self._openings[number],
                 self._plan.seed,
-                self._plan.allowance,
+                self._plan.resource_limits,
             )
             entry = record.entry_of(
                 match, await self._work(match_job.play, match), self._services.clock.now_ms()
@@ -143,9 +143,9 @@ class StandingLadder:
         terms = Terms(
             clock, moves=self._openings[slot.opening], ladder=self._plan.title, opening=slot.opening
         )
-        hall = self._services.hall
-        opened = await hall.open(Created(self._game.name, 1, one, terms=terms), [Joined(2, two)], SERVER)
-        room = await hall.room(opened.id)
+        registry = self._services.registry
+        opened = await registry.open(Created(self._game.name, 1, one, terms=terms), [Joined(2, two)], SERVER)
+        room = await registry.room(opened.id)
         while not (match := room.match).finished:
             mover = (first, second)[match.position.turn - 1]
             if isinstance(mover, Entrant):
@@ -167,15 +167,15 @@ class StandingLadder:
         try:
             begins = asked.plies_played < 2
             outcome = await self._work(
-                match_job.answer, entrant, self._plan.allowance, asked.position, begins
+                match_job.answer, entrant, self._plan.resource_limits, asked.position, begins
             )
         except Forfeit as forfeit:
             outcome = forfeit
         with suppress(Refused):
-            await room.insist(partial(_answered, asked, outcome))
+            await room.submit_with_retry(partial(_answered, asked, outcome))
 
     async def _work(self, function: Callable[..., T], *arguments: Any) -> T:
-        return await asyncio.wrap_future(self._crew.submit(match_job.humbly, function, *arguments))
+        return await asyncio.wrap_future(self._pool.submit(match_job.at_low_priority, function, *arguments))
 
 
 def _answered(asked: Match, answer: Answer | Forfeit, match: Match, now_ms: int) -> Change:

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from plyground_ai.external.contestant import Contestant
-from plyground_ai.external.terms import Allowance, Forfeit
+from plyground_ai.external.terms import Forfeit, ResourceLimits
 from plyground_games import BadInput, Game, Position, format_moves
 from plyground_server.competitions.ladders.entrants import Entrant, imports_engine
 
@@ -17,7 +17,7 @@ PATIENCE_S = 4.0
 
 
 @dataclass(slots=True)
-class Checkup:
+class Validation:
     name: str
     kind: str
     fault: str | None = None
@@ -28,39 +28,41 @@ class Checkup:
     uses_solver: bool = False
 
 
-def check(entrant: Entrant, game: Game, allowance: Allowance) -> Checkup:
-    checkup = Checkup(entrant.name, entrant.spec.kind, uses_solver=imports_engine(entrant.spec))
+def check(entrant: Entrant, game: Game, resource_limits: ResourceLimits) -> Validation:
+    validation = Validation(entrant.name, entrant.spec.kind, uses_solver=imports_engine(entrant.spec))
     where, started = "on loading", time.monotonic()
     try:
-        with closing(Contestant(entrant.spec, allowance)) as bot:
+        with closing(Contestant(entrant.spec, resource_limits)) as bot:
             for position in _trials(game):
                 where = "on loading"
                 bot.begin()
                 where = f"in position {format_moves(position.moves)}"
                 answer = bot.move(position)
-                checkup.positions += 1
-                checkup.slowest_s = max(checkup.slowest_s, answer.seconds)
-                checkup.uses_solver |= bot.uses_engine
-                if time.monotonic() - started > PATIENCE_S and checkup.positions >= 2:
+                validation.positions += 1
+                validation.slowest_s = max(validation.slowest_s, answer.seconds)
+                validation.uses_solver |= bot.uses_engine
+                if time.monotonic() - started > PATIENCE_S and validation.positions >= 2:
                     break
     except (Forfeit, BadInput) as error:
-        checkup.fault = f"{where}: {error}"
-        checkup.printed = error.printed if isinstance(error, Forfeit) else ""
-    if checkup.slowest_s > 0.9 * allowance.move_s:
-        checkup.warnings.append(f"a move took {checkup.slowest_s:.2f} s, of {allowance.move_s:g} s allowed")
-    if checkup.uses_solver:
-        checkup.warnings.append("it imports plyground_ai, which holds our solver")
-    return checkup
+        validation.fault = f"{where}: {error}"
+        validation.printed = error.printed if isinstance(error, Forfeit) else ""
+    if validation.slowest_s > 0.9 * resource_limits.move_s:
+        validation.warnings.append(
+            f"a move took {validation.slowest_s:.2f} s, of {resource_limits.move_s:g} s allowed"
+        )
+    if validation.uses_solver:
+        validation.warnings.append("it imports plyground_ai, which holds our solver")
+    return validation
 
 
 def _trials(game: Game) -> Iterator[Position]:
     """Yield the start, then late and early positions in turn: full columns are what trips most bots."""
-    dice = random.Random(0)
+    rng = random.Random(0)
     yield game.position()
     for number in range(POSITIONS - 1):
         plies = game.max_plies - 1 - number if number % 2 == 0 else number
         position = game.position()
         while len(position.moves) < plies % game.max_plies:
             quiet = [after for after in map(position.play, position.legal) if not after.outcome]
-            position = dice.choice(quiet) if quiet else game.position()
+            position = rng.choice(quiet) if quiet else game.position()
         yield position

@@ -13,11 +13,11 @@ T = TypeVar("T")
 ATTEMPTS = 3
 
 
-class Crew(Executor):
+class WorkerPool(Executor):
     """Unlike a ProcessPoolExecutor, it outlives the death of a worker, and can stop at once."""
 
     def __init__(self, size: int) -> None:
-        self._threads = ThreadPoolExecutor(size, "crew")
+        self._threads = ThreadPoolExecutor(size, "pool")
         self._workers: dict[int, Worker] = {}
         self._hiring = threading.Lock()
         self._closed = False
