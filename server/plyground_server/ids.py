@@ -1,4 +1,4 @@
-"""What new things are stamped with: an id that cannot be guessed, and the time."""
+"""Random ids, and timestamps for commands that run without a server."""
 
 import secrets
 import time

@@ -1,4 +1,4 @@
-"""What the server does each second unasked: its heartbeat, late pairings, and the operator's edits."""
+"""Periodic work, once a second: the heartbeat, pairing waiting seeks, and applying the operator's edits."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -31,7 +31,7 @@ class Maintenance:
         services.quotas.forget_the_idle()
         await services.catch_up()
         await services.pairing.sweep()
-        await self._call_off_unkept()
+        await self._abort_orphaned_ladder_matches()
         for account in await services.store.read(players.edited_after, self._last_edit):
             if account.edit not in services.own_edits:
                 await self._carry_out(account)
@@ -60,7 +60,7 @@ class Maintenance:
             # Only a clock needs the heartbeat, so an idle server leaves its disk alone.
             await services.store.write(heartbeat.beat, services.membership.name, services.clock.now_ms())
 
-    async def _call_off_unkept(self) -> None:
+    async def _abort_orphaned_ladder_matches(self) -> None:
         """Abort the matches of a standing ladder that no node plays any more. Their slots stay empty."""
         membership = self._services.membership
         for room in [room for room in self._services.registry.rooms if room.match.terms.ladder]:

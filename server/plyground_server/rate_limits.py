@@ -1,4 +1,4 @@
-"""Two ways of holding many keys to one limit: a rate, and a number at once."""
+"""Limits for each key, such as a player or an address: a rate, and a count of things held at once."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable

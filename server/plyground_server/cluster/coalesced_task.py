@@ -1,4 +1,4 @@
-"""Work that many ask for and one run can serve."""
+"""A background task whose pending requests are all served by one run."""
 
 import asyncio
 import logging
@@ -37,7 +37,7 @@ class CoalescedTask:
                 except Unavailable:
                     pass  # Maintenance asks again within a second.
                 except Exception:
-                    log.exception("A chore failed, and will be tried again.")
+                    log.exception("A coalesced task failed, and will be tried again.")
                 finally:
                     done.set()
                 await asyncio.sleep(min(_LONGEST_REST_S, self._rest * (time.monotonic() - started)))

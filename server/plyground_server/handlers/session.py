@@ -69,7 +69,7 @@ class Session:
         await self._services.quotas.take_turns(self.person.id if self.person else self._peer.address)
 
     def _admitted(self, message: bytes) -> Command:
-        """Count a message against the rates. A neighbour who floods from the same address stops no move."""
+        """Count a message against the rate limits. Moves skip the address's, which others can use up."""
         quotas, address = self._services.quotas, self._peer.address
         if self.person:
             quotas.player_messages.take(self.person.id)

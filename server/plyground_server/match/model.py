@@ -29,7 +29,7 @@ class Bot(Struct, frozen=True, tag="bot"):
 
 
 class Outsider(Struct, frozen=True, tag="outsider"):
-    """A player of an imported match. Whatever their name, they are nobody who plays here."""
+    """A player of an imported match. They are not linked to any player of this server."""
 
     player: Player
 
@@ -114,7 +114,7 @@ class Match(Struct, frozen=True):
 
     @property
     def concerned(self) -> list[Person]:
-        """Those who hear of this match unasked: its people, and anyone whom it challenges."""
+        """Those who get its states without watching: its people, and anyone whom it challenges."""
         challenged = self.terms.challenged
         return [*self.people, challenged] if challenged and None in self.players else self.people
 

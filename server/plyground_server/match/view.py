@@ -23,7 +23,7 @@ def state_of(match: Match, now_ms: int) -> State:
         position.turn if playing else None,
         position.legal if playing else (),
         match.result,
-        notes=tuple(map(_discreet, match.notes)) if may_gamble else match.notes,
+        notes=tuple(map(_without_gamble, match.notes)) if may_gamble else match.notes,
         line=position.outcome.line if position.outcome else (),
         created_ms=match.created_ms,
         updated_ms=match.updated_ms,
@@ -68,6 +68,6 @@ def _declined(match: Match) -> dict[str, tuple[Seat, ...]]:
     return {offer.kind: tuple(each.seat for each in barred if each.kind == offer.kind) for offer in barred}
 
 
-def _discreet(note: Note) -> Note:
-    """A trap is no trap to someone who is told of it."""
+def _without_gamble(note: Note) -> Note:
+    """Hide the bot's gambles while the match is live, so that its opponent gets no hint."""
     return replace(note, gamble=False) if note.gamble else note

@@ -1,1 +1,1 @@
-"""Matches in play: their rooms, their subscriptions, and the bots whose turn it is."""
+"""Live matches: rooms, subscriptions, presence, timers, the lobby, and the bots' turns."""

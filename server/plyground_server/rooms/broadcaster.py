@@ -1,4 +1,4 @@
-"""Telling many clients the same thing."""
+"""Broadcasting one message to many clients."""
 
 import asyncio
 from collections import deque
@@ -13,7 +13,7 @@ _BACKLOG = 64
 
 
 class Broadcaster:
-    """Tells a crowd in slices, between which other matches' moves get their turn."""
+    """Sends to a large group in batches, and yields to the event loop between them."""
 
     def __init__(self) -> None:
         self._waiting: dict[str, deque[tuple[bytes, list[Peer]]]] = {}

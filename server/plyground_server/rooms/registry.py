@@ -1,4 +1,4 @@
-"""All the rooms: opening them, finding them, and closing them when their match ends."""
+"""The registry of rooms: opening them, finding them, and closing them when their match ends."""
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
@@ -103,7 +103,7 @@ class RoomRegistry:
             room.sync(match)
 
     async def room(self, match_id: str, *, fresh: bool = False) -> Room:
-        """Return a match's room. A finished match gets a passing one: the database settles any race.
+        """Return a match's room. A finished match gets a temporary room: the database settles races.
 
         With `fresh`, it is also as new as any other node has made it.
         """
@@ -115,7 +115,7 @@ class RoomRegistry:
         return room if room and room.match.version >= match.version else Room(match, self)
 
     def sync(self, stored: Match, sender: Peer | None = None) -> Room:
-        """Take in a match from the database, and announce it unless its room knows it already."""
+        """Adopt a match from the database, and announce it unless its room has that version already."""
         if room := self._rooms.get(stored.id):
             room.sync(stored, sender)
         else:

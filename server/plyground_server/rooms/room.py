@@ -83,7 +83,7 @@ class Room:
                         raise
 
     async def submit_with_retry(self, decide: Decision) -> None:
-        """Submit for the server itself, and again for as long as the database fails."""
+        """Submit one of the server's own decisions, and retry for as long as the database fails."""
         while True:
             with suppress(Unavailable):
                 await self.submit(decide)
@@ -91,7 +91,7 @@ class Room:
             await self._host.clock.sleep(RETRY_S)
 
     def sync(self, stored: Match, sender: Peer | None = None) -> None:
-        """Take in what the database holds, and announce it if it is news."""
+        """Adopt a stored version of the match, and announce it if it is newer."""
         if stored.version > self.match.version:
             before, self.match = self.match, stored
             self._host.changed(self, sender, before)

@@ -120,7 +120,7 @@ ratings = sa.Table(
     sa.Index("ratings_by_game", "game", "rating"),
 )
 
-# When each node was last known to be up. `card` is its NodeStatus as JSON, and `edition` rises whenever that changes.
+# When each node was last up. `card` is its NodeStatus as JSON, and `edition` rises whenever that changes.
 heartbeats = sa.Table(
     "heartbeats",
     metadata,

@@ -1,4 +1,4 @@
-"""A connection that cannot cost more than its share, even before or beside its messages."""
+"""One TCP connection: limits on connections and control frames, keep-alive pings, and lag."""
 
 import asyncio
 import os

@@ -1,4 +1,4 @@
-"""HTTP, on the same port as the WebSocket: the page, the JSON routes, and the door to the socket."""
+"""HTTP, on the same port as the WebSocket: the page, the JSON routes, and the WebSocket upgrade."""
 
 import asyncio
 import re

@@ -1,4 +1,4 @@
-"""Whose limits a connection counts against."""
+"""A client's real address, also behind trusted proxies."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ Proxies = Sequence[IPv4Network | IPv6Network]
 
 
 def client_address(peer: str, forwarded_for: Sequence[str], proxies: Proxies) -> str:
-    """Return the nearest address that is not one of our proxies. What lies beyond it, anyone could write.
+    """Return the nearest address that is not one of our proxies. Earlier hops could be forged.
 
     One IPv6 customer has a whole /64, so that counts as one address.
     """

@@ -71,7 +71,7 @@ async def handle_connection(services: Services, connection: ServerConnection) ->
 
 
 async def _turn_away(services: Services, connection: Connection, refusal: Refused) -> None:
-    """Not with an HTTP status, which a browser would hide from its page."""
+    """Refuse a connection with a message. A browser would hide an HTTP status from the page."""
     services.metrics.refusals[refusal.code] += 1
     with suppress(ConnectionClosed):
         await connection.send(msgspec.json.encode(Error(refusal.code, refusal.message)), text=True)

@@ -1,4 +1,4 @@
-"""Whose job runs next."""
+"""The workers' job queue, shared fairly between owners."""
 
 from collections import deque
 from collections.abc import Hashable

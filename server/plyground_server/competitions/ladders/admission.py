@@ -1,4 +1,4 @@
-"""Before a ladder plays: who can take part, and whether this is the ladder that was begun."""
+"""Before a ladder plays: leave out bots that fail to load, and check its settings against the stored ones."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor

@@ -1,4 +1,4 @@
-"""Who plays in a ladder: a bot, the name that it goes by, and a fingerprint of all that it is."""
+"""Who plays in a ladder: a bot, the name that it goes by, and a hash of its settings and files."""
 
 import ast
 import hashlib

@@ -112,7 +112,7 @@ def answer(
 
 
 def at_low_priority(work: Callable[..., T], *arguments: object) -> T:
-    """Work, in this worker and the bots that it starts, with only the processor time that nobody wants."""
+    """Call a function at the lowest CPU priority, which the bots that it starts inherit."""
     psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
     return work(*arguments)
 

@@ -1,4 +1,4 @@
-"""Who meets whom."""
+"""Pairing formats: round robin, gauntlet and Swiss."""
 
 import math
 from collections import Counter

@@ -1,4 +1,4 @@
-"""What a ladder is to be, from the command line or a TOML file."""
+"""A ladder's settings, from the command line or a TOML file."""
 
 import hashlib
 import re
@@ -120,6 +120,6 @@ def _without_clutter(text: str) -> str:
 
 
 def _is_title(line: str) -> bool:
-    """A line that begins with a setting's name is rather a setting that lacks its equals sign."""
+    """A line that begins with a setting's name is no title, but a setting without its equals sign."""
     word = re.split(r"[\s:]", line.strip().lower().replace("_", "-"))[0]
     return word not in Plan.__struct_encode_fields__

@@ -23,7 +23,7 @@ from plyground_server.store.access.database import Database
 
 # Matches that end within this time of each other share a commit.
 COMMIT_S = 0.3
-# Bouts handed out for each worker, so that none idles during a commit.
+# Jobs handed out for each worker, so that none idles during a commit.
 _AHEAD = 16
 
 

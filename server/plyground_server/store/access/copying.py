@@ -84,7 +84,7 @@ def _snapshot(database: Database) -> Iterator[sa.Connection]:
     with database.reader.connect() as connection:
         if database.backend.shared:
             connection.execution_options(isolation_level="REPEATABLE READ")
-            postgres.be_patient(connection)
+            postgres.lift_timeouts(connection)
         yield connection
 
 

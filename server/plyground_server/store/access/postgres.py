@@ -58,7 +58,7 @@ class PostgresDatabase:
     @contextmanager
     def migrating(self) -> Iterator[sa.Connection]:
         with self.writer.begin() as connection:
-            be_patient(connection)
+            lift_timeouts(connection)
             sql.lock(connection, ["migrations"])
             yield connection
 
@@ -67,7 +67,7 @@ class PostgresDatabase:
         self.writer.dispose()
 
 
-def be_patient(connection: sa.Connection) -> None:
+def lift_timeouts(connection: sa.Connection) -> None:
     """Lift the time limits for one long transaction."""
     connection.exec_driver_sql(
         "SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
