@@ -189,4 +189,4 @@ async def test_whatever_the_ending_nothing_is_left_behind(server, visit, clock):
         for name, value in vars(part).items()
         if hasattr(value, "__len__") and len(value)
     }
-    assert list(held) == ["listeners", "status_listeners", "_last_encoded", "listeners"]
+    assert list(held) == ["listeners", "status_listeners", "_last_encoded"]
