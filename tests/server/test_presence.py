@@ -108,3 +108,14 @@ async def test_a_seek_is_paired_only_while_it_is_watched(clock, ann, bob):
         "next": seek["match"],
         "cause": {"reason": "paired", "seat": None},
     }.items()
+
+
+async def test_an_open_challenge_is_hidden_while_its_creator_is_at_another_match(ann, bob):
+    async def on_offer():
+        return len((await bob.ask("lobby", follow=False))["invitations"])
+
+    await ann.ask("create", game="tic-tac-toe", public=True)
+    await watch(ann, state := await pair(ann, bob))
+    assert await on_offer() == 0
+    await bob.ask("resign", match=state["match"])
+    assert await on_offer() == 1

@@ -81,3 +81,16 @@ async def test_an_offer_of_a_rematch_outlasts_a_reload_of_another_page(server, b
     await page.reload()
     await press(page, "Accept")
     await shows(page, "Your turn")
+
+
+async def test_someone_who_comes_back_is_told_how_their_match_ended(server, browse, ann, bob):
+    state = await play(await pair(ann, bob), ann, bob, "44")
+    page = await browse(server.url)
+    await sign_in(page, server, ann, f"match/{state['match']}")
+    await shows(page, "Your turn")
+    await page.goto("about:blank")
+    await bob.ask("resign", match=state["match"])
+    await page.goto(server.url)
+    await expect(page.locator("#toasts")).to_contain_text(
+        "While you were away: You win. \u2068bob\u2069 resigned."
+    )

@@ -168,7 +168,7 @@ async def test_offers_keep_the_focus_safe_and_a_rematch_finds_a_player_elsewhere
     await shows(page, "You have offered a draw")
     await page.keyboard.press("Enter")
     assert "offers" not in await bob.ask("draw", match=state["match"], accept=False)
-    await expect(page.locator("#toasts")).to_contain_text("Your offer of a draw is off.")
+    await expect(page.locator("#toasts")).to_contain_text("bob\u2069 declined the draw.")
 
     await bob.ask("resign", match=state["match"])
     await press(page, "Rematch")

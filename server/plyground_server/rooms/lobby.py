@@ -44,9 +44,7 @@ class LobbyFeed:
     def now(self) -> Lobby:
         """Return the lobby. It leaves out an invitation whose creator is not there to play it."""
         listed = [room.match for room in self._registry.rooms if room.match.listed]
-        waiting = [
-            each for each in listed if each.status == "waiting" and self._subscriptions.is_ready_for(each)
-        ]
+        waiting = [each for each in listed if each.status == "waiting" and self._is_on_offer(each)]
         playing = [each for each in listed if each.status == "playing"]
         active = heapq.nlargest(MAX_LIVE, playing, key=lambda match: match.updated_ms)
         active.sort(key=lambda match: match.created_ms)  # So that boards do not jump about with each move.
@@ -56,6 +54,18 @@ class LobbyFeed:
             tuple(state_of(match, now_ms) for match in active),
             self._subscriptions.online,
         )
+
+    def _is_on_offer(self, invitation: Match) -> bool:
+        """A page shows one match at a time, so its invitations rest while it plays a person or a clock."""
+        creator = invitation.people[0].id
+        others = (room.match for room in self._registry.rooms_of(creator)) if invitation.terms.waits else ()
+        pressing = (
+            each
+            for each in others
+            if each.status == "playing" and (each.terms.clock or len(each.people) == 2)
+        )
+        is_busy = any(self._subscriptions.attention(creator, each.id) for each in pressing)
+        return not is_busy and self._subscriptions.is_ready_for(invitation)
 
     def _send(self) -> None:
         self._due = None

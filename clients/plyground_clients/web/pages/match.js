@@ -27,6 +27,8 @@ import { copyLinkButton, sharePanel } from "../parts/share.js";
 
 const TICK_MS = 100;
 const LOW_MS = 10_000;
+// In the first seconds of 30, the server may yet find a player missing and wait for longer.
+const FIRST_MOVE_SHOWN_S = 27;
 /** @type {Seat[]} */
 const SEATS = [1, 2];
 
@@ -209,8 +211,7 @@ class MatchView {
     }
     const nothingElse = seat && !gained && state.status === before.status && !state.next;
     for (const [kind, offerer] of nothingElse ? Object.entries(before.offers ?? {}) : []) {
-      const whose = offerer === seat ? "Your" : `${nameAt(state, offerer)}'s`;
-      if (!(kind in (state.offers ?? {}))) toast(`${whose} offer of a ${kind} is off.`);
+      if (!(kind in (state.offers ?? {}))) toast(offerEndedText(state, kind, offerer, seat));
     }
     if (said.some(Boolean)) announce(said.filter(Boolean).join(" "));
     if (state.status !== before.status)
@@ -246,7 +247,18 @@ function firstMoveText(state, seat, elapsedMs) {
     const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
     return `Waiting up to ${time} for ${missing.join(" and ")} to come to the board. No clock runs meanwhile.`;
   }
+  if (left > FIRST_MOVE_SHOWN_S) return "";
   return `${state.turn === seat ? "You have" : `${nameAt(state, state.turn)} has`} ${left} s to make the first move.`;
+}
+
+/** @param {State} state @param {string} kind @param {Seat} offerer @param {Seat | null} seat */
+function offerEndedText(state, kind, offerer, seat) {
+  const whose = offerer === seat ? "Your" : `${nameAt(state, offerer)}'s`;
+  // It was the opponent's doing, unless this state answers us or the visitor is at another window.
+  if (state.id || !document.hasFocus()) return `${whose} offer of a ${kind} is off.`;
+  return offerer === seat
+    ? `${nameAt(state, otherSeat(offerer))} declined the ${kind}.`
+    : `${nameAt(state, offerer)} withdrew the offer of a ${kind}.`;
 }
 
 /** @param {State} state @param {number} claimInMs */

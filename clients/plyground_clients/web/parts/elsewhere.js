@@ -21,7 +21,7 @@ export function followOwnMatches(signal) {
   connection.on("own", ({ state, before }) => hear(state, before), signal);
   connection.on("identity", () => rematches.clear(), signal);
   // The server says nothing of finished matches to someone who has just connected, so we ask.
-  connection.on("sync", askAboutRematch, signal);
+  connection.on("connected", catchUp, signal);
   // So that the end of a page can be scrolled clear of them.
   const standing = byId("standing");
   new ResizeObserver(() => (document.body.style.paddingBottom = `${standing.offsetHeight}px`)).observe(
@@ -37,7 +37,9 @@ export function showOwnMatches() {
   const requests = elsewhere.filter(isRequest).slice(0, isBusy ? 0 : MOST_REQUESTS);
   redraw(byId("requests"), requests.map((state) => state.match).join(), () => requests.map(request));
   // A search holds only while its page is open, so there is no going back to one.
-  const live = elsewhere.filter((state) => !isRequest(state) && !state.seeking);
+  const live = elsewhere.filter(
+    (state) => !isRequest(state) && !state.seeking && (!isBusy || state.status === "playing"),
+  );
   const [first] = live.sort((a, b) => urgency(b) - urgency(a) || b.created_ms - a.created_ms);
   const text = first && wayBackText(first);
   redraw(byId("way-back"), `${first?.match} ${text} ${live.length}`, () => [
@@ -45,10 +47,17 @@ export function showOwnMatches() {
   ]);
 }
 
-async function askAboutRematch() {
-  const match = recall("rematch");
-  const state = match && (await api(`matches/${match}`).catch(() => remember("rematch", "")));
-  if (state) noteRematch(state);
+/** Ask after the last offer of a rematch, and the last match that the visitor was playing. */
+async function catchUp() {
+  /** @param {string} key @returns {Promise<State | null>} */
+  const recalled = async (key) => (recall(key) ? api(`matches/${recall(key)}`).catch(() => null) : null);
+  const [offered, played] = await Promise.all([recalled("rematch"), recalled("playing")]);
+  if (offered) noteRematch(offered);
+  else remember("rematch", "");
+  if (played?.status === "playing" || (played && played.match !== recall("playing"))) return;
+  remember("playing", "");
+  const seat = played && connection.seatIn(played);
+  if (played && seat && !isShown(played)) toast(`While you were away: ${summary(played, seat)}`, 12_000);
 }
 
 /** @param {State} state */
@@ -68,6 +77,9 @@ const isShown = (state) => route().path === `match/${state.match}`;
 function hear(state, before) {
   const seat = connection.seatIn(state);
   noteRematch(state);
+  // A match that is merely missing after a reconnect has no real version, and `catchUp` asks how it ended.
+  if (seat && state.status === "playing") remember("playing", state.match);
+  else if (state.match === recall("playing") && state.version < Infinity) remember("playing", "");
   // A state with an id answers something that this tab has asked, so it is no news.
   if (!seat || isShown(state) || state.id) return;
   if (before?.status === "waiting" && connection.seatIn(before) && state.status === "playing") {
