@@ -1,21 +1,50 @@
-"""Puts the server together, and takes it apart in the reverse order."""
+"""Puts the server together, and takes it apart in the reverse order. Only this module knows every part."""
 
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from dataclasses import dataclass
+from functools import partial
 
+from plyground_server.cluster.cluster import Cluster
+from plyground_server.cluster.shared import SharedCluster
 from plyground_server.competitions.ladders.plan import plan_from, read_toml
+from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.competitions.ladders.standing import StandingLadder
+from plyground_server.handlers.actions import Actions
+from plyground_server.handlers.following import Following
+from plyground_server.handlers.identity import Identities
+from plyground_server.handlers.queries import Queries
+from plyground_server.handlers.session import Session
+from plyground_server.ids import random_id
 from plyground_server.maintenance import Maintenance
-from plyground_server.mqtt.bridge import bridged
+from plyground_server.metrics import Metrics
+from plyground_server.mqtt.bridge import bridged, broker_for
+from plyground_server.mqtt.broker import Broker
+from plyground_server.mqtt.devices import Device, Devices
+from plyground_server.mqtt.feed import Feed
+from plyground_server.rooms.bot_turns import BotTurns
 from plyground_server.rooms.clock import Clock
-from plyground_server.services import Services
+from plyground_server.rooms.lobby import LobbyFeed
+from plyground_server.rooms.membership import Membership
+from plyground_server.rooms.pairing import Pairing
+from plyground_server.rooms.presence import PresenceTracker
+from plyground_server.rooms.quotas import Quotas
+from plyground_server.rooms.registry import RoomRegistry
+from plyground_server.rooms.subscriptions import Subscriptions
+from plyground_server.rooms.tasks import Tasks
+from plyground_server.rooms.timers import Timers
 from plyground_server.settings import Settings
+from plyground_server.store import heartbeat
 from plyground_server.store.access.database import Database
-from plyground_server.store.access.gateway import Store
+from plyground_server.store.access.gateway import Store, Unavailable
 from plyground_server.web import address
+from plyground_server.web.api import Api
+from plyground_server.web.health import Health
+from plyground_server.web.http import Http
 from plyground_server.web.server import serving
+from plyground_server.web.sockets import Sockets
+from plyground_server.workers.background import Background
 from plyground_server.workers.pool import Pool
 
 log = logging.getLogger("plyground.server")
@@ -25,13 +54,14 @@ log = logging.getLogger("plyground.server")
 class Running:
     url: str
     shared_urls: list[str]
-    services: Services
+    settings: Settings
+    registry: RoomRegistry
+    quotas: Quotas
 
 
 @asynccontextmanager
 async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterator[Running]:
     """Run a server for the length of the block. Raises BadInput if the port or database is unusable."""
-    clock = clock or Clock()
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(address.listen(settings.host, settings.port))
         host, port = listener.getsockname()[:2]
@@ -44,39 +74,118 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         stack.push_async_callback(pool.close)
         await pool.start()
 
-        services = Services(settings, clock, store, pool)
-        # The broker is joined last, when we know the other nodes, but left only after our farewells.
-        farewells = await stack.enter_async_context(AsyncExitStack())
-        stack.push_async_callback(services.close)
-        ladder = await _standing_ladder(services, stack)
-        await _resume(services)
-        if settings.mqtt:
-            await farewells.enter_async_context(bridged(services, settings.mqtt))
-        elif services.cluster:
-            log.warning("Without --mqtt, news from another node takes up to a second.")
-        if ladder:
-            stack.callback(services.tasks.keep_going(ladder.run).cancel)
+        parts = _Parts(settings, clock or Clock(), store, pool)
+        await parts.start(stack)
 
         scheme = "https" if settings.tls else "http"
         shared_urls = address.shared_urls(scheme, host, port)
-        await stack.enter_async_context(serving(services, listener, shared_urls))
-        yield Running(address.url(scheme, host, port), shared_urls, services)
+        api = Api(store, parts.clock, parts.scoreboard)
+        http = Http(settings, api, Health(parts.registry), parts.quotas, parts.metrics, shared_urls)
+        sockets = Sockets(settings, parts.new_session, parts.quotas, parts.metrics.refusals)
+        await stack.enter_async_context(serving(settings, listener, http, sockets, parts.tasks))
+        yield Running(address.url(scheme, host, port), shared_urls, settings, parts.registry, parts.quotas)
 
 
-async def _standing_ladder(services: Services, stack: AsyncExitStack) -> StandingLadder | None:
-    if (file := services.settings.ladder_file) is None:
-        return None
-    plan = plan_from({"name": file.stem, "bots": []} | read_toml(file))
-    ladder = stack.enter_context(closing(StandingLadder(services, plan, file.parent)))
-    await ladder.prepare()
-    return ladder
+class _Parts:
+    """Everything behind the ways in. Each part is handed the others that it needs, and never this."""
 
+    def __init__(self, settings: Settings, clock: Clock, store: Store, pool: Pool) -> None:
+        self.settings, self.clock, self.store, limits = settings, clock, store, settings.limits
+        self.tasks = tasks = Tasks()
+        self.membership = membership = Membership(random_id(8) if store.shared else "", clock.now_ms())
+        self.subscriptions = subscriptions = Subscriptions()
+        self.registry = registry = RoomRegistry(store, clock, membership, subscriptions)
+        self.presence = presence = PresenceTracker(clock, subscriptions, registry, tasks)
+        self.lobby = lobby = LobbyFeed(clock, subscriptions, registry)
+        self.pairing = Pairing(subscriptions, registry)
+        self.timers = Timers(clock, membership, tasks, settings)
+        self.bots = BotTurns(pool, clock, membership, tasks, settings)
+        self.background = Background(pool, limits)
+        self.quotas = quotas = Quotas(clock, limits)
+        self.metrics = Metrics(registry, subscriptions, quotas, self.background)
+        self.scoreboard = Scoreboard(store)
+        self.cluster = cluster = (
+            SharedCluster(registry, subscriptions, presence, lobby, tasks)
+            if store.shared
+            else Cluster(registry)
+        )
+        self.new_session = partial(
+            Session,
+            identities=Identities(store, clock, cluster, quotas),
+            actions=Actions(registry, subscriptions, presence, self.pairing, cluster, quotas, limits),
+            queries=Queries(registry, self.background, settings.models),
+            following=Following(registry, subscriptions, presence, lobby, cluster, tasks, limits),
+            quotas=quotas,
+            limits=limits,
+            refusals=self.metrics.refusals,
+        )
 
-async def _resume(services: Services) -> None:
-    """Before anyone connects: reopen the matches, and carry out what the operator changed meanwhile."""
-    if services.cluster:
-        await services.cluster.join()
-    await services.registry.resume()
-    maintenance = Maintenance(services)
-    await maintenance.once()
-    maintenance.start()
+    def _listen(self, optional: Sequence[StandingLadder | Feed | None]) -> None:
+        """Say what follows a move, or any other change to a match, once it is committed and announced."""
+        self.registry.listeners = [
+            self.bots.on_change,
+            self.timers.on_change,
+            self.presence.check_first_move,
+            self.lobby.touch,
+            self.cluster.on_change,
+            *(part.on_change for part in optional if part),
+        ]
+        self.registry.status_listeners = [
+            self.presence.on_change,
+            self.pairing.on_change,
+            self.quotas.on_change,
+        ]
+        self.registry.on_recovery = self.presence.forgive
+        self.presence.listeners = [self.lobby.touch, self.cluster.on_presence]
+
+    async def start(self, stack: AsyncExitStack) -> None:
+        # The broker is joined last, when we know the other nodes, but left only after our farewells.
+        farewells = await stack.enter_async_context(AsyncExitStack())
+        stack.push_async_callback(self._stop)
+        ladder = await self._standing_ladder(stack)
+        broker = broker_for(self.settings.mqtt, self.membership.name) if self.settings.mqtt else None
+        feed = Feed(self.registry, self.scoreboard, self.tasks, broker) if broker else None
+        self._listen([ladder, feed])
+        await self._resume()
+        if broker and feed:
+            self.metrics.broker_connected = lambda: broker.connected
+            await farewells.enter_async_context(bridged(broker, feed, self._devices(broker), self.cluster))
+        elif self.store.shared:
+            log.warning("Without --mqtt, news from another node takes up to a second.")
+        if ladder:
+            stack.callback(self.tasks.keep_going(ladder.run).cancel)
+
+    async def _standing_ladder(self, stack: AsyncExitStack) -> StandingLadder | None:
+        if (file := self.settings.ladder_file) is None:
+            return None
+        plan = plan_from({"name": file.stem, "bots": []} | read_toml(file))
+        ladder = StandingLadder(self.registry, self.subscriptions, plan, file.parent)
+        await stack.enter_context(closing(ladder)).prepare()
+        return ladder
+
+    def _devices(self, broker: Broker) -> Devices | None:
+        if not self.settings.mqtt_play:
+            return None
+        new_device = partial(
+            Device, broker=broker, new_session=self.new_session, clock=self.clock, limits=self.settings.limits
+        )
+        return Devices(new_device, self.membership, self.cluster.devices, self.quotas, self.tasks)
+
+    async def _resume(self) -> None:
+        """Before anyone connects: reopen the matches, and carry out what the operator changed meanwhile."""
+        await self.cluster.join()
+        await self.registry.resume()
+        maintenance = Maintenance(
+            self.registry, self.subscriptions, self.pairing, self.cluster, self.quotas, self.tasks
+        )
+        await maintenance.once()
+        maintenance.start()
+
+    async def _stop(self) -> None:
+        await self.tasks.close()
+        await self.background.close()
+        self.timers.close()
+        with suppress(Unavailable):
+            if not self.store.interrupted:  # The refund of the downtime begins here.
+                await self.store.write(heartbeat.beat, self.membership.name, self.clock.now_ms())
+                await self.cluster.retire()

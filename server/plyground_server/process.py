@@ -43,9 +43,9 @@ async def _serve(
             loop.add_signal_handler(signal.SIGHUP, on_hangup)
     async with running(settings) as server:
         on_ready(server)
-        log.info("Serving %s, with %d live matches.", server.url, len(list(server.services.registry.rooms)))
+        log.info("Serving %s, with %d live matches.", server.url, len(list(server.registry.rooms)))
         try:
-            await garbage.collect_for_ever(lambda: server.services.quotas.connections[None])
+            await garbage.collect_for_ever(lambda: server.quotas.connections[None])
         finally:
             log.info("Stopping.")
 

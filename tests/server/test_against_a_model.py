@@ -167,9 +167,7 @@ class Table(RuleBasedStateMachine):
             self.model.wait()
             self.run(self.site.clock.advance(WAIT_S))
         if self.model.status != "playing":
-            self.run(
-                eventually(lambda: not self.site.server.services.registry.live_room(self.state["match"]))
-            )
+            self.run(eventually(lambda: not self.site.server.registry.live_room(self.state["match"])))
 
     @rule()
     def restart_after_an_hour(self):

@@ -54,7 +54,7 @@ async def test_a_clock_runs_out_with_nobody_connected(server, clock, ann, bob, u
     ann.drop()
     bob.drop()
     await clock.advance(60.5)
-    await eventually(lambda: not server.services.registry.live_room(under_way["match"]))
+    await eventually(lambda: not server.registry.live_room(under_way["match"]))
     _, state = await get(f"{server.url}/api/matches/{under_way['match']}")
     assert (state["result"], state["clock"]["remaining_ms"]) == ({"winner": 2, "reason": "time"}, [0, 60_000])
 
@@ -163,7 +163,7 @@ async def test_after_a_restart_everyone_gets_the_time_of_a_drop(start_server, vi
 
 
 async def test_whatever_the_ending_nothing_is_left_behind(server, visit, clock):
-    services, tasks = server.services, len(asyncio.all_tasks())
+    registry, tasks = server.registry, len(asyncio.all_tasks())
     ann, bob = await visit(server), await visit(server)
     for ending in ("resign", "abort", "draw", "claim", "time") * 4:
         state = await play(await pair(ann, bob, clock=BLITZ), ann, bob, "" if ending == "abort" else "44")
@@ -174,15 +174,9 @@ async def test_whatever_the_ending_nothing_is_left_behind(server, visit, clock):
     await bob.look(state)
     await asyncio.gather(ann.socket.close(), bob.socket.close())
     await clock.advance(3600)
-    await eventually(lambda: not list(services.registry.rooms) and len(asyncio.all_tasks()) <= tasks)
-    parts = (
-        services.registry,
-        services.subscriptions,
-        services.presence,
-        services.pairing,
-        services.lobby,
-        services._timers,
-    )
+    await eventually(lambda: not list(registry.rooms) and len(asyncio.all_tasks()) <= tasks)
+    parts = [each.__self__ for each in (*registry.listeners, *registry.status_listeners)]
+    parts = [registry, registry._subscriptions, *(each for each in parts if each is not server.quotas)]
     held = {
         name: value
         for part in parts

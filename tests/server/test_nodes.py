@@ -114,7 +114,7 @@ async def test_another_node_takes_over_a_bots_turn_and_a_clock(node, visit):
     await watcher.look(timed)
     await node.stop(first)
     assert len((await watcher.until(match=thinking["match"], turn=2))["moves"]) == 1
-    await eventually(lambda: not second.services.registry.live_room(timed["match"]))
+    await eventually(lambda: not second.registry.live_room(timed["match"]))
     assert (await watcher.look(timed))["result"] == {"winner": 2, "reason": "time"}
 
 

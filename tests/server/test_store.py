@@ -70,14 +70,14 @@ async def test_the_log_adds_up_to_the_row(server, ann, bob, db):
     match = created.begin(state["match"], at_ms)
     for at_ms, event in rest:
         match = apply(match, event, at_ms)
-    stored = await server.services.store.read(matches.with_id, match.id)
+    stored = await server.registry.store.read(matches.with_id, match.id)
     assert match == replace(stored, ratings=None, serial=0, node="")
     with pytest.raises(Conflict):
-        await server.services.store.append(Entry(stored, [event]))
+        await server.registry.store.append(Entry(stored, [event]))
 
 
 async def test_a_commit_that_only_seemed_to_fail_counts_once(server, ann, bob, monkeypatch):
-    store, write = server.services.store, server.services.store.append
+    store, write = server.registry.store, server.registry.store.append
 
     async def lose_the_answer(*arguments):
         await write(*arguments)

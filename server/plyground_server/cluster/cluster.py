@@ -1,192 +1,59 @@
-"""This node among the others: it tells them who is here, and takes in what they have done."""
+"""What the rest of the server needs of its cluster. A lone server is a cluster of one, with little to do."""
 
-import asyncio
-import logging
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 
-import msgspec
-from msgspec import Struct
-
-from plyground_games.errors import UNREADABLE
-from plyground_server.cluster.coalesced_task import CoalescedTask
-from plyground_server.cluster.mirror import Hint, Mirror
 from plyground_server.match.model import Person
-from plyground_server.rooms.lobby import LobbyFeed
-from plyground_server.rooms.presence import PresenceTracker
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Room
-from plyground_server.rooms.subscriptions import Attention, Subscriptions
-from plyground_server.rooms.tasks import Tasks
 from plyground_server.store import heartbeat
-from plyground_server.store.heartbeat import NodeStatus
-
-log = logging.getLogger("plyground.nodes")
-# How long a status goes on saying that someone left on purpose.
-_FAREWELL_MS = 3000
-# Clocks are judged on any node, so all keep the database's time, to within this.
-_DRIFT_MS = 50
-
-
-class News(Struct, frozen=True, omit_defaults=True):
-    """What one node tells the others over the broker. Losing it, or forging it, changes no result."""
-
-    node: str
-    hints: list[Hint] = []
-    # Whether the node's status has changed. Released nodes know it by this name.
-    card: bool = False
 
 
 class Cluster:
-    def __init__(
-        self,
-        registry: RoomRegistry,
-        subscriptions: Subscriptions,
-        presence: PresenceTracker,
-        lobby: LobbyFeed,
-        tasks: Tasks,
-    ) -> None:
-        self._registry, self._subscriptions, self._presence, self._lobby = (
-            registry,
-            subscriptions,
-            presence,
-            lobby,
-        )
-        self._store, self._clock, self._membership = registry.store, registry.clock, registry.membership
-        self._mirror = Mirror(registry, subscriptions, tasks)
-        self._beating = CoalescedTask(tasks, self._beat, rest=2)
-        self._looking = CoalescedTask(tasks, self._look, rest=2)
-        self._polling = CoalescedTask(tasks, self._poll, rest=4)
-        self._status: NodeStatus | None = None
-        self._left_ms: dict[int, int] = {}
-        self._hints: list[Hint] = []
-        self._members: set[str] = set()
+    """As it stands, a lone server's. `SharedCluster` overrides what involves other nodes."""
+
+    def __init__(self, registry: RoomRegistry) -> None:
+        self._registry = registry
+        # The MQTT devices that have a session on this node.
         self.devices: set[str] = set()
-        self.duties: Callable[[], frozenset[str]] = frozenset
-        # Without a broker, the others find out by their polls.
-        self.tell: Callable[[bytes], None] = lambda news: None
-        registry.listeners += [self._mirror.on_change, self._note]
-        presence.listeners.append(self._beating.soon)
+        # The edits of players that this node made itself, and so need not carry out.
+        self.own_edits: set[int] = set()
 
     async def join(self) -> None:
-        await self.keep_time()
-        self._membership.since_ms = self._clock.now_ms()
-        await self._beat()
-        await self._look()
-
-    async def keep_time(self) -> None:
-        asked_ms = self._clock.now_ms()
-        told_ms = await self._store.read(heartbeat.database_time_ms)
-        trip_ms = self._clock.now_ms() - asked_ms
-        if abs(told_ms - asked_ms - trip_ms // 2) > _DRIFT_MS + trip_ms:
-            self._clock.set(told_ms + trip_ms // 2)
-
-    async def beat(self) -> None:
-        """Let the other nodes see who is here, if the database is up."""
-        await self._beating.soon().wait()
-
-    async def catch_up(self, person: Person | None = None) -> None:
-        """Learn what the others have committed, and all of a person's matches, if the database is up."""
-        await self._polling.soon().wait()
-        if person:
-            await self._mirror.fetch(room.match.serial for room in self._registry.rooms_of(person.id))
-
-    def note_leaving(self, person: Person, on_purpose: bool) -> None:
-        if on_purpose:
-            self._left_ms[person.id] = self._clock.now_ms()
-        self._beating.soon()
-
-    def hear(self, message: bytes) -> None:
-        with suppress(*UNREADABLE):
-            news = msgspec.json.decode(message, type=News)
-            if news.node != self._membership.name:
-                self._mirror.hear(hint for hint in news.hints if 0 < hint.serial < 2**63)
-                if news.card:
-                    self._looking.soon()
+        """Call before the matches are reopened."""
 
     async def retire(self) -> None:
-        await self._store.write(heartbeat.retire, self._membership.name)
-        self._tell(News(self._membership.name, card=True))
+        """Call after the last heartbeat."""
 
-    def _note(self, room: Room) -> None:
-        match = room.match
-        if match.plies_played == 0 and self._subscriptions.is_watched(match):
-            self._beating.soon()  # A watcher may just have taken a seat, which changes our status.
-        if match.node == self._membership.name:
-            if not self._hints:
-                asyncio.get_running_loop().call_soon(self._tell_hints)
-            self._hints.append(Hint(match.serial, match.version, match.status))
+    async def heartbeat(self) -> None:
+        """Call every second. Only a running clock needs it here, so an idle server leaves its disk alone."""
+        registry = self._registry
+        if registry.store.interrupted:
+            await registry.recover()
+        elif any(room.match.terms.clock and room.match.status == "playing" for room in registry.rooms):
+            await registry.store.write(heartbeat.beat, registry.membership.name, registry.clock.now_ms())
 
-    def _tell_hints(self) -> None:
-        self._tell(News(self._membership.name, self._hints))
-        self._hints = []
+    async def catch_up(self, person: Person | None = None) -> bool:
+        """Call before answering from what another node may have changed. Return whether that took time."""
+        return False
 
-    def _tell(self, news: News) -> None:
-        self.tell(msgspec.json.encode(news))
+    async def publish_status(self) -> None:
+        """Let the other nodes see who is here."""
 
-    async def _beat(self) -> None:
-        if self._store.interrupted:
-            await self._registry.recover()
-        now_ms, membership, subscriptions = self._clock.now_ms(), self._membership, self._subscriptions
-        self._left_ms = {player: ms for player, ms in self._left_ms.items() if ms > now_ms - _FAREWELL_MS}
-        left, bots = frozenset(self._left_ms), tuple(subscriptions.bots.values())
-        devices, selective = frozenset(self.devices), self._selective_here()
-        status = NodeStatus(
-            membership.since_ms,
-            membership.ladder,
-            subscriptions.here,
-            left,
-            bots,
-            devices,
-            self.duties(),
-            selective,
-        )
-        is_new, self._status = status != self._status, None
-        if await self._store.write(heartbeat.beat, membership.name, now_ms, status if is_new else None):
-            self._status = status
-        if is_new:
-            self._tell(News(membership.name, card=True))
+    async def publish_rename(self, person: Person) -> None:
+        """Have the other nodes close their connections of a player who has taken a name."""
 
-    def _selective_here(self) -> dict[int, dict[str, int]]:
-        """Only a player's own matches count, so that watching others' changes no status."""
-        found: dict[int, dict[str, int]] = {}
-        for player_id, watched in self._subscriptions.selective_here():
-            own = {room.match.id for room in self._registry.rooms_of(player_id)}
-            found[player_id] = {match_id: level for match_id, level in sorted(watched) if match_id in own}
-        return found
+    def use_broker(self, tell: Callable[[bytes], None], duties: Callable[[], frozenset[str]]) -> bool:
+        """Take a way of sending news to the other nodes. Return whether to listen for theirs."""
+        return False
 
-    async def _look(self) -> None:
-        membership = self._membership
-        others = await self._store.read(
-            heartbeat.others, membership.name, self._clock.now_ms(), membership.others
-        )
-        if others != membership.others:
-            membership.others, statuses = others, [node.status for node in others.values()]
-            players = frozenset[int]().union(*(status.players for status in statuses))
-            left = set[int]().union(*(status.left for status in statuses))
-            self._presence.hear_of(players, _selective_on(statuses), left)
-            self._lobby.touch()
-        if others.keys() != self._members:
-            self._polling.soon()
+    def hear(self, message: bytes) -> None:
+        """Take in another node's news."""
 
-    async def _poll(self) -> None:
-        await self._looking.soon().wait()
-        members = set(self._membership.others)
-        # Which node owns a match follows from its last change, so after a death every match must be current.
-        await self._mirror.poll(everything=members != self._members)
-        if members != self._members:
-            log.info("%d nodes are up.", len(members) + 1)
-            self._members = members
-            self._registry.notify_all()
+    def on_change(self, room: Room) -> None:
+        """Call after each change to a match."""
 
+    def on_presence(self) -> None:
+        """Call when a player has opened, hidden or left one of their matches."""
 
-def _selective_on(statuses: Sequence[NodeStatus]) -> dict[int, dict[str, Attention]]:
-    """Return the players who are present only in certain matches, on every node that they are on."""
-    everywhere = set[int]().union(*(status.players.difference(status.selective) for status in statuses))
-    found: dict[int, dict[str, Attention]] = {}
-    for status in statuses:
-        for player_id in status.selective.keys() - everywhere:
-            levels = found.setdefault(player_id, {})
-            for match_id, level in status.selective[player_id].items():
-                levels[match_id] = max(Attention(level), levels.get(match_id, Attention.AWAY))
-    return found
+    def on_leaving(self, person: Person, on_purpose: bool) -> None:
+        """Call when one of a player's connections has ended."""

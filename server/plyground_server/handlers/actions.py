@@ -4,6 +4,7 @@ import secrets
 from functools import partial
 
 from plyground_games.rules import SEATS, other
+from plyground_server.cluster.cluster import Cluster
 from plyground_server.handlers.inputs import bot_of, position_of
 from plyground_server.ids import random_id
 from plyground_server.match import offers, referee
@@ -25,88 +26,149 @@ from plyground_server.protocol import (
     Seek,
     Takeback,
 )
-from plyground_server.rooms.pairing import Wanted
+from plyground_server.rooms.pairing import Pairing, Wanted
+from plyground_server.rooms.presence import PresenceTracker
+from plyground_server.rooms.quotas import Quotas
+from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Sender
-from plyground_server.services import Services
+from plyground_server.rooms.subscriptions import Subscriptions
+from plyground_server.settings import Limits
 from plyground_server.store import journal, players
 from plyground_server.store.access.gateway import Unavailable
 
 _OFFER_KINDS: dict[type, OfferKind] = {Draw: "draw", Takeback: "takeback", Rematch: "rematch"}
 
 
-async def act(services: Services, person: Person, command: Action, sender: Sender) -> Match:
-    """Carry out a command, and return its match as it then stands. Raises Refused."""
-    if isinstance(command, Move):
-        room = services.registry.live_room(command.match) or await services.registry.room(command.match)
-        return await room.submit(partial(_move, person, command, sender), sender)
-    if isinstance(command, Seek | Claim):  # They turn on who is connected, to any node.
-        await services.catch_up()
-    if isinstance(command, Create | Seek | Rematch):
-        return await _begin(services, person, command, sender)
-    room = await services.registry.room(command.match)
-    if isinstance(command, Join) and not room.match.seat_of(person):
-        _require_room_for_one_more(services, person)
-    return await room.submit(partial(_decide, services, person, command), sender)
+class Actions:
+    def __init__(
+        self,
+        registry: RoomRegistry,
+        subscriptions: Subscriptions,
+        presence: PresenceTracker,
+        pairing: Pairing,
+        cluster: Cluster,
+        quotas: Quotas,
+        limits: Limits,
+    ) -> None:
+        self._registry = registry
+        self._subscriptions = subscriptions
+        self._presence = presence
+        self._pairing = pairing
+        self._cluster = cluster
+        self._quotas = quotas
+        self._limits = limits
 
+    async def act(self, person: Person, command: Action, sender: Sender) -> Match:
+        """Carry out a command, and return its match as it then stands. Raises Refused."""
+        if isinstance(command, Move):
+            room = self._registry.live_room(command.match) or await self._registry.room(command.match)
+            return await room.submit(partial(_move, person, command, sender), sender)
+        if isinstance(command, Seek | Claim):  # They turn on who is connected, to any node.
+            await self._cluster.catch_up()
+        if isinstance(command, Create | Seek | Rematch):
+            return await self._begin(person, command, sender)
+        room = await self._registry.room(command.match)
+        if isinstance(command, Join) and not room.match.seat_of(person):
+            self._require_room_for_one_more(person)
+        return await room.submit(partial(self._decide, person, command), sender)
 
-async def repeated(services: Services, sender: Sender, refusal: Refused) -> Match:
-    """Return the match on which a refused command's id has had its effect before, or raise the refusal.
+    async def repeated(self, sender: Sender, refusal: Refused) -> Match:
+        """Return the match on which a refused command's id has had its effect before, or raise the refusal.
 
-    A repeat is always refused, by the referee or else by the database, so only a refusal pays for
-    the look-up.
-    """
-    worth_a_look = sender.origin if not isinstance(refusal, Unavailable) else None
-    if worth_a_look and (match_id := await services.store.read(journal.changed_by, worth_a_look)):
-        return (await services.registry.room(match_id, fresh=True)).match
-    raise refusal
+        A repeat is always refused, by the referee or else by the database, so only a refusal pays for
+        the look-up.
+        """
+        worth_a_look = sender.origin if not isinstance(refusal, Unavailable) else None
+        if worth_a_look and (match_id := await self._registry.store.read(journal.changed_by, worth_a_look)):
+            return (await self._registry.room(match_id, fresh=True)).match
+        raise refusal
 
+    async def _begin(self, person: Person, command: Create | Seek | Rematch, sender: Sender) -> Match:
+        address = sender.peer.address if sender.peer else ""
+        if not isinstance(command, Rematch) or command.accept:
+            self._require_room_for_one_more(person)
+            self._quotas.matches.require_room(address)
+        if isinstance(command, Create):
+            begun = match = await self._create(person, command, sender)
+        elif isinstance(command, Seek):
+            wanted = Wanted(position_of(command.game).game, command.clock, command.rated)
+            begun = match = await self._pairing.seek(person, wanted, sender)
+        else:
+            room = await self._registry.room(command.match)
+            match = await room.submit(partial(self._decide, person, command), sender)
+            begun = (await self._registry.room(match.next)).match if match.next else match
+        if self._registry.live_room(begun.id):
+            self._quotas.begin(begun.id, address)
+        return match
 
-async def _begin(
-    services: Services, person: Person, command: Create | Seek | Rematch, sender: Sender
-) -> Match:
-    address = sender.peer.address if sender.peer else ""
-    if not isinstance(command, Rematch) or command.accept:
-        _require_room_for_one_more(services, person)
-        services.quotas.matches.require_room(address)
-    if isinstance(command, Create):
-        begun = match = await _create(services, person, command, sender)
-    elif isinstance(command, Seek):
-        wanted = Wanted(position_of(command.game).game, command.clock, command.rated)
-        begun = match = await services.pairing.seek(person, wanted, sender)
-    else:
-        room = await services.registry.room(command.match)
-        match = await room.submit(partial(_decide, services, person, command), sender)
-        begun = (await services.registry.room(match.next)).match if match.next else match
-    if services.registry.live_room(begun.id):
-        services.quotas.begin(begun.id, address)
-    return match
+    def _decide(
+        self,
+        person: Person,
+        command: Join | Resign | Abort | Claim | Proposal,
+        match: Match,
+        now_ms: int,
+    ) -> Change | None:
+        match command:
+            case Join():
+                return referee.join(match, person)
+            case Resign():
+                return referee.resign(match, person)
+            case Abort():
+                return referee.abort(match, person)
+        seat = referee.seat_of(match, person)
+        match command:
+            case Claim():
+                return referee.claim(match, seat, self._presence.wait_ms(match, other(seat)))
+            case _ if not command.accept:
+                return offers.decline(match, _OFFER_KINDS[type(command)], seat)
+            case Draw():
+                return offers.draw(match, seat)
+            case Takeback():
+                return offers.takeback(match, seat)
+        return offers.rematch(match, seat, random_id())
 
+    async def _create(self, person: Person, command: Create, sender: Sender) -> Match:
+        start = position_of(command.game, command.moves)
+        if start.outcome:
+            raise Refused("match_over", "Those moves end the match, so there is nothing left to play.")
+        if command.opponent is not None and command.challenge is not None:
+            raise Refused("bad_message", "Name a bot as opponent or a player to challenge, not both.")
+        bot = None if command.opponent is None else bot_of(command.opponent, start.game)
+        challenged = (
+            None if command.challenge is None else await self._challengeable(person, command.challenge)
+        )
+        rated = command.rated and not start.moves and (bot is None or bot.rated_as is not None)
+        seat = command.seat or secrets.choice(SEATS)
+        waits = self._subscriptions.is_selective(sender.peer)
+        terms = Terms(command.clock, rated, challenged, moves=start.moves, waits=waits)
+        created = Created(start.game.name, seat, person, command.public and not challenged, terms)
+        return await self._registry.open(created, [Joined(other(seat), bot)] if bot else [], sender)
 
-def _decide(
-    services: Services,
-    person: Person,
-    command: Join | Resign | Abort | Claim | Proposal,
-    match: Match,
-    now_ms: int,
-) -> Change | None:
-    match command:
-        case Join():
-            return referee.join(match, person)
-        case Resign():
-            return referee.resign(match, person)
-        case Abort():
-            return referee.abort(match, person)
-    seat = referee.seat_of(match, person)
-    match command:
-        case Claim():
-            return referee.claim(match, seat, services.presence.wait_ms(match, other(seat)))
-        case _ if not command.accept:
-            return offers.decline(match, _OFFER_KINDS[type(command)], seat)
-        case Draw():
-            return offers.draw(match, seat)
-        case Takeback():
-            return offers.takeback(match, seat)
-    return offers.rematch(match, seat, random_id())
+    async def _challengeable(self, person: Person, name: str) -> Person:
+        account = await self._registry.store.read(players.named, name)
+        if account.id == person.id:
+            raise Refused("no_such_player", f"You are {account.person.name}, and cannot challenge yourself.")
+        if account.banned:
+            raise Refused("no_such_player", f"You cannot challenge {account.person.name}.")
+        limits = self._limits
+        waiting = [
+            room.match for room in self._registry.rooms_of(person.id) if room.match.status == "waiting"
+        ]
+        if sum(match.challenges(account.person) for match in waiting) >= limits.max_challenges:
+            raise Refused("too_many_matches", limits.sentence("max_challenges"))
+        if len(self._registry.rooms_of(account.id)) >= limits.max_player_matches:
+            raise Refused(
+                "too_many_matches", f"{account.person.name} is busy. {limits.sentence('max_player_matches')}"
+            )
+        return account.person
+
+    def _require_room_for_one_more(self, person: Person) -> None:
+        limits, rooms = self._limits, self._registry.rooms_of(person.id)
+        most = limits.max_player_matches
+        if len(rooms) >= most and sum(bool(room.match.seat_of(person)) for room in rooms) >= most:
+            raise Refused(
+                "too_many_matches", f"Finish or resign a match first. {limits.sentence('max_player_matches')}"
+            )
 
 
 def _move(person: Person, command: Move, sender: Sender, match: Match, now_ms: int) -> Change:
@@ -114,47 +176,3 @@ def _move(person: Person, command: Move, sender: Sender, match: Match, now_ms: i
     return referee.play(
         match, referee.seat_of(match, person), command.version, command.move, now_ms, refund_ms
     )
-
-
-async def _create(services: Services, person: Person, command: Create, sender: Sender) -> Match:
-    start = position_of(command.game, command.moves)
-    if start.outcome:
-        raise Refused("match_over", "Those moves end the match, so there is nothing left to play.")
-    if command.opponent is not None and command.challenge is not None:
-        raise Refused("bad_message", "Name a bot as opponent or a player to challenge, not both.")
-    bot = None if command.opponent is None else bot_of(command.opponent, start.game)
-    challenged = (
-        None if command.challenge is None else await _challengeable(services, person, command.challenge)
-    )
-    rated = command.rated and not start.moves and (bot is None or bot.rated_as is not None)
-    seat = command.seat or secrets.choice(SEATS)
-    waits = services.subscriptions.is_selective(sender.peer)
-    terms = Terms(command.clock, rated, challenged, moves=start.moves, waits=waits)
-    created = Created(start.game.name, seat, person, command.public and not challenged, terms)
-    return await services.registry.open(created, [Joined(other(seat), bot)] if bot else [], sender)
-
-
-async def _challengeable(services: Services, person: Person, name: str) -> Person:
-    account = await services.store.read(players.named, name)
-    if account.id == person.id:
-        raise Refused("no_such_player", f"You are {account.person.name}, and cannot challenge yourself.")
-    if account.banned:
-        raise Refused("no_such_player", f"You cannot challenge {account.person.name}.")
-    limits = services.settings.limits
-    waiting = [room.match for room in services.registry.rooms_of(person.id) if room.match.status == "waiting"]
-    if sum(match.challenges(account.person) for match in waiting) >= limits.max_challenges:
-        raise Refused("too_many_matches", limits.sentence("max_challenges"))
-    if len(services.registry.rooms_of(account.id)) >= limits.max_player_matches:
-        raise Refused(
-            "too_many_matches", f"{account.person.name} is busy. {limits.sentence('max_player_matches')}"
-        )
-    return account.person
-
-
-def _require_room_for_one_more(services: Services, person: Person) -> None:
-    limits, rooms = services.settings.limits, services.registry.rooms_of(person.id)
-    most = limits.max_player_matches
-    if len(rooms) >= most and sum(bool(room.match.seat_of(person)) for room in rooms) >= most:
-        raise Refused(
-            "too_many_matches", f"Finish or resign a match first. {limits.sentence('max_player_matches')}"
-        )

@@ -1,61 +1,73 @@
 """Who a connection is: a returning player, a new name, or a guest who may take one."""
 
+from plyground_server.cluster.cluster import Cluster
 from plyground_server.ids import random_id
 from plyground_server.match.model import Person
 from plyground_server.names import GUEST_PREFIX, checked_name, name_taken
 from plyground_server.protocol import PROTOCOL, Hello, Refused
-from plyground_server.services import Services
+from plyground_server.rooms.clock import Clock
+from plyground_server.rooms.quotas import Quotas
 from plyground_server.store import players
-from plyground_server.store.access.gateway import Conflict
+from plyground_server.store.access.gateway import Conflict, Store
 
 _GUEST_SUFFIX_LENGTH = 6
 
 
-async def identify(services: Services, hello: Hello, address: str) -> tuple[Person, str]:
-    """Return the person who said hello and their token, or raise Refused."""
-    if hello.protocol != PROTOCOL:
-        raise Refused("bad_protocol", f"This server speaks protocol {PROTOCOL}.")
-    if hello.token is None:
-        services.quotas.names.take(address)
-        token = players.new_token()
+class Identities:
+    def __init__(self, store: Store, clock: Clock, cluster: Cluster, quotas: Quotas) -> None:
+        self._store = store
+        self._clock = clock
+        self._cluster = cluster
+        self._quotas = quotas
+
+    async def identify(self, hello: Hello, address: str) -> tuple[Person, str]:
+        """Return the person who said hello and their token, or raise Refused."""
+        person, token = await self._look_up(hello, address)
+        if hello.token and await self._cluster.catch_up(person):
+            # A ban in the meantime would have missed this connection.
+            person, token = await self._look_up(hello, address)
+        return person, token
+
+    async def _look_up(self, hello: Hello, address: str) -> tuple[Person, str]:
+        if hello.protocol != PROTOCOL:
+            raise Refused("bad_protocol", f"This server speaks protocol {PROTOCOL}.")
+        if hello.token is None:
+            self._quotas.names.take(address)
+            token = players.new_token()
+            try:
+                return await self._register(hello.name, token, hello.bot), token
+            except Refused:
+                self._quotas.names.give_back(address)
+                raise
+        account = await self._store.read(players.with_token, hello.token)
+        if account is None:
+            raise Refused("bad_token", "This server does not know that token.")
+        if account.banned:
+            raise Refused("banned", f"The operator of this server has banned {account.person.name}.")
+        if hello.bot and not account.person.bot:
+            raise Refused("name_taken", f"{account.person.name} is a person. A bot needs a name of its own.")
+        return account.person, hello.token
+
+    async def take_name(self, person: Person, wanted: str) -> Person:
+        """Give a guest a name. They keep their token, their matches and their ratings."""
+        name = checked_name(wanted)
+        if not person.guest and name != person.name:
+            raise Refused("not_a_guest", "You have a name already. Only the server's operator can change it.")
         try:
-            return await _register(services, hello.name, token, hello.bot), token
-        except Refused:
-            services.quotas.names.give_back(address)
-            raise
-    account = await services.store.read(players.with_token, hello.token)
-    if account is None:
-        raise Refused("bad_token", "This server does not know that token.")
-    if account.banned:
-        raise Refused("banned", f"The operator of this server has banned {account.person.name}.")
-    if hello.bot and not account.person.bot:
-        raise Refused("name_taken", f"{account.person.name} is a person. A bot needs a name of its own.")
-    return account.person, hello.token
-
-
-async def take_name(services: Services, person: Person, wanted: str) -> Person:
-    """Give a guest a name. They keep their token, their matches and their ratings."""
-    name = checked_name(wanted)
-    if not person.guest and name != person.name:
-        raise Refused("not_a_guest", "You have a name already. Only the server's operator can change it.")
-    try:
-        renamed = await services.store.write(players.rename, person.id, name)
-    except Conflict:
-        raise name_taken(name) from None
-    if services.cluster:  # So that the other nodes close this player's connections to them.
-        edit = await services.store.write(players.mark_edited, person.id)
-        services.own_edits.add(edit)
-    return renamed
-
-
-async def _register(services: Services, wanted: str | None, token: str, bot: bool) -> Person:
-    guest = wanted is None
-    while True:
-        name = GUEST_PREFIX + random_id(_GUEST_SUFFIX_LENGTH) if wanted is None else checked_name(wanted)
-        try:
-            return await services.store.write(
-                players.add, name, token, guest=guest, bot=bot, now_ms=services.clock.now_ms()
-            )
+            renamed = await self._store.write(players.rename, person.id, name)
         except Conflict:
-            if not guest:
-                raise name_taken(name) from None
+            raise name_taken(name) from None
+        await self._cluster.publish_rename(renamed)
+        return renamed
+
+    async def _register(self, wanted: str | None, token: str, bot: bool) -> Person:
+        guest = wanted is None
+        while True:
+            name = GUEST_PREFIX + random_id(_GUEST_SUFFIX_LENGTH) if wanted is None else checked_name(wanted)
+            try:
+                return await self._store.write(
+                    players.add, name, token, guest=guest, bot=bot, now_ms=self._clock.now_ms()
+                )
+            except Conflict:
+                if not guest:
+                    raise name_taken(name) from None

@@ -33,8 +33,9 @@ from plyground_server.protocol import (
     Records,
     Refused,
 )
-from plyground_server.services import Services
+from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.workers import background
+from plyground_server.workers.background import Background
 
 Answer = Analyzed | DrawnTree | DrawnQr | Records
 TREE_SIZE = 200
@@ -49,58 +50,61 @@ _ADVICE = Advice(
 MAX_TREE_NODES, MAX_TREE_PLY = 100_000, 5
 
 
-async def ask(services: Services, person: Person, address: str, query: Query) -> asyncio.Future[Answer]:
-    """Check a query and queue it. Return its answer, which may not be done yet."""
-    key: object = replace(query, id=None)
-    work: Callable[[], Answer]
-    match query:
-        case Analyze():
-            key = await _position_to_analyze(services, person, query)
-            work = partial(_analysis, key, background.CAP_S, services.settings.models)
-        case DrawTree():
-            work = partial(_tree, query, _root_of(services, person, query))
-        case DrawQr():
-            work = partial(_qr, query.text)
-        case ReadRecords():
-            work = partial(_records, query)
-    return services.background.request(person.id, address, key, work)
+class Queries:
+    def __init__(self, registry: RoomRegistry, background: Background, models: tuple[Model, ...]) -> None:
+        self._registry = registry
+        self._background = background
+        self._models = models
 
+    async def ask(self, person: Person, address: str, query: Query) -> asyncio.Future[Answer]:
+        """Check a query and queue it. Return its answer, which may not be done yet."""
+        key: object = replace(query, id=None)
+        work: Callable[[], Answer]
+        match query:
+            case Analyze():
+                key = await self._position_to_analyze(person, query)
+                work = partial(_analysis, key, background.CAP_S, self._models)
+            case DrawTree():
+                work = partial(_tree, query, self._root_of(person, query))
+            case DrawQr():
+                work = partial(_qr, query.text)
+            case ReadRecords():
+                work = partial(_records, query)
+        return self._background.request(person.id, address, key, work)
 
-async def _position_to_analyze(services: Services, person: Person, query: Analyze) -> Position:
-    if query.match is not None and query.game is None:
-        match = (await services.registry.room(query.match, fresh=True)).match
-        referee.require_finished(match)
-        return match.position
-    if query.game is None or query.match is not None:
-        raise Refused("bad_message", "Name either a match, or a game and its moves.")
-    return _no_advice(services, person, position_of(query.game, query.moves))
+    async def _position_to_analyze(self, person: Person, query: Analyze) -> Position:
+        if query.match is not None and query.game is None:
+            match = (await self._registry.room(query.match, fresh=True)).match
+            referee.require_finished(match)
+            return match.position
+        if query.game is None or query.match is not None:
+            raise Refused("bad_message", "Name either a match, or a game and its moves.")
+        return self._no_advice(person, position_of(query.game, query.moves))
 
+    def _root_of(self, person: Person, query: DrawTree) -> Position | None:
+        if (query.game is None) == (query.lists is None):
+            raise Refused("bad_message", "Give either lists, or a game and its moves.")
+        if query.game is None:
+            return None
+        root = self._no_advice(person, position_of(query.game, query.moves))
+        if query.ply > MAX_TREE_PLY and root.game.max_plies > 9:
+            raise Refused("too_large", f"A server draws {root.game.title} to ply {MAX_TREE_PLY} at most.")
+        return root
 
-def _root_of(services: Services, person: Person, query: DrawTree) -> Position | None:
-    if (query.game is None) == (query.lists is None):
-        raise Refused("bad_message", "Give either lists, or a game and its moves.")
-    if query.game is None:
-        return None
-    root = _no_advice(services, person, position_of(query.game, query.moves))
-    if query.ply > MAX_TREE_PLY and root.game.max_plies > 9:
-        raise Refused("too_large", f"A server draws {root.game.title} to ply {MAX_TREE_PLY} at most.")
-    return root
-
-
-def _no_advice(services: Services, person: Person, end: Position) -> Position:
-    """Refuse a position that someone has on the board in a rated match, or one that follows from it."""
-    for room in services.registry.rooms_of(person.id):
-        live = room.match.position
-        if (
-            room.match.rated
-            and live.game == end.game
-            and live.moves
-            and end.moves[: len(live.moves)] == live.moves
-        ):
-            raise Refused(
-                "match_in_play", "You are playing this position in a rated match. Finish that first."
-            )
-    return end
+    def _no_advice(self, person: Person, end: Position) -> Position:
+        """Refuse a position that someone has on the board in a rated match, or one that follows from it."""
+        for room in self._registry.rooms_of(person.id):
+            live = room.match.position
+            if (
+                room.match.rated
+                and live.game == end.game
+                and live.moves
+                and end.moves[: len(live.moves)] == live.moves
+            ):
+                raise Refused(
+                    "match_in_play", "You are playing this position in a rated match. Finish that first."
+                )
+        return end
 
 
 # These run in a worker.

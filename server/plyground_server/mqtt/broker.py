@@ -43,7 +43,7 @@ class Incoming(NamedTuple):
 
 class Broker:
     def __init__(self, address: BrokerAddress, client_id: str, status_topic: str) -> None:
-        self._address, self._client_id, self._status_topic = address, client_id, status_topic
+        self._address, self._client_id, self.status_topic = address, client_id, status_topic
         self._client: aiomqtt.Client | None = None
         self._unsent: deque[Outgoing] = deque()
         self._kept: deque[Outgoing] = deque(maxlen=MAX_KEPT)
@@ -124,7 +124,7 @@ class Broker:
             password=address.password,
             tls_context=address.tls,
             identifier=self._client_id,
-            will=aiomqtt.Will(self._full(self._status_topic), OFFLINE, qos=1, retain=True),
+            will=aiomqtt.Will(self._full(self.status_topic), OFFLINE, qos=1, retain=True),
             timeout=_TIMEOUT_S,
             keepalive=_KEEPALIVE_S,
             max_queued_incoming_messages=MAX_UNREAD,
@@ -137,7 +137,7 @@ class Broker:
     async def _converse(self, client: aiomqtt.Client) -> None:
         for pattern in self._subscriptions:
             await client.subscribe(self._full(pattern))
-        await client.publish(self._full(self._status_topic), ONLINE, qos=1, retain=True)
+        await client.publish(self._full(self.status_topic), ONLINE, qos=1, retain=True)
         log.info("Connected to the broker at %s.", self._address)
         self._client, self._complained = client, False
         self.lost_some.set()
@@ -147,7 +147,7 @@ class Broker:
                     group.create_task(job(client)) for job in (self._receive, self._send, self._send_kept)
                 ]
                 await self._closing.wait()
-                self.publish(self._status_topic, OFFLINE, retain=True)  # A tidy goodbye sends no will.
+                self.publish(self.status_topic, OFFLINE, retain=True)  # A tidy goodbye sends no will.
                 await self.all_sent.wait()
                 await self._send_batch(client, list(self._kept), qos=1)
                 for task in tasks:

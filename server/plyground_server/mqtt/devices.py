@@ -6,16 +6,21 @@ The broker's ACL is what keeps devices apart, so a device is whoever may write t
 import asyncio
 import re
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
 
 from plyground_server.handlers.decoding import decode, error_for
-from plyground_server.handlers.session import Session
+from plyground_server.handlers.session import NewSession
 from plyground_server.mqtt.broker import Broker, Incoming
 from plyground_server.protocol import Create, Hello, Proposal, Refused, Seek
-from plyground_server.services import Services
+from plyground_server.rooms.clock import Clock
+from plyground_server.rooms.membership import Membership
+from plyground_server.rooms.quotas import Quotas
+from plyground_server.rooms.tasks import Tasks
+from plyground_server.settings import Limits
 
 # The broker hides where devices are, so together they have the limits of one address.
 ADDRESS = "mqtt"
@@ -31,46 +36,50 @@ _GONE = b""
 class Devices:
     """Every node hears every device. It stays with the one that it has a session on."""
 
-    def __init__(self, services: Services, broker: Broker) -> None:
-        self._services, self._broker = services, broker
+    def __init__(
+        self,
+        new_device: Callable[[str], "Device"],
+        membership: Membership,
+        held: set[str],
+        quotas: Quotas,
+        tasks: Tasks,
+    ) -> None:
+        """`held` gets the names of the devices that have a session here, for the other nodes to see."""
+        self._new_device, self._membership, self._held = new_device, membership, held
+        self._quotas, self._tasks = quotas, tasks
         self._devices: dict[str, Device] = {}
-        broker.read("devices", self._take, pattern="devices/+/commands")
 
-    def _take(self, message: Incoming) -> None:
+    def take(self, message: Incoming) -> None:
         name = message.levels[1]
-        if self._services.tasks.closed or message.retained or not _NAME.fullmatch(name):
+        if self._tasks.closed or message.retained or not _NAME.fullmatch(name):
             return
-        is_ours = self._services.membership.owns(name, DUTY)
+        is_ours = self._membership.owns(name, DUTY)
         if name in self._devices and not is_ours and self._is_held_elsewhere(name):
             self._devices[name].drop()  # It began again there while we were cut off.
             return
         if name not in self._devices:
             if message.payload == _GONE or not is_ours or self._is_held_elsewhere(name):
                 return
-            device = Device(self._services, self._broker, name)
+            device = self._new_device(name)
             try:
-                self._services.quotas.connect(ADDRESS)
+                self._quotas.connect(ADDRESS)
             except Refused as refusal:
                 device.refuse(message.payload, refusal)
                 return
             self._devices[name] = device
-            self._services.tasks.spawn(self._serve(name))
-        # One byte too many is enough to be refused.
-        self._devices[name].take(message.payload[: self._services.settings.limits.max_message_bytes + 1])
+            self._tasks.spawn(self._serve(name))
+        self._devices[name].take(message.payload)
 
     def _is_held_elsewhere(self, name: str) -> bool:
-        return any(
-            name in status.devices and DUTY in status.duties for status in self._services.membership.statuses
-        )
+        return any(name in status.devices and DUTY in status.duties for status in self._membership.statuses)
 
     async def _serve(self, name: str) -> None:
-        held = self._services.cluster.devices if self._services.cluster else set()
-        held.add(name)
+        self._held.add(name)
         try:
             await self._devices[name].run()
         finally:
-            held.discard(name)
-            self._services.quotas.disconnect(ADDRESS)
+            self._held.discard(name)
+            self._quotas.disconnect(ADDRESS)
             del self._devices[name]
 
 
@@ -78,10 +87,16 @@ class Device:
     address = ADDRESS
     lag_ms = 0
 
-    def __init__(self, services: Services, broker: Broker, name: str) -> None:
-        self._services, self._broker, self._name = services, broker, name
+    def __init__(
+        self, name: str, broker: Broker, new_session: NewSession, clock: Clock, limits: Limits
+    ) -> None:
+        self._name = name
+        self._broker = broker
+        self._new_session = new_session
+        self._clock = clock
+        self._limits = limits
         self._inbox: asyncio.Queue[bytes] = asyncio.Queue(_MAX_WAITING)
-        self._session = Session(services, self)
+        self._session = self._new_session(self)
         self._dismissed = self._silenced = False
         self._last = (b"", 0, "")
 
@@ -99,7 +114,8 @@ class Device:
 
     def take(self, message: bytes) -> None:
         try:
-            self._inbox.put_nowait(message)
+            # One byte too many is enough to be refused.
+            self._inbox.put_nowait(message[: self._limits.max_message_bytes + 1])
         except asyncio.QueueFull:
             self.refuse(
                 message, Refused("rate_limited", f"A device has at most {_MAX_WAITING} commands waiting.")
@@ -124,9 +140,9 @@ class Device:
     async def _obey(self, message: bytes) -> None:
         command = None
         with suppress(Refused):  # The session answers that.
-            command = decode(message, self._services.settings.limits)
+            command = decode(message, self._limits)
         sent, sent_ms, mark = self._last
-        now_ms = self._services.clock.now_ms()
+        now_ms = self._clock.now_ms()
         repeated = message == sent and now_ms - sent_ms < REPEAT_MS
         self._last = message, now_ms, mark if repeated else f"auto-{secrets.token_hex(6)}"
         if isinstance(command, Hello) and self._session.person:
@@ -145,7 +161,7 @@ class Device:
                 b"", Refused("disconnected", "The session has ended. Say hello again, with your token.")
             )
         self._session.close(on_purpose=False)
-        self._session, self._dismissed, self._silenced = Session(self._services, self), False, False
+        self._session, self._dismissed, self._silenced = self._new_session(self), False, False
 
     def refuse(self, message: bytes, refusal: Refused) -> None:
         self.send(msgspec.json.encode(error_for(message, refusal)))

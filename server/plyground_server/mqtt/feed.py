@@ -7,12 +7,14 @@ from urllib.parse import quote
 import msgspec
 
 from plyground_games.errors import UNREADABLE
+from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
 from plyground_server.mqtt.broker import OFFLINE, ONLINE, Broker, Incoming
 from plyground_server.protocol import Refused
+from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Room
-from plyground_server.services import Services
+from plyground_server.rooms.tasks import Tasks
 from plyground_server.store import ladders, matches
 from plyground_server.store.access.gateway import Unavailable
 
@@ -30,20 +32,28 @@ class _Versioned(msgspec.Struct):
 class Feed:
     """Of several nodes, the one that owns a match publishes it."""
 
-    def __init__(self, services: Services, broker: Broker, status_topic: str) -> None:
-        self._services, self._broker, self._status_topic = services, broker, status_topic
-        self._published = {room.match.id for room in services.registry.rooms if room.match.listed}
+    def __init__(self, registry: RoomRegistry, scoreboard: Scoreboard, tasks: Tasks, broker: Broker) -> None:
+        self._registry, self._scoreboard, self._tasks, self._broker = registry, scoreboard, tasks, broker
+        self._store, self._clock, self._membership = registry.store, registry.clock, registry.membership
+        self._is_open = False
+        self._published: set[str] = set()
         self._ladders: dict[str, int] = {}
         self._doubted: set[str] = set()
-        services.registry.listeners.append(self._on_change)
         broker.read("matches", self._check_retained)
         broker.read("status", self._forget_the_dead)
 
+    def open(self) -> None:
+        """Call once the matches are reopened. Before that, their changes are no news."""
+        self._published = {room.match.id for room in self._registry.rooms if room.match.listed}
+        self._is_open = True
+
     def start(self) -> None:
         for work in (self._repair, self._follow_ladders):
-            self._services.tasks.keep_going(work)
+            self._tasks.keep_going(work)
 
-    def _on_change(self, room: Room) -> None:
+    def on_change(self, room: Room) -> None:
+        if not self._is_open:
+            return
         match = room.match
         was_live = match.id in self._published
         if match.finished:
@@ -51,13 +61,13 @@ class Feed:
         elif match.listed:
             self._published.add(match.id)
         # A withdrawn invitation is no longer listed, but those who saw it must hear of its end.
-        if (match.listed or was_live) and self._services.membership.owns_match(match):
+        if (match.listed or was_live) and self._membership.owns_match(match):
             payload = self._publish(match)
             if match.result and was_live:
                 self._broker.deliver("results", payload)
 
     def _publish(self, match: Match) -> bytes:
-        payload = msgspec.json.encode(state_of(match, self._services.clock.now_ms()))
+        payload = msgspec.json.encode(state_of(match, self._clock.now_ms()))
         self._broker.publish(_topic(match.id), payload, retain=not match.finished)
         if match.finished:
             self._broker.publish(_topic(match.id), b"", retain=True)
@@ -65,18 +75,18 @@ class Feed:
 
     async def _repair(self) -> None:
         """Publish everything again after a loss, and now and then clear what should not be retained."""
-        broker, services = self._broker, self._services
+        broker = self._broker
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(broker.lost_some.wait(), _TIDY_S)
             if broker.lost_some.is_set():
                 broker.lost_some.clear()
                 self._ladders.clear()
-                for count, room in enumerate(list(services.registry.rooms), start=1):
-                    self._on_change(room)
+                for count, room in enumerate(list(self._registry.rooms), start=1):
+                    self.on_change(room)
                     if count % _BURST == 0:
                         await broker.all_sent.wait()
-            broker.publish(self._status_topic, ONLINE, retain=True)
+            broker.publish(broker.status_topic, ONLINE, retain=True)
             await broker.all_sent.wait()
             for pattern in ("status/+", "matches/+/state"):
                 await broker.replay_retained(pattern)
@@ -85,21 +95,21 @@ class Feed:
                 await self._clear_the_finished()
 
     def _check_retained(self, message: Incoming) -> None:
-        services, match_id = self._services, message.levels[1]
+        match_id = message.levels[1]
         if not message.retained:
             return
-        if (room := services.registry.live_room(match_id)) is None:
-            if len(self._doubted) < _MAX_DOUBTED and services.membership.owns(match_id, DUTY):
+        if (room := self._registry.live_room(match_id)) is None:
+            if len(self._doubted) < _MAX_DOUBTED and self._membership.owns(match_id, DUTY):
                 self._doubted.add(match_id)
         else:
             with suppress(*UNREADABLE):
                 if msgspec.json.decode(message.payload, type=_Versioned).version < room.match.version:
-                    self._on_change(room)  # Two nodes' messages crossed.
+                    self.on_change(room)  # Two nodes' messages crossed.
 
     async def _clear_the_finished(self) -> None:
         while self._doubted:
             match_id = self._doubted.pop()
-            match = await self._services.store.read(matches.with_id, match_id)
+            match = await self._store.read(matches.with_id, match_id)
             if match and match.listed:
                 self._publish(match)
             else:
@@ -110,23 +120,22 @@ class Feed:
         if (
             message.retained
             and message.payload == OFFLINE
-            and message.levels[1] not in self._services.membership.others
+            and message.levels[1] not in self._membership.others
         ):
             self._broker.publish("/".join(message.levels), b"", retain=True)
 
     async def _follow_ladders(self) -> None:
         """They are polled, because `plyground ladder` writes them from a process of its own."""
-        services = self._services
         while True:
-            if self._broker.connected and services.membership.owns("ladders", DUTY):
+            if self._broker.connected and self._membership.owns("ladders", DUTY):
                 with suppress(Refused):
                     await self._publish_ladders()
-            await services.clock.sleep(_LADDERS_S)
+            await self._clock.sleep(_LADDERS_S)
 
     async def _publish_ladders(self) -> None:
-        for name, version in (await self._services.store.read(ladders.versions, MAX_LADDERS)).items():
+        for name, version in (await self._store.read(ladders.versions, MAX_LADDERS)).items():
             if self._ladders.get(name) != version:
-                report = await self._services.scoreboard.report(name)
+                report = await self._scoreboard.report(name)
                 self._broker.publish(
                     f"ladders/{quote(name, safe='')}", msgspec.json.encode(report), retain=True
                 )

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from plyground_server.services import Services
+from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.store import heartbeat
 from plyground_server.store.access.gateway import Unavailable
 
@@ -10,8 +10,8 @@ PATIENCE_S = 2.0
 
 
 class Health:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, registry: RoomRegistry) -> None:
+        self._registry = registry
         self._probe: asyncio.Task[bool] | None = None
 
     async def check(self) -> None:
@@ -23,10 +23,10 @@ class Health:
             raise Unavailable
 
     async def _can_write(self) -> bool:
-        services = self._services
+        registry = self._registry
         try:
-            await services.registry.recover()
-            await services.store.write(heartbeat.beat, services.membership.name, services.clock.now_ms())
+            await registry.recover()
+            await registry.store.write(heartbeat.beat, registry.membership.name, registry.clock.now_ms())
         except Unavailable:
             return False
         return True

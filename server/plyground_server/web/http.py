@@ -10,10 +10,11 @@ from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from plyground_server import metrics
+from plyground_server.metrics import CONTENT_TYPE, Metrics
 from plyground_server.protocol import Error, Refused
-from plyground_server.services import Services
-from plyground_server.web import api
+from plyground_server.rooms.quotas import Quotas
+from plyground_server.settings import Settings
+from plyground_server.web.api import Api, NoSuchRoute
 from plyground_server.web.connection import Connection
 from plyground_server.web.health import Health
 from plyground_server.web.origins import may_connect
@@ -42,12 +43,22 @@ _LOOPBACK_HOST = re.compile(r"(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])(:\d+)?
 
 
 class Http:
-    def __init__(self, services: Services, shared_urls: list[str]) -> None:
-        self._services = services
-        self._settings = services.settings
-        self._site = Site(services.settings.web_folder)
+    def __init__(
+        self,
+        settings: Settings,
+        api: Api,
+        health: Health,
+        quotas: Quotas,
+        metrics: Metrics,
+        shared_urls: list[str],
+    ) -> None:
+        self._settings = settings
+        self._api = api
+        self._health = health
+        self._quotas = quotas
+        self._metrics = metrics
         self._shared_urls = shared_urls
-        self._health = Health(services)
+        self._site = Site(settings.web_folder)
         # So that browsing the history leaves the store's other readers to those who play.
         self._few_at_a_time = asyncio.Semaphore(2)
 
@@ -62,7 +73,7 @@ class Http:
             response = _json(status, Error(refusal.code, refusal.message))
             if status is HTTPStatus.TOO_MANY_REQUESTS:
                 response.headers["Retry-After"] = "1"
-            if isinstance(refusal, api.NoSuchRoute) and _wants_a_page(request):
+            if isinstance(refusal, NoSuchRoute) and _wants_a_page(request):
                 page = self._site.not_found_page(request.path.partition("?")[0])
                 response = _response(status, {"Content-Type": page.type}, page.plain) if page else response
         if response and request.method == "HEAD":
@@ -84,15 +95,11 @@ class Http:
         if path == "/healthz":
             await self._health.check()
             return _json(HTTPStatus.OK, {"status": "ok"})
-        self._services.quotas.requests.take(address, _tokens_for(path))
+        self._quotas.requests.take(address, _tokens_for(path))
         if path == "/metrics":
-            return _response(
-                HTTPStatus.OK, {"Content-Type": metrics.CONTENT_TYPE}, self._services.metrics.text()
-            )
+            return _response(HTTPStatus.OK, {"Content-Type": CONTENT_TYPE}, self._metrics.text())
         async with self._few_at_a_time:
-            answer = await api.answer(
-                self._services, path, dict(parse_qsl(query)), self._shared_url(request, address)
-            )
+            answer = await self._api.answer(path, dict(parse_qsl(query)), self._shared_url(request, address))
         return _json(HTTPStatus.OK, answer)
 
     def _shared_url(self, request: Request, address: str) -> str | None:

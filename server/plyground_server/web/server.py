@@ -11,10 +11,11 @@ from typing import cast
 
 from websockets.asyncio.server import Server, serve
 
-from plyground_server.services import Services
+from plyground_server.rooms.tasks import Tasks
+from plyground_server.settings import Settings
 from plyground_server.web.connection import Connection
 from plyground_server.web.http import Http
-from plyground_server.web.sockets import handle_connection
+from plyground_server.web.sockets import Sockets
 
 # One read from a socket is parsed in one go. This bounds how long that can take.
 _RECEIVE_BUFFER_BYTES = 16 * 1024
@@ -28,18 +29,19 @@ _socket_log.addFilter(lambda record: record.msg != "opening handshake failed")
 
 
 @asynccontextmanager
-async def serving(services: Services, listener: socket.socket, shared_urls: list[str]) -> AsyncIterator[None]:
-    settings = services.settings
+async def serving(
+    settings: Settings, listener: socket.socket, http: Http, sockets: Sockets, tasks: Tasks
+) -> AsyncIterator[None]:
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER_BYTES)
     # Its connections inherit this. Without it, a second message can wait 40 ms for the first's ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     server = await serve(
-        partial(handle_connection, services),
+        sockets.handle_connection,
         sock=listener.dup(),  # The event loop closes its own.
         backlog=socket.SOMAXCONN,
         ssl=settings.tls,
         create_connection=cast(type[Connection], partial(Connection, settings, Counter())),
-        process_request=Http(services, shared_urls).respond,
+        process_request=http.respond,
         compression=None,  # It would take a connection from 13 KiB to 54.
         max_size=max(settings.limits.max_frame_bytes, settings.limits.max_message_bytes),
         max_queue=4,
@@ -48,7 +50,7 @@ async def serving(services: Services, listener: socket.socket, shared_urls: list
         server_header="Plyground",
         logger=_socket_log,
     )
-    services.tasks.spawn(_keep_alive(server))
+    tasks.spawn(_keep_alive(server))
     try:
         yield
     finally:

@@ -27,8 +27,9 @@ from plyground_server.match import referee
 from plyground_server.match.events import Change, Created, Ended, Joined
 from plyground_server.match.model import Match, Person, Terms
 from plyground_server.protocol import Refused, Result, TimeControl
+from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import SERVER, Room
-from plyground_server.services import Services
+from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.store import ladders
 from plyground_server.store.journal import add_ladder_matches
 
@@ -43,16 +44,21 @@ BENCHED_MS, _IDLED_MS = 300_000, 10_000
 
 
 class StandingLadder:
-    def __init__(self, services: Services, plan: Plan, base: Path) -> None:
+    def __init__(self, registry: RoomRegistry, subscriptions: Subscriptions, plan: Plan, base: Path) -> None:
         if plan.format != "round-robin" or plan.sprt:
             raise BadInput("A standing ladder is a round robin, with no sequential test.")
-        self._services, self._plan, self._game = services, plan, game_named(plan.game)
+        self._registry, self._subscriptions = registry, subscriptions
+        self._store, self._clock, self._membership = registry.store, registry.clock, registry.membership
+        self._plan, self._game = plan, game_named(plan.game)
         self._entrants = entrants_from(plan.bots, base)
         self._pool = WorkerPool(1)
         self._openings: list[tuple[int, ...]] = []
         self._benched_until_ms: dict[int, int] = {}
         self._news = asyncio.Event()
-        services.registry.listeners.append(lambda room: self._news.set() if room.match.terms.ladder else None)
+
+    def on_change(self, room: Room) -> None:
+        if room.match.terms.ladder:
+            self._news.set()
 
     async def prepare(self) -> None:
         """Enter the operator's bots. One that has changed since the last start plays its matches again."""
@@ -63,8 +69,8 @@ class StandingLadder:
                 log.warning("%s is left out of the ladder: %s", entrant.name, fault)
                 self._entrants.remove(entrant)
         names = [entrant.name for entrant in self._entrants]
-        await self._services.store.write(admission.register, self._plan, self._entrants, names)
-        self._services.membership.ladder = self._plan.title
+        await self._store.write(admission.register, self._plan, self._entrants, names)
+        self._membership.ladder = self._plan.title
 
     async def run(self) -> None:
         self._openings = await self._work(openings, self._game, self._plan.seed, self._plan.pairs_wanted)
@@ -73,20 +79,18 @@ class StandingLadder:
             with suppress(Refused):  # The database failed. The slot stays empty for the next pass.
                 busy = self._is_ours and await self._play_a_pass()
             if not busy:
-                await self._services.clock.sleep(IDLE_S)
+                await self._clock.sleep(IDLE_S)
 
     def close(self) -> None:
         self._pool.shutdown()
 
     @property
     def _is_ours(self) -> bool:
-        return self._services.membership.node_playing(self._plan.title) == self._services.membership.name
+        return self._membership.node_playing(self._plan.title) == self._membership.name
 
     async def _play_a_pass(self) -> bool:
         """Play one pair for each pairing, so that none waits long. Return whether any had one left."""
-        for room in [
-            room for room in self._services.registry.rooms if room.match.terms.ladder == self._plan.title
-        ]:
+        for room in [room for room in self._registry.rooms if room.match.terms.ladder == self._plan.title]:
             await room.submit(referee.call_off)  # A restart, or the death of a node, cut it off.
         busy = False
         for one, two in combinations(self._rivals(), 2):
@@ -99,19 +103,19 @@ class StandingLadder:
 
     def _rivals(self) -> list[Rival]:
         taken = {entrant.name for entrant in self._entrants}
-        elsewhere = {bot.id: bot for status in self._services.membership.statuses for bot in status.bots}
-        connected = (elsewhere | self._services.subscriptions.bots).values()
+        elsewhere = {bot.id: bot for status in self._membership.statuses for bot in status.bots}
+        connected = (elsewhere | self._subscriptions.bots).values()
         return [*self._entrants, *(bot for bot in connected if not bot.guest and bot.name not in taken)]
 
     def _is_ready(self, rival: Rival) -> bool:
         if isinstance(rival, Entrant):
             return True
-        benched = self._benched_until_ms.get(rival.id, 0) > self._services.clock.now_ms()
-        return self._services.subscriptions.is_online(rival.id) and not benched
+        benched = self._benched_until_ms.get(rival.id, 0) > self._clock.now_ms()
+        return self._subscriptions.is_online(rival.id) and not benched
 
     async def _play_next(self, first: Rival, second: Rival) -> bool:
         """Play this seating's next empty slot. Return whether it had one."""
-        store, title = self._services.store, self._plan.title
+        store, title = self._store, self._plan.title
         if not (self._is_ready(first) and self._is_ready(second)):
             return False
         done = await store.read(ladders.played, title, first.name, second.name)
@@ -129,9 +133,7 @@ class StandingLadder:
                 self._plan.seed,
                 self._plan.resource_limits,
             )
-            entry = record.entry_of(
-                match, await self._work(match_job.play, match), self._services.clock.now_ms()
-            )
+            entry = record.entry_of(match, await self._work(match_job.play, match), self._clock.now_ms())
             await store.write(add_ladder_matches, title, [entry])
         else:
             await self._play_live(slot, first, second)
@@ -143,7 +145,7 @@ class StandingLadder:
         terms = Terms(
             clock, moves=self._openings[slot.opening], ladder=self._plan.title, opening=slot.opening
         )
-        registry = self._services.registry
+        registry = self._registry
         opened = await registry.open(Created(self._game.name, 1, one, terms=terms), [Joined(2, two)], SERVER)
         room = await registry.room(opened.id)
         while not (match := room.match).finished:
@@ -159,7 +161,7 @@ class StandingLadder:
             and isinstance(idler, Person)
             and match.updated_ms - match.turn_started_ms >= _IDLED_MS
         ):
-            self._benched_until_ms[idler.id] = self._services.clock.now_ms() + BENCHED_MS
+            self._benched_until_ms[idler.id] = self._clock.now_ms() + BENCHED_MS
 
     async def _move(self, room: Room, entrant: Entrant) -> None:
         asked = room.match
