@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from plyground_ai.human.features import FEATURES
+from plyground_ai.features import FEATURES
 from plyground_ai.human.model import Model, model_for
 from plyground_ai.limits import Deadline
 from plyground_games import Position

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, Literal, get_args
 
-from plyground_ai.human.features import FEATURES
+from plyground_ai.features import FEATURES
 from plyground_ai.levels import LEVELS
 from plyground_games import Game
 from plyground_games.errors import BadInput, quoted

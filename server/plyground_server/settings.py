@@ -8,7 +8,7 @@ from ssl import SSLContext
 from typing import Annotated
 
 from plyground_ai.human.model import Model
-from plyground_server.mqtt.address import BrokerAddress
+from plyground_server.mqtt_address import BrokerAddress
 from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT, MAX_MESSAGE_BYTES
 
 DEFAULT_MAX_THINK_S = 5.0

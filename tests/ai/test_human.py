@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.reference import reference_file
 from plyground_ai import BadBot, analyze, choose
+from plyground_ai.features import FEATURES
 from plyground_ai.human import fitting
-from plyground_ai.human.features import FEATURES
 from plyground_ai.human.gamble import gamblers_odds, payoff
 from plyground_ai.human.model import model_for, read_model
 from plyground_ai.human.predictor import Predictor

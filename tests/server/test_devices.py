@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from plyground_server.mqtt.address import broker_at
+from plyground_server.mqtt_address import broker_at
 from tests.daemons import PASSWORD, Mosquitto
 from tests.listener import listening
 from tests.wire import PATIENCE_S

@@ -7,7 +7,7 @@ import pytest
 
 from plyground_server import maintenance
 from plyground_server.app import running
-from plyground_server.mqtt.address import broker_at
+from plyground_server.mqtt_address import broker_at
 from plyground_server.settings import Settings
 from tests.listener import listening
 from tests.wire import eventually, get, pair, play

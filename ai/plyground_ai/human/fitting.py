@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit, logit, softmax
 
-from plyground_ai.human.features import FEATURES
+from plyground_ai.features import FEATURES
 from plyground_ai.human.model import FORMAT, Level, LevelModel, Model
 from plyground_ai.human.predictor import features_of
 from plyground_ai.kernels.workspace import Workspace

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground_ai.human.features import FEATURES
+from plyground_ai.features import FEATURES
 from plyground_ai.human.model import LevelModel
 from plyground_ai.kernels.board import Board
 from plyground_ai.kernels.boards import BOARDS, board_of, last_cell_of

@@ -15,7 +15,7 @@ from plyground_games import BadInput
 from plyground_games.errors import quoted
 from plyground_server import settings as defaults
 from plyground_server.logs import Formatter, start_logging
-from plyground_server.mqtt.address import DEFAULT_PREFIX, BrokerAddress, broker_at
+from plyground_server.mqtt_address import DEFAULT_PREFIX, BrokerAddress, broker_at
 from plyground_server.protocol import DEFAULT_HOST, DEFAULT_PORT
 from plyground_server.settings import Limits, Settings
 from plyground_server.web.origins import origin_of

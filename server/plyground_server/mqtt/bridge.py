@@ -7,12 +7,12 @@ from functools import partial
 
 from plyground_server.cluster.cluster import Cluster
 from plyground_server.ids import random_id
-from plyground_server.mqtt.address import BrokerAddress
 from plyground_server.mqtt.broker import Broker
 from plyground_server.mqtt.devices import DUTY as DEVICES
 from plyground_server.mqtt.devices import Devices
 from plyground_server.mqtt.feed import DUTY as FEED
 from plyground_server.mqtt.feed import Feed
+from plyground_server.mqtt_address import BrokerAddress
 
 # A broker that is up answers well within this, and the server is then announced with its feed working.
 _FIRST_ATTEMPT_S = 1.0

@@ -8,7 +8,7 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from plyground_server.match.events import Change, apply
+from plyground_server.match.events import Change, Rematched, apply, opened, rematch_of
 from plyground_server.match.model import Match
 from plyground_server.protocol import Refused
 from plyground_server.rooms.clock import Clock
@@ -121,4 +121,8 @@ class Room:
 
 def entry_for(match: Match, event: Change, now_ms: int, node: str, sender: Sender = SERVER) -> Entry:
     changed = apply(match, event, now_ms, node)
-    return Entry(changed, [event], sender.origin, changed.finished and not match.finished)
+    sequel = None
+    if isinstance(event, Rematched):
+        created, joined = rematch_of(changed)
+        sequel = Entry(opened(event.next, created, [joined], now_ms, node), [created, joined])
+    return Entry(changed, [event], sender.origin, changed.finished and not match.finished, sequel)

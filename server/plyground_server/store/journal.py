@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 from msgspec import Struct
 
-from plyground_server.match.events import Created, Event, Joined, Moved, Rematched, opened, rematch_of
+from plyground_server.match.events import Created, Event, Joined, Moved
 from plyground_server.match.model import Match
 from plyground_server.protocol import CommandId
 from plyground_server.store import explorer, labels, ladders, matches, ratings, sql
@@ -21,12 +21,16 @@ class Origin(Struct, frozen=True):
 
 
 class Entry(Struct):
-    """A match, the events that have just brought it to its version, and whether they ended it."""
+    """A match, the events that have just brought it to its version, and whether they ended it.
+
+    `sequel` is a new match that must be stored with it, or not at all.
+    """
 
     match: Match
     events: Sequence[Event]
     origin: Origin | None = None
     ends: bool = False
+    sequel: "Entry | None" = None
 
 
 def append(connection: sa.Connection, entries: Sequence[Entry]) -> list[Match]:
@@ -38,7 +42,7 @@ def append(connection: sa.Connection, entries: Sequence[Entry]) -> list[Match]:
     others: list[Entry] = []
     for entry in entries:
         (moves if type(entry.events[-1]) is Moved and not entry.ends else others).append(entry)
-    others += _rematches(others)
+    others += [entry.sequel for entry in others if entry.sequel]
     # First, since this is where a race is lost.
     _add_events(connection, [*moves, *(entry for entry in others if entry.match.serial)])
     matches.move(connection, [entry.match for entry in moves])
@@ -84,16 +88,6 @@ def changed_by(connection: sa.Connection, origin: Origin) -> str | None:
 def _index(connection: sa.Connection, stored: Sequence[Match]) -> None:
     labels.renew(connection, stored)
     explorer.count(connection, [match for match in stored if match.finished])
-
-
-def _rematches(entries: Sequence[Entry]) -> list[Entry]:
-    found = []
-    for entry in entries:
-        if isinstance(last := entry.events[-1], Rematched):
-            created, joined = rematch_of(entry.match)
-            match = opened(last.next, created, [joined], entry.match.updated_ms, entry.match.node)
-            found.append(Entry(match, [created, joined]))
-    return found
 
 
 def _add_events(connection: sa.Connection, entries: Sequence[Entry]) -> None:

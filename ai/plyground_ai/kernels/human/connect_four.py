@@ -1,6 +1,6 @@
 """The features of a Connect Four move."""
 
-from plyground_ai.human.features import ConnectFourFeatures
+from plyground_ai.features import ConnectFourFeatures
 from plyground_ai.kernels.board import Board, lowest, plies
 from plyground_ai.kernels.grid import (
     ACROSS,

@@ -1,6 +1,6 @@
 """The features of a tic-tac-toe move."""
 
-from plyground_ai.human.features import TicTacToeFeatures
+from plyground_ai.features import TicTacToeFeatures
 from plyground_ai.kernels.board import Board, lowest, plies
 from plyground_ai.kernels.jit import inline, routine
 from plyground_ai.kernels.machine import popcount
