@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test check check-web format
+SLOW := tests/web tests/server/test_node_faults.py tests/server/test_against_a_model.py
+
+.PHONY: run install test test-all check check-web format
 
 run: install
 	@exec $(BIN)/plyground serve $(ARGS)
@@ -11,7 +13,10 @@ install:
 	@$(PYTHON) scripts/install.py
 
 test: check
-	$(BIN)/pytest --numprocesses=3 --dist=worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal $(addprefix --ignore=,$(SLOW)) $(ARGS)
+
+test-all: test
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal $(SLOW)
 
 check: install
 	@$(PYTHON) scripts/install.py dev

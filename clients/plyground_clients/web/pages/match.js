@@ -36,6 +36,8 @@ const SEATS = [1, 2];
 export default async function matchPage({ id, signal, setTitle }) {
   const watch = () => ({ type: "watch", match: id, hidden: document.hidden });
   signal.addEventListener("abort", () => connection.tell({ type: "unwatch", match: id }));
+  // From the very start, since an inviter may switch apps before the answer is here.
+  document.addEventListener("visibilitychange", () => connection.tell(watch()), { signal });
   const view = new MatchView(await connection.request(watch(), signal), setTitle);
   connection.on("state", (state) => state.match === id && view.update(state), signal);
   connection.on(
@@ -47,9 +49,7 @@ export default async function matchPage({ id, signal, setTitle }) {
     view.updatePresence([null, null]); // The server will say so again if someone is still away.
     connection.tell(watch());
   };
-  connection.on("sync", resync, signal); // That also comes when the tab is back in sight.
-  const tellIfHidden = () => document.hidden && connection.online && connection.tell(watch());
-  document.addEventListener("visibilitychange", tellIfHidden, { signal });
+  connection.on("sync", resync, signal);
   onKey((key) => view.board.press(key), signal);
   every(() => view.tick(), TICK_MS, signal);
   signal.addEventListener(
