@@ -8,8 +8,8 @@ from functools import cache
 
 from benchmarks.reference import CONNECT_FOUR
 from plyground_ai import choose
+from plyground_ai.bots.spec import parse_bot
 from plyground_ai.search.solver import solver_for
-from plyground_ai.spec import parse_bot
 from plyground_games import Position
 
 OPENING_PLIES = 6

@@ -8,7 +8,7 @@ from scipy.optimize import minimize_scalar
 
 from benchmarks.plots import save
 from benchmarks.reference import CONNECT_FOUR, reference_file
-from plyground_ai.analysis import TRICKY
+from plyground_ai.analysis.mistakes import TRICKY
 from plyground_ai.features import FEATURES
 from plyground_ai.human.fitting import Choices, decisions_in, fit_model, fit_weights, levels_of, probabilities
 from plyground_ai.search.solver import solver_for

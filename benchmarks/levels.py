@@ -14,10 +14,10 @@ from scipy.special import expit
 
 from benchmarks.duels import play_out, points
 from benchmarks.reference import reference_file
+from plyground_ai.bots.levels import LEVELS
 from plyground_ai.human.model import model_for
 from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of
-from plyground_ai.levels import LEVELS
 from plyground_games import GAMES
 from plyground_games.formats.movers import read_attributed
 

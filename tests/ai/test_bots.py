@@ -2,7 +2,7 @@ import pytest
 
 from plyground_ai import choose
 from plyground_ai.kernels.boards import board_of
-from plyground_ai.search.generic import Impatient
+from plyground_ai.search.generic import BotSearch
 from plyground_ai.search.textbook import WIN
 from plyground_games import BadInput, parse_position
 from tests.boards import (
@@ -43,7 +43,7 @@ def test_both_searches_agree_on_a_sample_of_connect_four(ply, count):
 def test_the_compiled_score_is_that_of_plain_python_over_the_rules(game, plies):
     for position in random_positions(game, 40, plies):
         plain = (
-            Impatient(lambda leaf: board_of(leaf).evaluate() / 1000, (), prune=False)
+            BotSearch(lambda leaf: board_of(leaf).evaluate() / 1000, (), prune=False)
             .search(position, 3)
             .value
         )

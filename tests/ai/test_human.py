@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.reference import reference_file
 from plyground_ai import BadBot, analyze, choose
+from plyground_ai.bots.levels import LEVELS
 from plyground_ai.features import FEATURES
 from plyground_ai.human import fitting
 from plyground_ai.human.gamble import gamblers_odds, payoff
@@ -14,7 +15,6 @@ from plyground_ai.human.model import model_for, read_model
 from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of, last_cell_of
 from plyground_ai.kernels.human.predict import MAX_FEATURES, features
-from plyground_ai.levels import LEVELS
 from plyground_games import GAMES, BadInput, parse_position
 from plyground_games.formats.movers import Attributed, read_attributed
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE, connect_four, random_positions

@@ -2,8 +2,8 @@ import pytest
 
 from benchmarks.reference import known_scores
 from plyground_ai import choose
+from plyground_ai.deadline import Deadline, OutOfTime
 from plyground_ai.kernels.boards import board_of
-from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search.solver import solver_for
 from plyground_games import parse_position
 from tests.boards import CONNECT_FOUR, DRAWN, TIC_TAC_TOE, random_positions, unfinished_tic_tac_toe_positions

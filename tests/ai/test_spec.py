@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plyground_ai.spec import BadBot, BotSpec, parse_bot
+from plyground_ai.bots.spec import BotSpec, parse_bot
+from plyground_ai.errors import BadBot
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plyground_ai.spec import parse_bot
-from plyground_ai.tree.recorder import game_tree, typed_tree
-from plyground_ai.tree.svg import tree_svg
-from plyground_ai.tree.text import tree_text
+from plyground_ai.analysis.tree.recorder import game_tree, typed_tree
+from plyground_ai.analysis.tree.svg import tree_svg
+from plyground_ai.analysis.tree.text import tree_text
+from plyground_ai.bots.spec import parse_bot
 from plyground_games import BadInput
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
 

@@ -11,7 +11,7 @@ import typer
 import plyground_ai
 import plyground_clients
 import plyground_games
-from plyground_ai.spec import KINDS
+from plyground_ai.bots.spec import KINDS
 from plyground_clients.cli import app
 from scripts import describe_protocol
 from tests.wire import fetch

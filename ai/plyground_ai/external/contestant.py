@@ -3,11 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from plyground_ai.bots import choose
+from plyground_ai.bots.choose import choose
+from plyground_ai.bots.spec import BotSpec
+from plyground_ai.errors import BadBot
+from plyground_ai.external.limits import Answer, ResourceLimits
 from plyground_ai.external.python import PythonBot
-from plyground_ai.external.terms import Answer, ResourceLimits
 from plyground_ai.external.ugi import UgiBot
-from plyground_ai.spec import BadBot, BotSpec
 from plyground_games import IllegalMove, Position
 
 

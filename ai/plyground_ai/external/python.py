@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from plyground_ai.external.child import Child
-from plyground_ai.external.terms import GRACE_S, LOADING_S, Answer, ResourceLimits
-from plyground_ai.spec import BotSpec
+from plyground_ai.bots.spec import BotSpec
+from plyground_ai.external.child_process import Child
+from plyground_ai.external.limits import GRACE_S, LOADING_S, Answer, ResourceLimits
 from plyground_games import Position
 
 _HOST = Path(__file__).with_name("host.py")

@@ -3,9 +3,9 @@
 import re
 import time
 
-from plyground_ai.external.child import Child
-from plyground_ai.external.terms import GRACE_S, LOADING_S, Answer, ResourceLimits
-from plyground_ai.spec import BotSpec
+from plyground_ai.bots.spec import BotSpec
+from plyground_ai.external.child_process import Child
+from plyground_ai.external.limits import GRACE_S, LOADING_S, Answer, ResourceLimits
 from plyground_games import Position
 from plyground_games.errors import quoted
 

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from functools import lru_cache
 
+from plyground_ai.deadline import Deadline, OutOfTime
 from plyground_ai.human.model import Model
 from plyground_ai.human.predictor import OpponentModel, Predictor
-from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search.solver import solver_for
 from plyground_games import Position
 

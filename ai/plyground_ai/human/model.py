@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from plyground_ai.errors import BadBot
 from plyground_ai.features import FEATURES
-from plyground_ai.spec import BadBot
 from plyground_games import Game
 from plyground_games.formats.text import decoded
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from plyground_ai.limits import Deadline
+from plyground_ai.deadline import Deadline
 
 NODES, LEAVES, STOP = range(3)
 # From here to the frames, each search keeps settings of its own.

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from plyground_ai.choice import Choice
-from plyground_ai.limits import NEVER, Deadline, OutOfTime
+from plyground_ai.deadline import NEVER, Deadline, OutOfTime
 from plyground_ai.search.textbook import WIN, Evaluation, Textbook
 from plyground_games import Position
 from plyground_games.scores import score_of_win
 
 
-class Impatient(Textbook):
+class BotSearch(Textbook):
     """The textbook search with a bot's manners: win soon, lose late, and try moves in a given order."""
 
     window = (-math.inf, math.inf)

@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 from bitbully_databases import BitBullyDatabases
 
+from plyground_ai.deadline import NEVER, Deadline, OutOfTime
 from plyground_ai.kernels.boards import BOARDS, board_of
 from plyground_ai.kernels.connect_four import ConnectFourBoard
 from plyground_ai.kernels.grid import FULL, threats
@@ -19,7 +20,6 @@ from plyground_ai.kernels.solver.ordering import LEARNED, Weights
 from plyground_ai.kernels.solver.search import UNCODED, reach
 from plyground_ai.kernels.solver.table import TABLE_WORDS
 from plyground_ai.kernels.workspace import TABLE, Workspace
-from plyground_ai.limits import NEVER, Deadline, OutOfTime
 from plyground_ai.search import generic, tuned
 from plyground_games import Game, Position
 from plyground_games.scores import score_of_win
@@ -134,7 +134,7 @@ class SmallGameSolver(Solver):
                 choice = tuned.TunedSearch(position, ply, prune=True).choose(position.legal, deadline)
             else:
                 choice = generic.choose(
-                    generic.Impatient(lambda _: 0.0, (), prune=True), position, ply, deadline
+                    generic.BotSearch(lambda _: 0.0, (), prune=True), position, ply, deadline
                 )
             if not choice.exact or choice.score is None:
                 raise OutOfTime

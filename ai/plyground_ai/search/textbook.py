@@ -7,7 +7,7 @@ opponent, and every value is from the computer's side. Each call is one node.
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from plyground_ai.limits import NEVER, Deadline, OutOfTime
+from plyground_ai.deadline import NEVER, Deadline, OutOfTime
 from plyground_games import Position
 
 # A win outweighs any evaluation.

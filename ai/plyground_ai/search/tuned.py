@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from plyground_ai.choice import Choice
+from plyground_ai.deadline import Deadline, OutOfTime
 from plyground_ai.kernels.alphabeta import TABLE_BITS, alphabeta
 from plyground_ai.kernels.board import INFINITY, UNIT, Board, plies, win_in
 from plyground_ai.kernels.boards import BOARDS, board_of
 from plyground_ai.kernels.jit import compiled
 from plyground_ai.kernels.minimax import minimax
 from plyground_ai.kernels.workspace import Workspace
-from plyground_ai.limits import Deadline, OutOfTime
 from plyground_games import Game, Position
 
 Kernel = Callable[[Board, int, int, int, int], int]

@@ -9,8 +9,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from plyground_ai.external.terms import Forfeit, ResourceLimits
-from plyground_ai.spec import BotSpec, parse_bot
+from plyground_ai.bots.spec import BotSpec, parse_bot
+from plyground_ai.external.limits import Forfeit, ResourceLimits
 from plyground_clients.cli.support.options import Name, Server
 from plyground_clients.library.address import DEFAULT_SERVER
 from plyground_clients.library.client import Client, connect

@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Option
 
 from plyground_ai import Choice, choose
-from plyground_ai.external.terms import Forfeit, ResourceLimits
-from plyground_ai.spec import BotSpec, parse_bot
+from plyground_ai.bots.spec import BotSpec, parse_bot
+from plyground_ai.external.limits import Forfeit, ResourceLimits
 from plyground_clients.cli.support.batch import for_each_position
 from plyground_clients.cli.support.options import Bot, GameName, Json, Moves
 from plyground_clients.cli.support.output import print_json

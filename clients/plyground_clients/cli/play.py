@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from plyground_ai.external.terms import ResourceLimits
-from plyground_ai.spec import parse_bot
+from plyground_ai.bots.spec import parse_bot
+from plyground_ai.external.limits import ResourceLimits
 from plyground_clients.cli.bot import require_loading, seated
 from plyground_clients.cli.support.options import GameName, MatchId, Name, Server
 from plyground_clients.library.address import DEFAULT_SERVER, match_link

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import msgspec
 from typer import Argument, Option
 
-from plyground_ai.spec import parse_bot
-from plyground_ai.tree.model import DEFAULT_SIZE, MAX_SIZE, Tree
+from plyground_ai.analysis.tree.model import DEFAULT_SIZE, MAX_SIZE, Tree
+from plyground_ai.bots.spec import parse_bot
 from plyground_clients.cli.support.batch import for_each_position
 from plyground_clients.cli.support.options import Bot, Json
 from plyground_clients.cli.support.output import write_file
@@ -31,7 +31,7 @@ def tree(
     json: Json = False,
 ) -> None:
     """Draw the tree that the textbook's minimax or alpha-beta searches."""
-    from plyground_ai.tree.recorder import game_tree, typed_tree
+    from plyground_ai.analysis.tree.recorder import game_tree, typed_tree
 
     spec, chosen = parse_bot(bot), _format(form, json, out)
     if _is_typed(game) and moves is None:
@@ -66,8 +66,8 @@ def _format(form: Format | None, json: bool, out: Path | None) -> Format:
 
 
 def _emit(searched: Tree, form: Format, out: Path | None) -> None:
-    from plyground_ai.tree.svg import tree_svg
-    from plyground_ai.tree.text import tree_text
+    from plyground_ai.analysis.tree.svg import tree_svg
+    from plyground_ai.analysis.tree.text import tree_text
 
     if form == "json":
         drawn = msgspec.json.encode(searched).decode() + "\n"

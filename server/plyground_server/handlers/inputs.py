@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plyground_ai.bots import ENGINE_VERSION
-from plyground_ai.spec import BadBot, parse_bot
+from plyground_ai.bots.choose import ENGINE_VERSION
+from plyground_ai.bots.spec import parse_bot
+from plyground_ai.errors import BadBot
 from plyground_games import BadInput, Game, IllegalMove, Position, game_named
 from plyground_server.match.model import Bot
 from plyground_server.protocol import Refused

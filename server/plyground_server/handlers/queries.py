@@ -11,9 +11,9 @@ import segno
 from msgspec.structs import replace
 
 from plyground_ai import analyze
+from plyground_ai.analysis.tree.recorder import game_tree, typed_tree
+from plyground_ai.bots.spec import BotSpec
 from plyground_ai.human.model import Model
-from plyground_ai.spec import BotSpec
-from plyground_ai.tree.recorder import game_tree, typed_tree
 from plyground_games import Position, game_named
 from plyground_games.formats.files import records_in
 from plyground_games.formats.move_strings import Advice, MoveParser

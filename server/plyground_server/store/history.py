@@ -10,7 +10,8 @@ from itertools import zip_longest
 
 import sqlalchemy as sa
 
-from plyground_ai.spec import BadBot, parse_bot
+from plyground_ai.bots.spec import parse_bot
+from plyground_ai.errors import BadBot
 from plyground_games import game_named
 from plyground_games.errors import BadInput, quoted
 from plyground_games.formats.record import moment_in

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import msgspec
 from msgspec import Struct
 
-from plyground_ai.levels import LEVELS
+from plyground_ai.bots.levels import LEVELS
 from plyground_games import BadInput, Position, parse_position
 from plyground_games.decoding import explained
 from plyground_games.notation import START

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import psutil
 
-from plyground_ai.bots import warm_up
+from plyground_ai.bots.choose import warm_up
 
 T = TypeVar("T")
 # Forking would copy the server's sockets, locks and threads.

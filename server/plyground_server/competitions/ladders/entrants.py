@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from plyground_ai.bots import ENGINE_VERSION
-from plyground_ai.spec import KINDS, BadBot, BotSpec, parse_bot
+from plyground_ai.bots.choose import ENGINE_VERSION
+from plyground_ai.bots.spec import KINDS, BotSpec, parse_bot
+from plyground_ai.errors import BadBot
 from plyground_games.errors import sanitize
 
 MAX_ENTRANTS = 1000

@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import psutil
 
+from plyground_ai.bots.spec import BotSpec
 from plyground_ai.external.contestant import Contestant
-from plyground_ai.external.terms import Answer, Forfeit, ResourceLimits
-from plyground_ai.spec import BotSpec
+from plyground_ai.external.limits import Answer, Forfeit, ResourceLimits
 from plyground_games import Game, Position, Seat
 from plyground_games.rules import SEATS, other
 from plyground_server.competitions.ladders.entrants import Entrant

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from plyground_ai.external.terms import ResourceLimits
+from plyground_ai.external.limits import ResourceLimits
 from plyground_games import BadInput, game_named
 from plyground_games.decoding import explained
 from plyground_games.formats.text import decoded

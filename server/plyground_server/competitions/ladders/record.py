@@ -1,6 +1,6 @@
 """The result of a match job as a stored match, which can be replayed like any other."""
 
-from plyground_ai.bots import ENGINE_VERSION
+from plyground_ai.bots.choose import ENGINE_VERSION
 from plyground_games.rules import other
 from plyground_server.competitions.ladders.entrants import Entrant
 from plyground_server.competitions.ladders.match_job import MatchJob, Played

@@ -8,7 +8,7 @@ from itertools import islice
 
 import sqlalchemy as sa
 
-from plyground_ai.external.terms import GRACE_S
+from plyground_ai.external.limits import GRACE_S
 from plyground_games import BadInput, game_named
 from plyground_server.competitions.ladders import pairings
 from plyground_server.competitions.ladders.entrants import Entrant

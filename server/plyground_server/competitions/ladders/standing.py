@@ -15,7 +15,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, TypeVar
 
-from plyground_ai.external.terms import Answer, Forfeit
+from plyground_ai.external.limits import Answer, Forfeit
 from plyground_games import BadInput, game_named
 from plyground_games.rules import other
 from plyground_server.competitions.ladders import admission, match_job, record

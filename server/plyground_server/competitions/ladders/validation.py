@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from plyground_ai.external.contestant import Contestant
-from plyground_ai.external.terms import Forfeit, ResourceLimits
+from plyground_ai.external.limits import Forfeit, ResourceLimits
 from plyground_games import BadInput, Game, Position, format_moves
 from plyground_server.competitions.ladders.entrants import Entrant, imports_engine
 

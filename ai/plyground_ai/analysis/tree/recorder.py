@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from plyground_ai.analysis.tree.model import DEFAULT_SIZE, Node, NodeKind, Tree, Value, fold, spelled
+from plyground_ai.analysis.tree.typed import MAX_DEPTH, TypedTree
+from plyground_ai.bots.spec import BotSpec
+from plyground_ai.errors import BadBot
 from plyground_ai.search.textbook import LOSS, WIN, Evaluation, Textbook, Verdict
-from plyground_ai.spec import BadBot, BotSpec
-from plyground_ai.tree.model import DEFAULT_SIZE, Node, NodeKind, Tree, Value, fold, spelled
-from plyground_ai.tree.typed import MAX_DEPTH, TypedTree
 from plyground_games import BadInput, Position, format_moves
 
 MAX_NODES = 250_000
@@ -17,7 +18,7 @@ Span = tuple[float, float]
 def game_tree(
     position: Position, spec: BotSpec, size: int = DEFAULT_SIZE, max_nodes: int = MAX_NODES
 ) -> Tree:
-    from plyground_ai import searchers  # Here, so that a typed tree does not wait for Numba.
+    from plyground_ai.bots import searchers  # Here, so that a typed tree does not wait for Numba.
 
     prune = _prunes(spec)
     if position.outcome:

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from plyground_ai.bots.own_evaluation import load_evaluation
+from plyground_ai.bots.spec import BotSpec
 from plyground_ai.choice import Choice
+from plyground_ai.deadline import Deadline, OutOfTime
 from plyground_ai.kernels.board import UNIT
 from plyground_ai.kernels.boards import BOARDS, board_of
-from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search import generic, tuned
-from plyground_ai.search.own_evaluation import load_evaluation
 from plyground_ai.search.solver import Solver, solver_for
 from plyground_ai.search.textbook import Evaluation, Textbook
-from plyground_ai.spec import BotSpec
 from plyground_games import Game, Position
 
 DEFAULT_PLY = 6
@@ -51,7 +51,7 @@ def prepare(spec: BotSpec, position: Position, moves: Sequence[int]) -> Search:
         return partial(tuned.TunedSearch(position, ply, prune=prune).choose, moves)
     evaluate = evaluation(spec, position.game)
     search = (
-        Textbook(evaluate, prune=prune) if spec.textbook else generic.Impatient(evaluate, moves, prune=prune)
+        Textbook(evaluate, prune=prune) if spec.textbook else generic.BotSearch(evaluate, moves, prune=prune)
     )
     return partial(generic.choose, search, position, ply)
 

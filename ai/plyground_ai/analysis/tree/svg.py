@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from plyground_ai.tree.model import Node, Tree
+from plyground_ai.analysis.tree.model import Node, Tree
 
 _COLUMN, _LEVEL, _MARGIN, _TOP, _LINE = 58, 144, 64, 130, 13
 _LABEL = 60  # The room under a node for its value and window.

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from plyground_ai.deadline import Deadline
 from plyground_ai.features import FEATURES
 from plyground_ai.human.model import Model, model_for
-from plyground_ai.limits import Deadline
 from plyground_games import Position
 from plyground_games.analysis import Analysis, Lesson, Mark, PlyAnalysis
 from plyground_games.scores import in_words, moves_to_win, sign

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from plyground_ai.external.terms import Fault, Forfeit, ResourceLimits
+from plyground_ai.external.limits import Fault, Forfeit, ResourceLimits
 
 KEPT_OUTPUT_BYTES = 4000
 _POLL_S = 0.02

@@ -3,9 +3,10 @@
 import random
 from collections.abc import Sequence
 
+from plyground_ai.bots.spec import BotSpec, parse_bot
 from plyground_ai.choice import Choice
+from plyground_ai.errors import BadBot
 from plyground_ai.human.model import Model
-from plyground_ai.spec import BadBot, BotSpec, parse_bot
 from plyground_games import BadInput, Position, format_moves
 
 # Rises whenever a seeded bot may answer differently, and is stored with each match.
@@ -28,14 +29,14 @@ def choose(
     rng.shuffle(moves)
     if spec.kind == "random":
         return Choice(moves[0])
-    from plyground_ai import thinking  # Here, so that only a process that searches loads Numba.
+    from plyground_ai.bots import thinking  # Here, so that only a process that searches loads Numba.
 
     return thinking.think(spec, position, moves, rng, cap_s, models)
 
 
 def warm_up() -> None:
     """Load or compile every kernel, so that no move has to wait for it."""
-    from plyground_ai import thinking
+    from plyground_ai.bots import thinking
 
     thinking.load_all()
 

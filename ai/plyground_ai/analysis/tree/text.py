@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from plyground_ai.tree.model import Node, Tree
+from plyground_ai.analysis.tree.model import Node, Tree
 
 _LEGEND = "Each line is a move, then who chooses next and the value for MAX. * is the chosen line."
 

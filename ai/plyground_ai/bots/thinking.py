@@ -5,15 +5,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plyground_ai import searchers
+from plyground_ai.bots import gambling, searchers
+from plyground_ai.bots.spec import BotSpec
 from plyground_ai.choice import Choice
-from plyground_ai.human import players
+from plyground_ai.deadline import Deadline
 from plyground_ai.human.model import Model, model_for
 from plyground_ai.kernels.boards import BOARDS
 from plyground_ai.kernels.jit import one_compiler_at_a_time
-from plyground_ai.limits import Deadline
 from plyground_ai.search import tuned
-from plyground_ai.spec import BotSpec
 from plyground_games import Position, game_named
 
 
@@ -29,18 +28,18 @@ def think(
     model = None
     if spec.needs_model:
         model = model_for(position.game, spec.model, models)
-        players.load(position.game, spec)
+        gambling.load(position.game, spec)
     if model and spec.kind == "human":
-        return players.human_choice(spec, position, model, rng)
+        return gambling.human_choice(spec, position, model, rng)
 
     search = searchers.prepare(spec, position, moves)
     started, cap = time.perf_counter(), Deadline.after(cap_s)
     own = cap.sooner(spec.time)
     gambles = rng.random() < (spec.gamble or 0)
-    gamble = players.gambled_move(position, model, rng) if model and gambles else None
+    gamble = gambling.gambled_move(position, model, rng) if model and gambles else None
     # A gambler searches all the same, or its speed and its ply would give the gamble away.
     if model and spec.exploits:
-        choice = players.exploiting_choice(spec, position, model, moves, search, own, cap)
+        choice = gambling.exploiting_choice(spec, position, model, moves, search, own, cap)
     else:
         choice = search(cap if spec.kind == "perfect" else own)
     if gamble:
@@ -54,7 +53,7 @@ def load_all() -> None:
     with one_compiler_at_a_time():
         for game in map(game_named, BOARDS):
             tuned.load(game, prune=False)
-            players.load(game, BotSpec("perfect", opponent="adaptive"))
+            gambling.load(game, BotSpec("perfect", opponent="adaptive"))
 
 
 def _capped(spec: BotSpec, position: Position, choice: Choice, cap_s: float | None) -> bool:

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, Literal, get_args
 
+from plyground_ai.bots.levels import LEVELS
+from plyground_ai.errors import BadBot
 from plyground_ai.features import FEATURES
-from plyground_ai.levels import LEVELS
 from plyground_games import Game
-from plyground_games.errors import BadInput, quoted
+from plyground_games.errors import quoted
 
 Opponent = Literal["optimal", "random", "human", "casual", "regular", "adaptive"]
 
@@ -19,10 +20,6 @@ MAX_SPEC_CHARACTERS = 1000
 MAX_LABEL_CHARACTERS = 40
 
 _OPTION = re.compile(r'\s*+([^=,\s]++)\s*+=\s*+("(?:[^"\\]|\\.)*+"|[^,"]*+)\s*+(?:,(?=.)|$)')
-
-
-class BadBot(BadInput):
-    """A bot's spec cannot be used."""
 
 
 @dataclass(frozen=True, slots=True)

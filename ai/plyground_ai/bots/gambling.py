@@ -4,8 +4,10 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plyground_ai import searchers
+from plyground_ai.bots import searchers
+from plyground_ai.bots.spec import BotSpec
 from plyground_ai.choice import Choice
+from plyground_ai.deadline import Deadline, OutOfTime
 from plyground_ai.human import exploit
 from plyground_ai.human.belief import believed_opponent
 from plyground_ai.human.gamble import gamblers_odds
@@ -14,10 +16,8 @@ from plyground_ai.human.predictor import OpponentModel, Predictor
 from plyground_ai.kernels.boards import BOARDS
 from plyground_ai.kernels.human import predict
 from plyground_ai.kernels.jit import compiled
-from plyground_ai.limits import Deadline, OutOfTime
 from plyground_ai.search import tuned
 from plyground_ai.search.solver import solver_for
-from plyground_ai.spec import BotSpec
 from plyground_games import Game, Position
 
 # What a proven draw, or a position with nothing proven, guarantees over a proven loss.

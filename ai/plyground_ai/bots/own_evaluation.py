@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+from plyground_ai.errors import BadBot
 from plyground_ai.search.textbook import MAX_EVALUATION, Evaluation
-from plyground_ai.spec import BadBot
 from plyground_games import Position, format_moves
 from plyground_games.errors import quoted
 

@@ -1,0 +1,1 @@
+"""Explaining play: the mistakes of a match, and the tree of a search."""

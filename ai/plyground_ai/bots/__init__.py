@@ -1,0 +1,1 @@
+"""The built-in bots: their specs and levels, and the search or model that each uses."""

@@ -1,0 +1,7 @@
+"""What the engine raises."""
+
+from plyground_games import BadInput
+
+
+class BadBot(BadInput):
+    """A bot's spec cannot be used."""
