@@ -11,7 +11,7 @@ from benchmarks.duels import Estimate, duel, openings
 from benchmarks.plots import save
 from benchmarks.reference import known_scores
 from plyground_ai import choose
-from plyground_ai.bots.choose import warm_up
+from plyground_ai.bots.built_in import warm_up
 
 BRANCHING = 7
 PAIRS = 300

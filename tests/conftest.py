@@ -10,6 +10,7 @@ from plyground_clients.cli import run
 from plyground_clients.cli.serve import WEB_FOLDER
 from plyground_server.app import running
 from plyground_server.settings import Limits, Settings
+from plyground_server.workers.pool import WorkerPool
 from tests.daemons import Mosquitto, Postgres, find
 from tests.processes import LentWorker, Ran, ServerProcess
 from tests.wire import Wire
@@ -77,7 +78,7 @@ def ask_cli(cli):
 @pytest.fixture(autouse=True)
 def lent_workers(monkeypatch):
     """Servers in this process share their workers. A module that is about the pool overrides this."""
-    monkeypatch.setattr("plyground_server.workers.pool.Worker", LentWorker.lend)
+    monkeypatch.setattr("plyground_server.app.WorkerPool", partial(WorkerPool, new_worker=LentWorker.lend))
 
 
 @pytest.fixture

@@ -81,7 +81,7 @@ class LentWorker(Worker):
     """A real worker that outlives its server if it is idle, since warming up a new one takes two seconds."""
 
     spare: ClassVar[list] = []
-    busy = False
+    busy = 0
 
     @classmethod
     def lend(cls):
@@ -92,10 +92,10 @@ class LentWorker(Worker):
         while cls.spare:
             Worker.kill(cls.spare.pop())
 
-    def call(self, function, timeout_s):
-        self.busy = True
-        result = super().call(function, timeout_s)
-        self.busy = False
+    def call(self, *arguments):
+        self.busy += 1
+        result = super().call(*arguments)
+        self.busy -= 1
         return result
 
     def kill(self):

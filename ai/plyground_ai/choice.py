@@ -13,6 +13,8 @@ class Choice:
 
     Against a fallible opponent, `expected` is the move's expected result from 0 to 1, by a search
     `lookahead` plies deep. `probabilities` are those from which `human` drew its move.
+
+    `printed` is what someone's own code wrote on the way, or the end of that.
     """
 
     move: int
@@ -27,3 +29,4 @@ class Choice:
     expected: float | None = None
     lookahead: int = 0
     probabilities: dict[int, float] | None = None
+    printed: str = ""

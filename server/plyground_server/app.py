@@ -10,6 +10,7 @@ from plyground_server.cluster.cluster import Cluster
 from plyground_server.cluster.shared import SharedCluster
 from plyground_server.competitions.ladders.plan import plan_from, read_toml
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
+from plyground_server.competitions.ladders.slots import count_live_match
 from plyground_server.competitions.ladders.standing import StandingLadder
 from plyground_server.handlers.actions import Actions
 from plyground_server.handlers.following import Following
@@ -40,12 +41,13 @@ from plyground_server.store.access.database import Database
 from plyground_server.store.access.gateway import Store, Unavailable
 from plyground_server.web import address
 from plyground_server.web.api import Api
+from plyground_server.web.game_socket import SocketContext
 from plyground_server.web.health import Health
 from plyground_server.web.http import Http
 from plyground_server.web.server import serving
-from plyground_server.web.sockets import Sockets
-from plyground_server.workers.background import Background
-from plyground_server.workers.pool import Pool
+from plyground_server.web.tcp import TcpConnections
+from plyground_server.workers.pool import WorkerPool
+from plyground_server.workers.shared_jobs import SharedJobs
 
 log = logging.getLogger("plyground.server")
 
@@ -70,9 +72,8 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         store = Store(database)
         stack.push_async_callback(store.close)
 
-        pool = Pool(settings.workers)
-        stack.push_async_callback(pool.close)
-        await pool.start()
+        pool = stack.enter_context(WorkerPool(settings.workers, settings.max_think_s))
+        await pool.warm_up()
 
         parts = _Parts(settings, clock or Clock(), store, pool)
         await parts.start(stack)
@@ -81,15 +82,16 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         shared_urls = address.shared_urls(scheme, host, port)
         api = Api(store, parts.clock, parts.scoreboard)
         http = Http(settings, api, Health(parts.registry), parts.quotas, parts.metrics, shared_urls)
-        sockets = Sockets(settings, parts.new_session, parts.quotas, parts.metrics.refusals)
-        await stack.enter_async_context(serving(settings, listener, http, sockets, parts.tasks))
+        tcp = TcpConnections(settings)
+        sockets = SocketContext(settings, parts.new_session, parts.quotas, parts.metrics.refusals, tcp)
+        await stack.enter_async_context(serving(listener, http.application(), sockets))
         yield Running(address.url(scheme, host, port), shared_urls, settings, parts.registry, parts.quotas)
 
 
 class _Parts:
     """Everything behind the ways in. Each part is handed the others that it needs, and never this."""
 
-    def __init__(self, settings: Settings, clock: Clock, store: Store, pool: Pool) -> None:
+    def __init__(self, settings: Settings, clock: Clock, store: Store, pool: WorkerPool) -> None:
         self.settings, self.clock, self.store, limits = settings, clock, store, settings.limits
         self.tasks = tasks = Tasks()
         self.membership = membership = Membership(random_id(8) if store.shared else "", clock.now_ms())
@@ -100,10 +102,10 @@ class _Parts:
         self.pairing = Pairing(subscriptions, registry)
         self.timers = Timers(clock, membership, tasks, settings)
         self.bots = BotTurns(pool, clock, membership, tasks, settings)
-        self.background = Background(pool, limits)
+        jobs = SharedJobs(pool, limits)
         self.quotas = quotas = Quotas(clock, limits)
-        self.metrics = Metrics(registry, subscriptions, quotas, self.background)
-        self.scoreboard = Scoreboard(store)
+        self.metrics = Metrics(registry, subscriptions, quotas, jobs)
+        self.scoreboard = Scoreboard(store, pool, settings.db)
         self.cluster = cluster = (
             SharedCluster(registry, subscriptions, presence, lobby, tasks)
             if store.shared
@@ -113,7 +115,7 @@ class _Parts:
             Session,
             identities=Identities(store, clock, cluster, quotas),
             actions=Actions(registry, subscriptions, presence, self.pairing, cluster, quotas, limits),
-            queries=Queries(registry, self.background, settings.models),
+            queries=Queries(registry, jobs, settings.models),
             following=Following(registry, subscriptions, presence, lobby, cluster, tasks, limits),
             quotas=quotas,
             limits=limits,
@@ -121,7 +123,8 @@ class _Parts:
         )
 
     def _listen(self, optional: Sequence[StandingLadder | Feed | None]) -> None:
-        """Say what follows a move, or any other change to a match, once it is committed and announced."""
+        """Say what follows a move, or any other change to a match, in its commit and after it."""
+        self.store.with_each_ending = [count_live_match]
         self.registry.listeners = [
             self.bots.on_change,
             self.timers.on_change,
@@ -183,7 +186,7 @@ class _Parts:
 
     async def _stop(self) -> None:
         await self.tasks.close()
-        await self.background.close()
+        self.scoreboard.close()
         self.timers.close()
         with suppress(Unavailable):
             if not self.store.interrupted:  # The refund of the downtime begins here.

@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 from plyground_server.rooms.quotas import Quotas
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.subscriptions import Subscriptions
-from plyground_server.workers.background import Background
+from plyground_server.workers.shared_jobs import SharedJobs
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -20,14 +20,10 @@ class Metrics(Collector):
     """The parts keep plain numbers, which cost a move almost nothing. They are gathered on request."""
 
     def __init__(
-        self, registry: RoomRegistry, subscriptions: Subscriptions, quotas: Quotas, background: Background
+        self, registry: RoomRegistry, subscriptions: Subscriptions, quotas: Quotas, jobs: SharedJobs
     ) -> None:
-        self._registry, self._subscriptions, self._quotas, self._background = (
-            registry,
-            subscriptions,
-            quotas,
-            background,
-        )
+        self._registry, self._subscriptions, self._quotas = registry, subscriptions, quotas
+        self._jobs = jobs
         self.refusals: Counter[str] = Counter()
         self.broker_connected: Callable[[], bool] | None = None
         self._collectors = CollectorRegistry()
@@ -43,7 +39,7 @@ class Metrics(Collector):
         gauges = {
             "connections": ("Open sockets and devices.", self._quotas.connections[None]),
             "players_online": ("Players with a connection to any node.", self._subscriptions.online),
-            "analyses_queued": ("Analyses that wait or run.", self._background.queued),
+            "analyses_queued": ("Analyses that wait or run.", self._jobs.queued),
             "nodes": ("Nodes that are up, as this one sees it.", len(registry.membership.others) + 1),
             "database_up": ("0 from a failed write until one succeeds.", not store.interrupted),
             "tasks": ("Tasks on the event loop.", len(asyncio.all_tasks())),

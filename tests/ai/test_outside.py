@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from plyground_ai.bots.spec import BotSpec, parse_bot
+from plyground_ai.contestant import Contestant
 from plyground_ai.errors import BadBot
-from plyground_ai.external.contestant import Contestant
 from plyground_ai.external.limits import Forfeit, ResourceLimits
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
 from tests.processes import has_ended

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from plyground_ai import BadBot, choose
@@ -98,3 +100,21 @@ def test_a_faulty_evaluation_is_explained(evaluation, source, message):
 def test_a_missing_evaluation_is_named():
     with pytest.raises(BadBot, match="no evaluation file"):
         choose("alphabeta:eval=nowhere.py", CONNECT_FOUR.position())
+
+
+def test_an_endless_evaluation_is_stopped_and_the_next_one_works(evaluation):
+    endless = evaluation("def evaluate(position):\n    while True:\n        pass")
+    with pytest.raises(BadBot, match=r"mine\.py ran for over"):
+        choose(f"alphabeta:ply=1,{endless}", CONNECT_FOUR.position(), cap_s=0.01)
+    assert (
+        choose(
+            f"alphabeta:ply=1,{evaluation('evaluate = lambda p: p.moves[0]')}", CONNECT_FOUR.position()
+        ).move
+        == 1
+    )
+
+
+def test_a_tree_with_ones_own_evaluation_is_drawn_in_a_child_too(evaluation, cli):
+    elsewhere = evaluation(f"import os\nevaluate = lambda position: int(os.getpid() != {os.getpid()})")
+    (tree,) = cli("tree", "connect-four", "44", "--bot", f"minimax:ply=2,{elsewhere}", "--json").objects
+    assert tree["root"]["value"] == 1

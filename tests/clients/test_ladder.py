@@ -164,6 +164,18 @@ def test_a_ladder_that_cannot_be_is_refused_at_the_start(ladder, db, arguments, 
     assert not db.exists()
 
 
+def test_an_endless_evaluation_forfeits_and_the_ladder_goes_on(ladder, tmp_path):
+    (tmp_path / "stuck.py").write_text(
+        "def evaluate(position):\n    while len(position.moves) > 3:\n        pass\n    return 0\n"
+    )
+    report, _ = ladder(
+        "tic-tac-toe", "alphabeta:ply=1,eval=stuck.py", "perfect", "--pairs", 1, "--move-time", 0.1
+    )
+    (forfeits,) = report["forfeits"]
+    assert (report["matches"], forfeits["times"], forfeits["fault"]) == (2, 2, "time")
+    assert "stuck.py ran for over 2.1 s without returning" in forfeits["reason"]
+
+
 def test_check_says_what_is_wrong_with_each_bot(tmp_path, capsys):
     shutil.copy(STARTER, tmp_path / "a_sound.py")
     (tmp_path / "b_stubborn.py").write_text("def agent(obs): return 3")

@@ -1,21 +1,14 @@
+import re
+
 import pytest
 
 from plyground_ai import analyze
 from plyground_clients import connect
 from plyground_games import parse_position
 from plyground_server.handlers import queries
-from plyground_server.workers import background
-from plyground_server.workers.queue import BACKGROUND, FairQueue
+from plyground_server.workers import shared_jobs
 from tests.boards import CONNECT_FOUR
-from tests.wire import pair, play
-
-
-def test_an_analysis_waits_behind_every_bot_and_leaves_a_worker_free():
-    queue = FairQueue(workers=2)
-    queue.put(BACKGROUND, "first analysis")
-    queue.put(BACKGROUND, "second analysis")
-    queue.put("ann", "move")
-    assert [queue.take() for _ in range(3)] == ["move", "first analysis", None]
+from tests.wire import eventually, fetch, pair, play
 
 
 async def test_a_finished_match_is_analysed_once_in_the_pool(start_server, visit, monkeypatch):
@@ -31,7 +24,7 @@ async def test_a_finished_match_is_analysed_once_in_the_pool(start_server, visit
 
 
 async def test_an_analysis_that_takes_too_long_is_given_up(start_server, visit, monkeypatch):
-    monkeypatch.setattr(background, "CAP_S", 0)
+    monkeypatch.setattr(shared_jobs, "CAP_S", 0)
     ann = await visit(await start_server(workers=1))
     assert (await ann.ask("analyze", game="connect-four"))["code"] == "too_slow"
 
@@ -78,3 +71,27 @@ async def test_trees_are_drawn_in_the_pool_within_limits(start_server, visit):
     assert "character 3" in (await ann.ask("tree", lists="[1"))["message"]
     assert (await ann.ask("tree", game="connect-four", ply=6))["code"] == "too_large"
     assert (await ann.ask("tree"))["code"] == "bad_message"
+
+
+async def queued(server):
+    return float(
+        re.search(rb"^plyground_analyses_queued (.*)", (await fetch(f"{server.url}/metrics"))[2], re.M)[1]
+    )
+
+
+async def test_work_is_dropped_once_all_who_asked_for_it_have_left(server, ann, bob):
+    for asker, moves in [(ann, [1]), (ann, [2]), (bob, [2])]:
+        await asker.send("analyze", game="tic-tac-toe", moves=moves)
+        await asker.ask("ping")
+    assert await queued(server) == 2
+    for leaver, left in [(ann, 1), (bob, 0)]:
+        await leaver.socket.close()
+        await eventually(lambda left=left: server.quotas.connections[None] == left)
+        assert await queued(server) == left
+
+
+async def test_a_qr_code_does_not_wait_for_the_long_searches(start_server, visit):
+    ann = await visit(await start_server(workers=1, max_think_s=600))
+    slow = await ann.ask("create", game="connect-four", opponent="minimax:ply=40", seat=2)
+    assert (await ann.ask("qr", text="at once"))["type"] == "qr"
+    assert (await ann.look(slow))["moves"] == []

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from plyground_server.web.sockets import SocketPeer
+from plyground_server.web.game_socket import GameSocket
 from tests.clock import FakeClock
 from tests.wire import eventually, get, pair, play
 
@@ -19,7 +19,7 @@ def clock():
 @pytest.fixture(autouse=True)
 def lag(monkeypatch):
     def set_ms(ms):
-        monkeypatch.setattr(SocketPeer, "lag_ms", ms)
+        monkeypatch.setattr(GameSocket, "lag_ms", ms)
 
     set_ms(0)
     return set_ms

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.coverage import coverage
-from plyground_server.competitions.ladders import pairings
+from plyground_server.competitions import pairings
 from plyground_server.competitions.ladders.sprt import BOUND, Sprt
 from plyground_server.competitions.ladders.statistics import Pairs, fit_ratings, log_likelihood_ratio
 from plyground_server.store.ladders import SeatingTotals

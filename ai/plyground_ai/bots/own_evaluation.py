@@ -1,13 +1,14 @@
-"""`eval=FILE`: a person's own evaluation function."""
+"""`eval=FILE`: a person's own evaluation function. Only an `EvaluationProcess` may load one."""
 
 import inspect
 import numbers
 import sys
 import traceback
-from contextlib import redirect_stdout
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from plyground_ai.errors import BadBot
 from plyground_ai.search.textbook import MAX_EVALUATION, Evaluation
@@ -15,6 +16,8 @@ from plyground_games import Position, format_moves
 from plyground_games.errors import quoted
 
 MAX_FILE_BYTES = 1024 * 1024
+# While the person's code runs, an object that is new for each call. A watchdog reads it.
+running: object = None
 
 
 def load_evaluation(name: str) -> Evaluation:
@@ -28,8 +31,7 @@ def load_evaluation(name: str) -> Evaluation:
 
     def evaluate(position: Position) -> float:
         try:
-            with redirect_stdout(sys.stderr):  # Its prints must not mix with our results.
-                value = function(position)
+            value = _watched(function, position)
         except (Exception, SystemExit) as error:
             raise BadBot(f"{_blame(path, error)} (in position {format_moves(position.moves)})") from None
         if not isinstance(value, numbers.Real) or not abs(value) <= MAX_EVALUATION:
@@ -42,6 +44,15 @@ def load_evaluation(name: str) -> Evaluation:
     return evaluate
 
 
+def _watched(function: Callable[..., object], *arguments: object) -> Any:
+    global running
+    running = arguments
+    try:
+        return function(*arguments)
+    finally:
+        running = None
+
+
 @cache
 def _imported(path: Path, source: bytes) -> ModuleType:
     """Run a file as a module, with its folder importable. It runs again only if it has changed."""
@@ -51,8 +62,7 @@ def _imported(path: Path, source: bytes) -> ModuleType:
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     try:
-        with redirect_stdout(sys.stderr):
-            exec(compile(source, path, "exec"), vars(module))
+        _watched(exec, compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise BadBot(_blame(path, error)) from None
     return module

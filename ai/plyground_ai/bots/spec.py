@@ -69,6 +69,11 @@ class BotSpec:
         return self.kind in _OUTSIDE
 
     @property
+    def has_process(self) -> bool:
+        """Whether it runs someone's own code, and so in a child process."""
+        return self.is_outside or self.eval is not None
+
+    @property
     def is_local(self) -> bool:
         """Whether it needs this machine's files, so that no server can run it."""
         return any(option.local_only and getattr(self, key) for key, option in _OPTIONS.items())

@@ -8,7 +8,7 @@ from dataclasses import replace
 from plyground_ai.bots import gambling, searchers
 from plyground_ai.bots.spec import BotSpec
 from plyground_ai.choice import Choice
-from plyground_ai.deadline import Deadline
+from plyground_ai.deadline import Deadline, interrupt
 from plyground_ai.human.model import Model, model_for
 from plyground_ai.kernels.boards import BOARDS
 from plyground_ai.kernels.jit import one_compiler_at_a_time
@@ -62,4 +62,5 @@ def _capped(spec: BotSpec, position: Position, choice: Choice, cap_s: float | No
         return False
     if spec.kind == "perfect":
         return True
-    return choice.ply < searchers.max_ply(spec, position.game) and (spec.time is None or cap_s < spec.time)
+    had_own_time = spec.time is not None and spec.time <= cap_s and not interrupt.get().is_set
+    return choice.ply < searchers.max_ply(spec, position.game) and not had_own_time

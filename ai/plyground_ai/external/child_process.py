@@ -18,7 +18,8 @@ KEPT_OUTPUT_BYTES = 4000
 _POLL_S = 0.02
 # Finding a process's children reads the whole process table, so it is done less often.
 _WEIGHING_S = 0.1
-_MAX_LINE_BYTES = 64 * 1024
+# A poll that takes this long means that we were paused, which is not the program's time.
+_PAUSED_S = 1.0
 # Numerical libraries would otherwise take every core, from the bots that play beside this one.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
@@ -60,10 +61,13 @@ class Child:
 
     def hear(self, deadline: float) -> str:
         """Return the next line, or raise Forfeit. The deadline is on the performance clock."""
+        polled = time.perf_counter()
         while True:
             self._check_output()
             self._check_memory()
-            left_s = deadline - time.perf_counter()
+            if (now := time.perf_counter()) - polled > _PAUSED_S:
+                deadline += now - polled
+            left_s, polled = deadline - now, now
             if left_s <= 0:
                 raise self.forfeit("time", "it did not answer in time")
             try:
@@ -75,14 +79,15 @@ class Child:
                 raise self.forfeit("crash", f"its program ended{self._exit_code()}")
             return line.decode("utf-8", "replace").strip()
 
-    def printed(self) -> str:
+    def printed(self, most: int = KEPT_OUTPUT_BYTES) -> str:
         """Return the end of what the program has written to standard error since the last call."""
         size = self._errors.seek(0, os.SEEK_END)
         if not size:
             return ""
-        self._errors.seek(max(0, size - KEPT_OUTPUT_BYTES))
-        text = self._errors.read(KEPT_OUTPUT_BYTES).decode("utf-8", "replace")
+        self._errors.seek(max(0, size - most))
+        text = self._errors.read(most).decode("utf-8", "replace")
         self._errors.truncate(0)
+        self._errors.seek(0)  # The program shares this offset, and would otherwise leave a hole.
         return text.replace("\0", "")
 
     def forfeit(self, fault: Fault, reason: str) -> Forfeit:
@@ -131,7 +136,7 @@ class Child:
     def _read(self) -> None:
         with self._process.stdout as stream:
             while self._unread_bytes <= self._resource_limits.output_bytes and (
-                line := stream.readline(_MAX_LINE_BYTES)
+                line := stream.readline(self._resource_limits.output_bytes + 1)
             ):
                 self._unread_bytes += len(line)
                 self._lines.put(line)

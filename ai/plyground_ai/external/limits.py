@@ -1,4 +1,4 @@
-"""What an outside bot is allowed, what it answers, and how it loses without a move."""
+"""The limits on an outside bot, and the forfeit when it breaks one."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -18,19 +18,6 @@ class ResourceLimits:
     bank_s: float = 60.0
     memory_mib: int = 2048
     output_bytes: int = 1024 * 1024
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    """A move, with the bot's own score if it gave one, and what it printed on the way."""
-
-    move: int
-    seconds: float
-    score: float | None = None
-    printed: str = ""
-    ply: int = 0
-    capped: bool = False
-    gamble: bool = False
 
 
 class Forfeit(Exception):

@@ -1,4 +1,4 @@
-"""`python` and `kaggle` bots: a file that `host.py` runs."""
+"""`python` and `kaggle` bots: a file that `python_host.py` runs."""
 
 import json
 import math
@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from plyground_ai.bots.spec import BotSpec
+from plyground_ai.choice import Choice
 from plyground_ai.external.child_process import Child
-from plyground_ai.external.limits import GRACE_S, LOADING_S, Answer, ResourceLimits
+from plyground_ai.external.limits import GRACE_S, LOADING_S, ResourceLimits
 from plyground_games import Position
 
-_HOST = Path(__file__).with_name("host.py")
+_HOST = Path(__file__).with_name("python_host.py")
 
 
 class PythonBot:
@@ -33,7 +34,7 @@ class PythonBot:
         self._ask({"seed": seed}, LOADING_S + self._bank_s)
         self._charge(time.perf_counter() - started)  # On Kaggle, loading counts.
 
-    def move(self, position: Position) -> Answer:
+    def move(self, position: Position) -> Choice:
         request = {"game": position.game.name, "moves": position.moves, "bank_s": self._bank_s}
         started, move_s = time.perf_counter(), self._resource_limits.move_s
         reply = self._ask(request | {"seconds": move_s}, move_s + self._bank_s + GRACE_S)
@@ -44,7 +45,7 @@ class PythonBot:
                 "illegal_move", f"it answered {reply['unusable']}, which is no whole number"
             )
         score = reply["score"] if reply["score"] is not None and math.isfinite(reply["score"]) else None
-        return Answer(reply["move"], seconds, score, self.child.printed())
+        return Choice(reply["move"], score, seconds=seconds, printed=self.child.printed())
 
     def _charge(self, seconds: float) -> None:
         self._bank_s = max(0.0, self._bank_s - max(0.0, seconds - self._resource_limits.move_s))

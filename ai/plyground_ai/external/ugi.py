@@ -4,8 +4,9 @@ import re
 import time
 
 from plyground_ai.bots.spec import BotSpec
+from plyground_ai.choice import Choice
 from plyground_ai.external.child_process import Child
-from plyground_ai.external.limits import GRACE_S, LOADING_S, Answer, ResourceLimits
+from plyground_ai.external.limits import GRACE_S, LOADING_S, ResourceLimits
 from plyground_games import Position
 from plyground_games.errors import quoted
 
@@ -13,8 +14,6 @@ _SCORE = re.compile(r"info\b.*\bscore (?:cp )?(-?\d{1,12})\b")
 
 
 class UgiBot:
-    uses_engine = False
-
     def __init__(self, spec: BotSpec, resource_limits: ResourceLimits) -> None:
         self._resource_limits = resource_limits
         self._spelling = spec.moves or "digits1"
@@ -28,7 +27,7 @@ class UgiBot:
         self.child.say("uginewgame")
         self._exchange("isready", "readyok", LOADING_S)
 
-    def move(self, position: Position) -> Answer:
+    def move(self, position: Position) -> Choice:
         played, so_far = [], position.game.position()
         for move in position.moves:
             played.append(self._spelled(so_far, move))
@@ -43,7 +42,9 @@ class UgiBot:
         if answer not in legal:
             reason = f"it answered {quoted(answer)}, but moves={self._spelling} allows {' '.join(legal)}"
             raise self.child.forfeit("illegal_move", reason)
-        return Answer(legal[answer], time.perf_counter() - started, score, self.child.printed())
+        return Choice(
+            legal[answer], score, seconds=time.perf_counter() - started, printed=self.child.printed()
+        )
 
     def _exchange(self, command: str, expected: str, limit_s: float) -> tuple[list[str], float | None]:
         """Send a command. Return the words of the expected reply, and the last score before it."""

@@ -6,10 +6,11 @@ Kernels get its address, and index it with the constants below.
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 
-from plyground_ai.deadline import Deadline
+from plyground_ai.deadline import Deadline, interrupt
 
 NODES, LEAVES, STOP = range(3)
 # From here to the frames, each search keeps settings of its own.
@@ -46,10 +47,12 @@ class Workspace:
         if deadline.remaining_s is None:
             yield
             return
-        timer = threading.Timer(deadline.remaining_s, self.words.__setitem__, (STOP, 1))
+        stop = interrupt.get().on_set = partial(self.words.__setitem__, STOP, 1)
+        timer = threading.Timer(deadline.remaining_s or 0, stop)
         timer.start()
         try:
             yield
         finally:
+            interrupt.get().on_set = lambda: None
             timer.cancel()
             timer.join()

@@ -9,6 +9,7 @@ from typer import Option
 
 from plyground_ai import Choice, choose
 from plyground_ai.bots.spec import BotSpec, parse_bot
+from plyground_ai.contestant import Contestant
 from plyground_ai.external.limits import Forfeit, ResourceLimits
 from plyground_clients.cli.support.batch import for_each_position
 from plyground_clients.cli.support.options import Bot, GameName, Json, Moves
@@ -61,8 +62,6 @@ def solve(
 
 
 def _ask_outside(spec: BotSpec, position: Position) -> Choice:
-    from plyground_ai.external.contestant import Contestant
-
     if position.outcome:
         raise BadInput("The match is already over, so there is no move to make.")
     try:
@@ -72,7 +71,7 @@ def _ask_outside(spec: BotSpec, position: Position) -> Choice:
     except Forfeit as forfeit:
         raise BadInput(f"{spec.label} forfeits: {forfeit}. `plyground check` shows more.") from None
     sys.stderr.writelines(f"{sanitize(line)}\n" for line in answer.printed.splitlines())
-    return Choice(answer.move, answer.score, seconds=answer.seconds)
+    return answer
 
 
 def _fields(position: Position, choice: Choice) -> dict[str, object]:

@@ -64,7 +64,7 @@ def ladder(
     json: Json = False,
 ) -> None:
     """Rate bots by playing them against each other."""
-    from plyground_clients.cli.ladder_run import Outputs, run_ladder
+    from plyground_clients.cli.ladder_output import Outputs, run_ladder
     from plyground_server.competitions.ladders.plan import plan_from, read_toml
 
     from_file = what not in GAMES and (what.lower().endswith(".toml") or Path(what).is_file())
@@ -112,7 +112,7 @@ def check(
     from plyground_server.competitions.ladders.entrants import entrants_from
     from plyground_server.competitions.ladders.plan import plan_from
     from plyground_server.competitions.ladders.validation import check as examine
-    from plyground_server.competitions.ladders.worker_pool import WorkerPool
+    from plyground_server.workers.pool import WorkerPool
 
     game, bots = (bots[0], bots[1:]) if bots[0] in GAMES else ("connect-four", bots)
     limits = {"move-time": move_time, "bank": _QUICK_BANK_S if bank is None else bank, "memory": memory}

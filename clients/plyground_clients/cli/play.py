@@ -8,7 +8,7 @@ from typer import Option
 
 from plyground_ai.bots.spec import parse_bot
 from plyground_ai.external.limits import ResourceLimits
-from plyground_clients.cli.bot import require_loading, seated
+from plyground_clients.cli.bot import runner_for
 from plyground_clients.cli.support.options import GameName, MatchId, Name, Server
 from plyground_clients.library.address import DEFAULT_SERVER, match_link
 from plyground_clients.library.client import Client
@@ -52,9 +52,7 @@ def play(
         raise BadInput("With --anyone the match is played from the start, and the seats are drawn.")
 
     spec = parse_bot(vs) if vs is not None else None
-    local = spec if spec and spec.is_local else None
-    if local:
-        require_loading(local, game_named(game), ResourceLimits())
+    local = runner_for(spec, game_named(game), ResourceLimits()) if spec and spec.is_local else None
 
     async def begin(client: Client) -> Match:
         if anyone:
@@ -72,7 +70,7 @@ def play(
             moves=moves,
         )
 
-    _visit(server, name).run(begin, partial(seated, local, server) if local else None)
+    _visit(server, name).run(begin, partial(local.seated, server) if local else None)
 
 
 def join(match: MatchId, server: Server = DEFAULT_SERVER, name: Name = None) -> None:

@@ -1,5 +1,6 @@
 """`plyground tree`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,10 +9,11 @@ from typer import Argument, Option
 
 from plyground_ai.analysis.tree.model import DEFAULT_SIZE, MAX_SIZE, Tree
 from plyground_ai.bots.spec import parse_bot
+from plyground_ai.contestant import run_search
 from plyground_clients.cli.support.batch import for_each_position
 from plyground_clients.cli.support.options import Bot, Json
 from plyground_clients.cli.support.output import write_file
-from plyground_games import BadInput, game_named
+from plyground_games import BadInput, Position, game_named
 
 Format = Literal["text", "json", "svg"]
 _FORMAT_OF_SUFFIX: dict[str, Format] = {".txt": "text", ".json": "json", ".svg": "svg"}
@@ -46,9 +48,11 @@ def tree(
     elif moves == "-" and out:
         raise BadInput("A file holds one tree, so --out does not go with a batch.")
     else:
-        for_each_position(
-            game_named(game), moves, lambda each: _emit(game_tree(each, spec, size), chosen, out)
-        )
+
+        def draw(position: Position) -> None:
+            _emit(run_search(spec, partial(game_tree, position, spec, size), Tree), chosen, out)
+
+        for_each_position(game_named(game), moves, draw)
 
 
 def _is_typed(text: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plyground_ai.bots.choose import ENGINE_VERSION
+from plyground_ai.bots.built_in import ENGINE_VERSION
 from plyground_ai.bots.spec import parse_bot
 from plyground_ai.errors import BadBot
 from plyground_games import BadInput, Game, IllegalMove, Position, game_named

@@ -34,8 +34,9 @@ from plyground_server.protocol import (
     Refused,
 )
 from plyground_server.rooms.registry import RoomRegistry
-from plyground_server.workers import background
-from plyground_server.workers.background import Background
+from plyground_server.workers import shared_jobs
+from plyground_server.workers.queue import Kind
+from plyground_server.workers.shared_jobs import SharedJobs
 
 Answer = Analyzed | DrawnTree | DrawnQr | Records
 TREE_SIZE = 200
@@ -51,9 +52,9 @@ MAX_TREE_NODES, MAX_TREE_PLY = 100_000, 5
 
 
 class Queries:
-    def __init__(self, registry: RoomRegistry, background: Background, models: tuple[Model, ...]) -> None:
+    def __init__(self, registry: RoomRegistry, jobs: SharedJobs, models: tuple[Model, ...]) -> None:
         self._registry = registry
-        self._background = background
+        self._jobs = jobs
         self._models = models
 
     async def ask(self, person: Person, address: str, query: Query) -> asyncio.Future[Answer]:
@@ -63,14 +64,15 @@ class Queries:
         match query:
             case Analyze():
                 key = await self._position_to_analyze(person, query)
-                work = partial(_analysis, key, background.CAP_S, self._models)
+                work = partial(_analysis, key, shared_jobs.CAP_S, self._models)
             case DrawTree():
                 work = partial(_tree, query, self._root_of(person, query))
             case DrawQr():
                 work = partial(_qr, query.text)
             case ReadRecords():
                 work = partial(_records, query)
-        return self._background.request(person.id, address, key, work)
+        kind = Kind.SMALL_TASK if isinstance(query, DrawQr | ReadRecords) else Kind.ANALYSIS
+        return self._jobs.request(person.id, address, kind, key, work)
 
     async def _position_to_analyze(self, person: Person, query: Analyze) -> Position:
         if query.match is not None and query.game is None:

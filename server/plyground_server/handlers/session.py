@@ -63,6 +63,7 @@ class Session:
         self._peer = peer
         self._token = ""
         self._hello: Hello | None = None
+        self._answers: set[asyncio.Future[Answer]] = set()
         self.person: Person | None = None
 
     async def receive(self, message: bytes) -> None:
@@ -80,6 +81,7 @@ class Session:
             elif isinstance(command, Query):
                 # Its reply comes later, so that this connection's moves need not wait for it.
                 answer = await self._queries.ask(self.person, self._peer.address, command)
+                self._answers.add(answer)
                 answer.add_done_callback(partial(self._send_answer, message, command))
             else:
                 await self._obey(self.person, command)
@@ -102,6 +104,8 @@ class Session:
         return command
 
     def close(self, *, on_purpose: bool) -> None:
+        for answer in self._answers:
+            answer.cancel()
         if self.person:
             self._following.leave(self.person, self._peer, on_purpose=on_purpose)
 
@@ -168,6 +172,7 @@ class Session:
             self._following.mention_absence(match, self._peer)
 
     def _send_answer(self, message: bytes, query: Query, answer: asyncio.Future[Answer]) -> None:
+        self._answers.discard(answer)
         if answer.cancelled():
             return
         if error := answer.exception():

@@ -2,6 +2,9 @@
 
 import math
 
+from msgspec.structs import replace
+
+from plyground_ai.choice import Choice
 from plyground_games import IllegalMove, Seat
 from plyground_games.rules import other
 from plyground_server.match import clocks
@@ -47,6 +50,22 @@ def play(match: Match, seat: Seat, version: int, move: int, now_ms: int, refund_
     if clock_ms == 0:
         return Ended(Result(other(seat), "time"))
     return Moved(move, Note(ms=charged_ms, clock_ms=clock_ms))
+
+
+def play_for_bot(version: int, choice: Choice, match: Match, now_ms: int) -> Moved | Ended:
+    """Judge the answer of a bot that we run. It is charged for its thinking, and not for waiting."""
+    waited_ms = max(0, now_ms - match.turn_started_ms - round(1000 * choice.seconds))
+    event = play(match, match.position.turn, version, choice.move, now_ms, waited_ms)
+    if isinstance(event, Ended) or not (choice.ply or choice.capped or choice.gamble):
+        return event
+    return Moved(
+        event.move, replace(event.note, ply=choice.ply or None, capped=choice.capped, gamble=choice.gamble)
+    )
+
+
+def forfeit(seat: Seat, fault: str, match: Match, _: int = 0) -> Ended:
+    require_unfinished(match)
+    return Ended(Result(other(seat), fault))
 
 
 def resign(match: Match, person: Person) -> Ended | Aborted:

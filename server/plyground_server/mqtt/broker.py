@@ -16,6 +16,8 @@ from plyground_server.mqtt_address import BrokerAddress
 log = logging.getLogger("plyground.mqtt")
 MAX_UNSENT, MAX_KEPT, MAX_UNREAD = 10_000, 1000, 10_000
 ONLINE, OFFLINE = b'{"status":"online"}', b'{"status":"offline"}'
+# A broker drops the connection on a packet past its limit, which is 1 MiB in deploy/mosquitto.conf.
+MAX_PAYLOAD_BYTES = 1_000_000
 _BATCH = 200
 _TIMEOUT_S = 5
 _KEEPALIVE_S = 10
@@ -70,6 +72,9 @@ class Broker:
     def publish(self, topic: str, payload: bytes, *, retain: bool = False) -> None:
         """Send a message if the broker takes it soon. Otherwise it is dropped."""
         if self._client is None:
+            return
+        if len(payload) > MAX_PAYLOAD_BYTES:
+            log.warning("A message of %d bytes is too large for the broker, and is dropped.", len(payload))
             return
         if len(self._unsent) >= MAX_UNSENT:
             self._unsent.clear()

@@ -10,7 +10,7 @@ from plyground_games.errors import UNREADABLE
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
-from plyground_server.mqtt.broker import OFFLINE, ONLINE, Broker, Incoming
+from plyground_server.mqtt.broker import MAX_PAYLOAD_BYTES, OFFLINE, ONLINE, Broker, Incoming
 from plyground_server.protocol import Refused
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Room
@@ -136,9 +136,8 @@ class Feed:
         for name, version in (await self._store.read(ladders.versions, MAX_LADDERS)).items():
             if self._ladders.get(name) != version:
                 report = await self._scoreboard.report(name)
-                self._broker.publish(
-                    f"ladders/{quote(name, safe='')}", msgspec.json.encode(report), retain=True
-                )
+                payload = report.whole if len(report.whole) <= MAX_PAYLOAD_BYTES else report.brief
+                self._broker.publish(f"ladders/{quote(name, safe='')}", payload, retain=True)
                 self._ladders[name] = version
 
 

@@ -5,11 +5,10 @@ import logging
 from contextlib import suppress
 from functools import partial
 
-from msgspec.structs import replace
-
 from plyground_ai import Choice, choose
+from plyground_ai.bots.built_in import is_quick
+from plyground_ai.bots.spec import parse_bot
 from plyground_server.match import clocks, referee
-from plyground_server.match.events import Ended, Moved
 from plyground_server.match.model import Bot, Match
 from plyground_server.protocol import Refused
 from plyground_server.rooms.clock import Clock
@@ -17,14 +16,15 @@ from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.room import RETRY_S, Room
 from plyground_server.rooms.tasks import Tasks
 from plyground_server.settings import Settings
-from plyground_server.workers.pool import Pool
+from plyground_server.workers.pool import WorkerPool
+from plyground_server.workers.queue import Kind
 
 log = logging.getLogger("plyground.bots")
 
 
 class BotTurns:
     def __init__(
-        self, pool: Pool, clock: Clock, membership: Membership, tasks: Tasks, settings: Settings
+        self, pool: WorkerPool, clock: Clock, membership: Membership, tasks: Tasks, settings: Settings
     ) -> None:
         self._pool = pool
         self._clock = clock
@@ -57,23 +57,16 @@ class BotTurns:
         # From here on the task is not cancelled: the referee drops an answer that came too late.
         del self._thinking[asked.id]
         with suppress(Refused):
-            await room.submit_with_retry(partial(_play, asked, choice))
+            await room.submit_with_retry(partial(referee.play_for_bot, asked.version, choice))
 
     async def _think(self, match: Match, bot: Bot) -> Choice:
         cap_s = min(self._settings.max_think_s, clocks.thinking_budget_s(match) or self._settings.max_think_s)
-        question = partial(choose, bot.spec, match.position, cap_s=cap_s, models=self._settings.models)
+        spec = parse_bot(bot.spec)
+        kind = Kind.QUICK_MOVE if is_quick(spec, match.position.game) else Kind.SEARCH
+        question = partial(choose, spec, match.position, cap_s=cap_s, models=self._settings.models)
         while True:
             try:
-                return await self._pool.run(match.people[0].id, question, cap_s)
+                return await self._pool.run(kind, match.people[0].id, question, cap_s)
             except Exception:
                 log.exception("The bot in match %s failed to answer, and is asked again.", match.id)
                 await self._clock.sleep(RETRY_S)
-
-
-def _play(asked: Match, choice: Choice, match: Match, now_ms: int) -> Moved | Ended:
-    waited_ms = now_ms - match.turn_started_ms - round(1000 * choice.seconds)
-    event = referee.play(match, asked.position.turn, asked.version, choice.move, now_ms, max(0, waited_ms))
-    if isinstance(event, Ended):
-        return event
-    note = replace(event.note, ply=choice.ply or None, capped=choice.capped, gamble=choice.gamble)
-    return replace(event, note=note)

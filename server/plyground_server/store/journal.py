@@ -52,10 +52,7 @@ def append(connection: sa.Connection, entries: Sequence[Entry]) -> list[Match]:
     ]
     sql.for_each(connection, "INSERT INTO commands (player, id, match) VALUES (?, ?, ?)", sorted(once))
     # Last, since every result changes the same few rows, and other nodes then wait for our commit.
-    ended = [stored[entry.match.id] for entry in others if entry.ends]
-    explorer.count(connection, ended)
-    for match in ended:
-        ladders.count_played(connection, match)
+    explorer.count(connection, [stored[entry.match.id] for entry in others if entry.ends])
     return [stored.get(entry.match.id, entry.match) for entry in entries]
 
 

@@ -8,8 +8,7 @@ import sqlalchemy as sa
 
 from plyground_games.errors import quoted
 from plyground_server.match.model import Match
-from plyground_server.match.view import player_of
-from plyground_server.protocol import REMOTE, Refused
+from plyground_server.protocol import Refused
 from plyground_server.store import sql
 from plyground_server.store.schema import entrants, ladders, remarks, slots
 from plyground_server.store.schema import matches as matches_table
@@ -23,15 +22,25 @@ class Remark(NamedTuple):
     text: str
 
 
-class SlotResult(NamedTuple):
+class SlotRow(NamedTuple):
+    """A row of `slots`, without the ladder's name. `half_points` are the first seat's."""
+
     first: str
     second: str
     opening: int
-    match: Match
-    seconds: tuple[float, float]
-    moves: tuple[int, int]
+    match: str
+    half_points: int
+    seconds1: float
+    seconds2: float
+    moves1: int
+    moves2: int
     capped: int
     forfeit: str | None
+
+
+class SlotResult(NamedTuple):
+    match: Match
+    row: SlotRow
     remarks: Sequence[Remark]
 
 
@@ -78,7 +87,7 @@ def fingerprints(connection: sa.Connection, ladder: str) -> dict[str, str]:
 
 def enter(connection: sa.Connection, ladder: str, name: str, spec: str, fingerprint: str) -> None:
     """Enter a bot anew. Any matches under its name stop counting, but stay in the history."""
-    _touch(connection, ladder)
+    touch(connection, ladder)
     connection.execute(
         slots.delete().where(slots.c.ladder == ladder, (slots.c.first == name) | (slots.c.second == name))
     )
@@ -90,33 +99,11 @@ def enter(connection: sa.Connection, ladder: str, name: str, spec: str, fingerpr
 
 def add(connection: sa.Connection, ladder: str, entries: Sequence[SlotResult]) -> None:
     """Count stored matches. The key of `slots` refuses one that was played before."""
-    _touch(connection, ladder)
-    connection.execute(slots.insert(), [_slot_row(ladder, entry) for entry in entries])
+    touch(connection, ladder)
+    connection.execute(slots.insert(), [{"ladder": ladder, **entry.row._asdict()} for entry in entries])
     said = [{"match": each.match.id, "body": sql.as_json(each.remarks)} for each in entries if each.remarks]
     if said:
         connection.execute(remarks.insert(), said)
-
-
-def count_played(connection: sa.Connection, match: Match) -> None:
-    """Count a match that has just ended in a room, if it was for a slot that is still empty."""
-    ladder, opening = match.terms.ladder, match.terms.opening
-    if ladder is None or opening is None or match.result is None:
-        return
-    _touch(connection, ladder)
-    first, second = (player_of(each).name for each in match.players if each)
-    if opening in played(connection, ladder, first, second):
-        return
-    for name in {first, second} - fingerprints(connection, ladder).keys():
-        enter(connection, ladder, name, REMOTE, REMOTE)
-    set_plies, reason = len(match.terms.moves), match.result.reason
-    one, two = (match.notes[set_plies:][(seat - set_plies) % 2 :: 2] for seat in (0, 1))
-    seconds = sum(note.ms for note in one) / 1000, sum(note.ms for note in two) / 1000
-    forfeit = None if reason == "agreed" or match.position.outcome else f"it lost a live match ({reason})"
-    add(
-        connection,
-        ladder,
-        [SlotResult(first, second, opening, match, seconds, (len(one), len(two)), 0, forfeit, [])],
-    )
 
 
 def versions(connection: sa.Connection, most: int) -> dict[str, int]:
@@ -125,13 +112,14 @@ def versions(connection: sa.Connection, most: int) -> dict[str, int]:
     return dict(connection.execute(query).all())
 
 
-def version_of(connection: sa.Connection, ladder: str) -> int | None:
-    return connection.execute(sa.select(ladders.c.version).where(ladders.c.name == ladder)).scalar()
+def version_of(connection: sa.Connection, ladder: str) -> int:
+    version: int | None = connection.scalar(sa.select(ladders.c.version).where(ladders.c.name == ladder))
+    if version is None:
+        raise Refused("not_found", f"There is no ladder {quoted(ladder)}.")
+    return version
 
 
 def whole(connection: sa.Connection, ladder: str) -> Scope:
-    if conditions_of(connection, ladder) is None:
-        raise Refused("not_found", f"There is no ladder {quoted(ladder)}.")
     return Scope(ladder, list(fingerprints(connection, ladder)), openings=2**31 - 1)
 
 
@@ -141,7 +129,7 @@ def played(connection: sa.Connection, ladder: str, first: str, second: str) -> d
     return dict(connection.execute(sa.select(slots.c.opening, slots.c.half_points).where(*seating)).all())
 
 
-def tallies(connection: sa.Connection, scope: Scope) -> list[SeatingTotals]:
+def seating_totals(connection: sa.Connection, scope: Scope) -> list[SeatingTotals]:
     key = slots.c.first, slots.c.second, slots.c.half_points
     sums = (sa.func.sum(slots.c[name]) for name in SeatingTotals._fields[4:])
     query = sa.select(*key, sa.func.count(), *sums).where(*scope.of()).group_by(*key).order_by(*key)
@@ -195,27 +183,6 @@ def remarks_on(connection: sa.Connection, match_id: str) -> list[Remark]:
     return msgspec.json.decode(body, type=list[Remark]) if body else []
 
 
-def _touch(connection: sa.Connection, ladder: str) -> None:
+def touch(connection: sa.Connection, ladder: str) -> None:
+    """Raise a ladder's version."""
     connection.execute(ladders.update().where(ladders.c.name == ladder).values(version=ladders.c.version + 1))
-
-
-def _slot_row(ladder: str, entry: SlotResult) -> dict[str, object]:
-    return {
-        "ladder": ladder,
-        "first": entry.first,
-        "second": entry.second,
-        "opening": entry.opening,
-        "match": entry.match.id,
-        "half_points": half_points(entry.match),
-        "seconds1": entry.seconds[0],
-        "seconds2": entry.seconds[1],
-        "moves1": entry.moves[0],
-        "moves2": entry.moves[1],
-        "capped": entry.capped,
-        "forfeit": entry.forfeit,
-    }
-
-
-def half_points(match: Match) -> int:
-    """Return 2 if the first seat won, 1 for a draw, and 0 if it lost."""
-    return {1: 2, None: 1, 2: 0}[match.result.winner if match.result else None]

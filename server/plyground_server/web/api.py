@@ -1,82 +1,136 @@
-"""The read-only JSON routes."""
+"""The read-only JSON routes. The OpenAPI description is made from `ENDPOINTS`, and their docstrings."""
 
-from collections.abc import Mapping
-from typing import TypeVar
-from urllib.parse import unquote
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
-from msgspec import Struct
+import sqlalchemy as sa
+from msgspec import Raw, Struct
 
-from plyground_ai.bots.levels import LEVELS
-from plyground_games import BadInput, Position, parse_position
+from plyground_games import BadInput, parse_position
 from plyground_games.decoding import explained
 from plyground_games.notation import START
+from plyground_server.competitions.ladders.results import Report
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.handlers.inputs import position_of
 from plyground_server.match.view import state_of
-from plyground_server.protocol import MAX_PAGE_SIZE, Filter, Paging, Refused, Word
+from plyground_server.protocol import (
+    MAX_PAGE_SIZE,
+    Explored,
+    Filter,
+    Leaderboard,
+    MatchPage,
+    Paging,
+    Profile,
+    Refused,
+    State,
+    Word,
+)
 from plyground_server.rooms.clock import Clock
 from plyground_server.store import explorer, history, ladders, matches, ratings, suggestions
 from plyground_server.store.access.gateway import Store
 
+P = ParamSpec("P")
 T = TypeVar("T")
+# Against the rate limit, a list counts as this many requests for one match.
+LIST_TOKENS = 5
 
 
-class NoSuchRoute(Refused):
-    def __init__(self) -> None:
-        super().__init__("not_found", "There is nothing at this address.")
+class OfMatch(Struct):
+    id: str
 
 
-class _OfGame(Struct):
+class OfGame(Struct):
     game: str = "connect-four"
+
+
+class OfPosition(OfGame):
     moves: str = START
 
 
-class _Named(Struct):
+class Named(Struct):
     name: Word
+
+
+class Ladders(Struct):
+    ladders: list[str]
 
 
 class Api:
     def __init__(self, store: Store, clock: Clock, scoreboard: Scoreboard) -> None:
-        self._store = store
-        self._clock = clock
-        self._scoreboard = scoreboard
+        self._store, self._clock, self._scoreboard = store, clock, scoreboard
+        # So that browsing the history leaves the store's other readers to those who play.
+        self._few_at_a_time = asyncio.Semaphore(2)
 
-    async def answer(self, path: str, query: Mapping[str, str], shared_url: str | None) -> object:
-        store, now_ms = self._store, self._clock.now_ms()
-        match path.strip("/").split("/"):
-            case ["api", "server"]:
-                return {"levels": [*LEVELS, "perfect"], "shared_url": shared_url}
-            case ["api", "matches"]:
-                return await store.read(history.page, _read(query, Filter), _read(query, Paging), now_ms)
-            case ["api", "matches", prefix]:
-                return state_of(await store.read(matches.by_prefix, unquote(prefix)), now_ms)
-            case ["api", "explorer"]:
-                return await store.read(explorer.explore, _position(_read(query, _OfGame)))
-            case ["api", "leaderboard"]:
-                return await store.read(
-                    ratings.leaderboard, position_of(_read(query, _OfGame).game).game.name, now_ms
-                )
-            case ["api", "ladders"]:
-                return {"ladders": list(await store.read(ladders.versions, MAX_PAGE_SIZE))}
-            case ["api", "ladder"]:
-                return await self._scoreboard.report(_read(query, _Named).name)
-            case ["api", "names"]:
-                return await store.read(suggestions.suggest, _read(query, _Named).name)
-            case ["api", "player"]:
-                return await store.read(ratings.profile, _read(query, _Named).name, now_ms)
-        raise NoSuchRoute
+    async def matches(self, wanted: Filter, paging: Paging) -> MatchPage:
+        """A page of listed matches, newest first. Pass its `next` as `before` for the following page."""
+        return await self._read(history.page, wanted, paging, self._clock.now_ms())
+
+    async def match(self, asked: OfMatch) -> State:
+        """A match's state. The start of a listed match's id will do."""
+        return state_of(await self._read(matches.by_prefix, asked.id), self._clock.now_ms())
+
+    async def explorer(self, asked: OfPosition) -> Explored:
+        """What was played from a position."""
+        try:
+            position = parse_position(position_of(asked.game).game, asked.moves)
+        except BadInput as error:
+            raise Refused("illegal_move", str(error)) from None
+        return await self._read(explorer.explore, position)
+
+    async def leaderboard(self, asked: OfGame) -> Leaderboard:
+        """The best people and bots of a game."""
+        return await self._read(ratings.leaderboard, position_of(asked.game).game.name, self._clock.now_ms())
+
+    async def player(self, asked: Named) -> Profile:
+        """A player's ratings."""
+        return await self._read(ratings.profile, asked.name, self._clock.now_ms())
+
+    async def ladders(self) -> Ladders:
+        """The names of the newest ladders."""
+        return Ladders(list(await self._read(ladders.versions, MAX_PAGE_SIZE)))
+
+    async def ladder(self, asked: Named) -> Raw:
+        """A ladder's results, without the reasons for forfeits."""
+        return Raw((await self._scoreboard.report(asked.name)).whole)
+
+    async def names(self, asked: Named) -> list[suggestions.Suggestion]:
+        return await self._read(suggestions.suggest, asked.name)
+
+    async def _read(
+        self, query: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kw: P.kwargs
+    ) -> T:
+        async with self._few_at_a_time:
+            return await self._store.read(query, *args, **kw)
 
 
-def _position(asked: _OfGame) -> Position:
-    try:
-        return parse_position(position_of(asked.game).game, asked.moves)
-    except BadInput as error:
-        raise Refused("illegal_move", str(error)) from None
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """The query is read once for each type in `takes`. A route that only our page uses `gives` None."""
+
+    path: str
+    method: Callable[..., Awaitable[object]]
+    takes: tuple[type[Struct], ...]
+    gives: Any
+    tokens: int = 1
+
+    async def answer(self, api: Api, query: Mapping[str, str]) -> object:
+        try:
+            arguments = [msgspec.convert(query, kind, strict=False) for kind in self.takes]
+        except msgspec.ValidationError as error:
+            raise Refused("bad_query", explained(error)) from None
+        return await self.method(api, *arguments)
 
 
-def _read(query: Mapping[str, str], kind: type[T]) -> T:
-    try:
-        return msgspec.convert(query, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise Refused("bad_query", explained(error)) from None
+ENDPOINTS = (
+    Endpoint("/api/matches", Api.matches, (Filter, Paging), MatchPage, LIST_TOKENS),
+    Endpoint("/api/matches/{id}", Api.match, (OfMatch,), State),
+    Endpoint("/api/explorer", Api.explorer, (OfPosition,), Explored),
+    Endpoint("/api/leaderboard", Api.leaderboard, (OfGame,), Leaderboard, LIST_TOKENS),
+    Endpoint("/api/player", Api.player, (Named,), Profile),
+    Endpoint("/api/ladders", Api.ladders, (), Ladders),
+    Endpoint("/api/ladder", Api.ladder, (Named,), Report),
+    Endpoint("/api/names", Api.names, (Named,), None, LIST_TOKENS),
+)

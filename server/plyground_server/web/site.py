@@ -1,67 +1,79 @@
-"""The web page's files, read once at start-up. No request ever becomes a path."""
+"""The web page: its files, and the HTML that each of its addresses begins with."""
 
-import gzip
 import hashlib
+import mimetypes
 import posixpath
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from plyground_server.web.errors import NoSuchRoute
+
 # Each module in `pages/` is an address. What follows its name, such as a stray full stop, is its to judge.
 _PAGE = re.compile(r"/(?:(?P<name>match|replay)/[^/]+|(?P<plain>[a-z]*))/?(?:[.,;:!)]|%[0-9A-F]{2})*")
-_IMPORT = re.compile(rb'^import [^;]*? from "([^"]+)";', re.MULTILINE)
+_IMPORT = re.compile(r'^import [^;]*? from "([^"]+)";', re.MULTILINE)
 _DEEPEST = 100
+_REVALIDATE = {"Cache-Control": "no-cache"}
+
+mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which browsers refuse.
 
 
-@dataclass(frozen=True, slots=True)
-class File:
-    type: str
-    plain: bytes
-    gzipped: bytes
-    etag: str
-
-    @classmethod
-    def of(cls, suffix: str, content: bytes) -> "File":
-        etag = f'W/"{hashlib.sha256(content).hexdigest()[:16]}"'
-        return cls(f"{_TYPES[suffix]}; charset=utf-8", content, gzip.compress(content), etag)
+class _Files(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(_REVALIDATE)  # Or after an upgrade a browser would mix old and new modules.
+        return response
 
 
 class Site:
-    def __init__(self, folder: Path | None) -> None:
-        paths = [path for path in sorted(folder.rglob("*")) if path.suffix in _TYPES] if folder else []
-        contents = {path.relative_to(folder or "").as_posix(): path.read_bytes() for path in paths}
-        self._template = contents.pop("index.html", None)
-        self._files = {name: File.of(Path(name).suffix, content) for name, content in contents.items()}
-        self._shell = lru_cache(64)(self._make_shell)
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._template = (folder / "index.html").read_text("utf-8")
+        self._imports = {
+            path.relative_to(folder).as_posix(): _IMPORT.findall(path.read_text("utf-8"))
+            for path in folder.rglob("*.js")
+        }
+        self._html = lru_cache(64)(self._make_html)
 
-    def file_at(self, path: str) -> File | None:
-        if path.startswith("/static/"):
-            return self._files.get(path.removeprefix("/static/"))
-        page = _PAGE.fullmatch(path)
-        module = page and f"pages/{page['name'] or page['plain'] or 'home'}.js"
-        return self._shell(path.count("/") - 1, module) if module in self._files else None
+    def routes(self) -> list[BaseRoute]:
+        return [Mount("/static", _Files(directory=self._folder)), Route("/{page:path}", self._page)]
 
-    def not_found_page(self, path: str) -> File | None:
+    def not_found(self, request: Request) -> Response:
         """Return the page for an address that has none. It says so itself, under the usual header."""
-        return self._shell(min(_DEEPEST, max(0, path.count("/") - 1)), "main.js")
+        return HTMLResponse(self._html(_depth(request), "main.js"), 404)
 
-    def _make_shell(self, depth: int, module: str) -> File | None:
-        if self._template is None:
-            return None
+    async def _page(self, request: Request) -> Response:
+        page = _PAGE.fullmatch(request.scope["raw_path"].decode())
+        module = page and f"pages/{page['name'] or page['plain'] or 'home'}.js"
+        if module not in self._imports:
+            raise NoSuchRoute
+        html = self._html(_depth(request), module)
+        headers = _REVALIDATE | {"ETag": f'W/"{hashlib.sha256(html.encode()).hexdigest()[:16]}"'}
+        is_known = request.headers.get("If-None-Match") == headers["ETag"]
+        return Response(None, 304, headers) if is_known else HTMLResponse(html, 200, headers)
+
+    def _make_html(self, depth: int, module: str) -> str:
         # Asking for all of a page's modules at once saves a round trip for each level of imports.
         needed = sorted(self._needed_by("main.js", module))
         hints = "".join(f'<link rel="modulepreload" href="./static/{name}">' for name in needed)
-        shell = self._template.replace(b"<!-- modules -->", hints.encode())
         # Links are relative, so that the page works under any prefix that a proxy gives it.
-        return File.of(".html", shell.replace(b'"./', b'"./' + b"../" * depth))
+        return self._template.replace("<!-- modules -->", hints).replace('"./', '"./' + "../" * depth)
 
     def _needed_by(self, *modules: str) -> set[str]:
         needed, waiting = set[str](), list(modules)
         while waiting:
             if (name := waiting.pop()) not in needed:
                 needed.add(name)
-                imported = _IMPORT.findall(self._files[name].plain)
-                waiting += [posixpath.normpath(f"{name}/../{each.decode()}") for each in imported]
+                waiting += [posixpath.normpath(f"{name}/../{each}") for each in self._imports[name]]
         return needed
+
+
+def _depth(request: Request) -> int:
+    depth: int = request.scope["raw_path"].count(b"/") - 1
+    return min(_DEEPEST, max(0, depth))

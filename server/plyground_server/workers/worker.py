@@ -1,44 +1,71 @@
-"""One worker process, and both ends of the pipe to it."""
+"""One worker process, and both ends of the pipes to it.
 
+A worker runs two jobs at once, each in a lane of its own. Compiled searches release the GIL, so a
+quick job does not wait for the long one beside it.
+"""
+
+import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
+from enum import IntEnum
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
 
 import psutil
 
-from plyground_ai.bots.choose import warm_up
+from plyground_ai.deadline import Interrupt, interrupt
 
 T = TypeVar("T")
 # Forking would copy the server's sockets, locks and threads.
 _SPAWN = multiprocessing.get_context("spawn")
+_POLL_S = 0.02
+# A search in Python hands the GIL to the other lane this often. Python's own interval is 5 ms.
+_SWITCH_S = 0.0002
 
 
-class WorkerLost(Exception):
+class Lane(IntEnum):
+    LONG = 0
+    QUICK = 1
+
+
+class WorkerLost(BrokenExecutor):
     """A worker died, or ran so far past its time that it was killed."""
 
 
 class Worker:
     def __init__(self) -> None:
-        self._pipe, far_end = _SPAWN.Pipe()
-        self._process = _SPAWN.Process(target=_serve, args=(far_end,), name="plyground-worker", daemon=True)
+        near, far = zip(*(_SPAWN.Pipe() for _ in range(3)), strict=True)
+        self._interrupts, *self._lanes = near
+        self._numbers = itertools.count()
+        self._process = _SPAWN.Process(target=_serve, args=far, name="plyground-worker", daemon=True)
         self._process.start()
-        far_end.close()
+        for end in far:
+            end.close()
 
-    def warm_up(self) -> None:
-        self.call(warm_up, timeout_s=None)
-
-    def call(self, function: Callable[[], T], timeout_s: float | None) -> T:
+    def call(
+        self,
+        function: Callable[[], T],
+        lane: Lane = Lane.LONG,
+        timeout_s: float | None = None,
+        should_interrupt: Callable[[], bool] = lambda: False,
+    ) -> T:
         """Run a function in the worker, and block until it returns or raises."""
+        pipe, number, waited_s = self._lanes[lane], next(self._numbers), 0.0
         try:
-            self._pipe.send(function)
-            if not self._pipe.poll(timeout_s):
-                raise WorkerLost(f"it gave no answer in {timeout_s} s")
-            result = self._pipe.recv()
+            pipe.send((number, function))
+            while not pipe.poll(_POLL_S):
+                waited_s += _POLL_S  # Counted so, because time in which we were paused must not count.
+                if timeout_s is not None and waited_s > timeout_s:
+                    raise WorkerLost(f"it gave no answer in {timeout_s} s")
+                if lane is Lane.LONG and should_interrupt():
+                    self._interrupts.send(number)
+            result = pipe.recv()
         except (EOFError, OSError):
             raise WorkerLost("its process ended") from None
         if isinstance(result, Exception):
@@ -53,15 +80,39 @@ class Worker:
         self._process.join()
 
 
-def _serve(pipe: "Connection[Any, Any]") -> None:
+# The rest runs in the worker.
+
+_running: dict[int, Interrupt] = {}
+
+
+def _serve(
+    interrupts: "Connection[Any, Any]", long: "Connection[Any, Any]", quick: "Connection[Any, Any]"
+) -> None:
     # Ctrl-C reaches the whole process group, but it is the server that decides when we stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    try:
+    sys.setswitchinterval(_SWITCH_S)
+    threading.Thread(target=_take_interrupts, args=(interrupts,), daemon=True).start()
+    threading.Thread(target=_take_jobs, args=(quick,), daemon=True).start()
+    _take_jobs(long)
+
+
+def _take_jobs(pipe: "Connection[Any, Any]") -> None:
+    with suppress(EOFError, OSError):
         while True:
-            pipe.send(_attempt(pipe.recv()))
-    except (EOFError, OSError):
-        _kill_descendants(os.getpid())
+            number, function = pipe.recv()
+            interrupt.set(_running.setdefault(number, Interrupt()))
+            pipe.send(_attempt(function))
+            del _running[number]
+    _exit()
+
+
+def _take_interrupts(pipe: "Connection[Any, Any]") -> None:
+    """The pipe also tells us when the server has died, however that happened."""
+    with suppress(EOFError, OSError):
+        while True:
+            if job := _running.get(pipe.recv()):
+                job.set()
+    _exit()
 
 
 def _attempt(function: Callable[[], object]) -> object:
@@ -71,11 +122,7 @@ def _attempt(function: Callable[[], object]) -> object:
         return error
 
 
-def _exit_with_parent() -> None:
-    """A server that gets SIGKILL cannot stop its workers, so each watches for that itself."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
+def _exit() -> None:
     _kill_descendants(os.getpid())
     os._exit(0)
 

@@ -5,9 +5,9 @@ from concurrent.futures import Executor
 
 import sqlalchemy as sa
 
+from plyground_ai.contestant import fault_on_loading
 from plyground_games import BadInput, game_named
 from plyground_server.competitions.ladders.entrants import Entrant
-from plyground_server.competitions.ladders.match_job import fault_on_loading
 from plyground_server.competitions.ladders.plan import Plan
 from plyground_server.ids import wall_ms
 from plyground_server.store import ladders, sql

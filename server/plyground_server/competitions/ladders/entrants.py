@@ -6,21 +6,27 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from plyground_ai.bots.choose import ENGINE_VERSION
+from plyground_ai.bots.built_in import ENGINE_VERSION
 from plyground_ai.bots.spec import KINDS, BotSpec, parse_bot
 from plyground_ai.errors import BadBot
 from plyground_games.errors import sanitize
+from plyground_server.match.model import Bot
 
 MAX_ENTRANTS = 1000
 MAX_SOURCE_BYTES = 32 * 1024 * 1024
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entrant:
     name: str
     spec: BotSpec
+
+    @cached_property
+    def as_player(self) -> Bot:
+        return Bot(self.spec.public, self.name, ENGINE_VERSION)
 
     @property
     def fingerprint(self) -> str:

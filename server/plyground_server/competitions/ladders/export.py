@@ -5,7 +5,7 @@ import io
 from dataclasses import astuple, fields
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from plyground_server.competitions.ladders.report import Place, Report
+from plyground_server.competitions.ladders.results import Place, Report
 
 _ROW, _NAMES, _AXIS, _FIGURES, _TOP = 22, 280, 420, 130, 44
 _MAX_NAME_CHARACTERS = 38

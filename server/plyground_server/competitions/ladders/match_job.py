@@ -1,21 +1,27 @@
-"""One match of a ladder, refereed in a worker."""
+"""One match of a ladder, played in a worker under the same referee as a live one."""
 
 import hashlib
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 import psutil
+from msgspec.structs import replace
 
-from plyground_ai.bots.spec import BotSpec
-from plyground_ai.external.contestant import Contestant
-from plyground_ai.external.limits import Answer, Forfeit, ResourceLimits
-from plyground_games import Game, Position, Seat
-from plyground_games.rules import SEATS, other
+from plyground_ai.choice import Choice
+from plyground_ai.contestant import Contestant
+from plyground_ai.external.limits import Forfeit, ResourceLimits
+from plyground_games import Position, Seat
+from plyground_games.rules import SEATS
 from plyground_server.competitions.ladders.entrants import Entrant
-from plyground_server.protocol import Result
+from plyground_server.competitions.ladders.slots import result_of
+from plyground_server.ids import random_id, wall_ms
+from plyground_server.match import referee
+from plyground_server.match.events import Created, Joined, apply, opened
+from plyground_server.match.model import Terms
+from plyground_server.store.ladders import SlotResult
 
 T = TypeVar("T")
 
@@ -34,77 +40,50 @@ _kept = _Kept()
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
-    """One of the matches that a ladder consists of."""
-
-    first: str
-    second: str
-    opening: int
-
-
-@dataclass(frozen=True, slots=True)
 class MatchJob:
-    ladder: str
-    game: Game
-    slot: Slot
+    game: str
     entrants: tuple[Entrant, Entrant]
-    opening: tuple[int, ...]
+    terms: Terms
     seed: int
     resource_limits: ResourceLimits
 
     def seed_of(self, seat: Seat) -> int:
         """Return a seed that depends on the slot, and so not on which worker plays it, or when."""
-        text = repr((self.seed, self.slot.first, self.slot.second, self.slot.opening, seat))
+        first, second = self.entrants
+        text = repr((self.seed, first.name, second.name, self.terms.opening, seat))
         return int.from_bytes(hashlib.sha256(text.encode()).digest()[:7])
 
 
-@dataclass(frozen=True, slots=True)
-class Played:
-    """`answers` has one for each move after the opening."""
-
-    slot: Slot
-    end: Position
-    result: Result
-    answers: list[Answer] = field(default_factory=list)
-    forfeit: Forfeit | None = None
+def play_all(jobs: Sequence[MatchJob]) -> list[SlotResult]:
+    return [play(job) for job in jobs]
 
 
-def play(job: MatchJob) -> Played:
-    position, answers = job.game.position(job.opening), list[Answer]()
-    bots = {seat: _contestant(job.entrants[seat - 1], job.resource_limits) for seat in SEATS}
-    at_fault: Seat = 1
+def play(job: MatchJob) -> SlotResult:
+    first, second = job.entrants
+    created = Created(job.game, 1, first.as_player, terms=job.terms)
+    match = replace(opened(random_id(), created, [Joined(2, second.as_player)], wall_ms()), source="ladder")
+    bots = [_contestant(entrant, job.resource_limits) for entrant in job.entrants]
+    choices: list[Choice] = []
+    seat: Seat = 1
     try:
-        for at_fault in SEATS:
-            bots[at_fault].begin(job.seed_of(at_fault))
-        while not position.outcome:
-            at_fault = position.turn
-            answers.append(bots[at_fault].move(position))
-            position = position.play(answers[-1].move)
+        for seat in SEATS:
+            bots[seat - 1].begin(job.seed_of(seat))
+        while match.result is None:
+            seat = match.position.turn
+            choices.append(choice := bots[seat - 1].move(match.position))
+            now_ms = match.updated_ms + round(1000 * choice.seconds)
+            match = apply(match, referee.play_for_bot(match.version, choice, match, now_ms), now_ms)
     except Forfeit as forfeit:
-        return Played(job.slot, position, Result(other(at_fault), forfeit.fault), answers, forfeit)
-    return Played(job.slot, position, Result(position.outcome.winner, position.outcome.reason), answers)
-
-
-def fault_on_loading(spec: BotSpec, game: Game, resource_limits: ResourceLimits) -> str | None:
-    """Return why a bot cannot even begin a match, if it cannot."""
-    contestant = None
-    try:
-        contestant = Contestant(spec.for_game(game), resource_limits)
-        contestant.begin()
-        if not spec.is_outside:  # Its files are read by its first move.
-            Contestant(spec, ResourceLimits(move_s=0.001)).move(game.position())
-    except (Forfeit, ValueError) as error:
-        return str(error)
-    finally:
-        if contestant:
-            contestant.close()
-    return None
+        return result_of(
+            apply(match, referee.forfeit(seat, forfeit.fault, match), match.updated_ms), choices, forfeit
+        )
+    return result_of(match, choices)
 
 
 def answer(
     entrant: Entrant, resource_limits: ResourceLimits, position: Position, begins_match: bool
-) -> Answer:
-    """Return one move of a match that is refereed elsewhere, or raise Forfeit."""
+) -> Choice:
+    """Return one move of a live match, or raise Forfeit."""
     contestant = _contestant(entrant, resource_limits)
     if begins_match or not contestant.is_ready:
         contestant.begin()
@@ -118,7 +97,7 @@ def at_low_priority(work: Callable[..., T], *arguments: object) -> T:
 
 
 def _contestant(entrant: Entrant, resource_limits: ResourceLimits) -> Contestant:
-    if not entrant.spec.is_outside:
+    if not entrant.spec.has_process:
         return Contestant(entrant.spec, resource_limits)
     kept, key = _kept.contestants, (entrant, resource_limits)
     if key not in kept:

@@ -1,41 +1,62 @@
-"""Ladders' results as the public sees them, fitted once for each change however many ask."""
+"""Ladders' results as the public sees them: fitted in a worker, once for each change however many ask."""
 
 import asyncio
+from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import NamedTuple
 
-import sqlalchemy as sa
-
+from plyground_games import BadInput
+from plyground_server.protocol import encode
 from plyground_server.store import ladders
-from plyground_server.store.access.gateway import Store
-
-if TYPE_CHECKING:
-    from plyground_server.competitions.ladders.report import Report
+from plyground_server.store.access.database import Database
+from plyground_server.store.access.gateway import Store, Unavailable
+from plyground_server.workers.pool import WorkerPool
+from plyground_server.workers.queue import Kind
 
 _KEPT = 20
+_FIT_S = 300.0
+
+
+class Published(NamedTuple):
+    """A report as JSON. `brief` has an empty crosstable, which otherwise grows as the square of the bots."""
+
+    whole: bytes
+    brief: bytes
 
 
 class Scoreboard:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._kept: dict[str, tuple[int | None, Report]] = {}
-        self._one_at_a_time = asyncio.Lock()
+    def __init__(self, store: Store, pool: WorkerPool, db: str) -> None:
+        self._store, self._pool, self._db = store, pool, db
+        self._fits: dict[str, tuple[int, asyncio.Task[Published]]] = {}
 
-    async def report(self, name: str) -> "Report":
+    async def report(self, name: str) -> Published:
+        """Those who ask during a fit share it, even if the ladder has moved on meanwhile."""
         version = await self._store.read(ladders.version_of, name)
-        async with self._one_at_a_time:
-            if name not in self._kept or (self._kept[name][0] or 0) < (version or 0):
-                self._kept[name] = version, await self._store.read(_public_report, name)
-            report = self._kept[name][1]
-            if len(self._kept) > _KEPT:
-                del self._kept[next(iter(self._kept))]
-            return report
+        fitted, fit = self._fits.pop(name, (-1, None))
+        if fit is None or (fit.done() and (fitted < version or fit.cancelled() or fit.exception())):
+            fitted, fit = version, asyncio.create_task(self._fit(name))
+        self._fits[name] = fitted, fit
+        if len(self._fits) > _KEPT:
+            del self._fits[next(iter(self._fits))]
+        return await asyncio.shield(fit)
+
+    def close(self) -> None:
+        for _, fit in self._fits.values():
+            fit.cancel()
+
+    async def _fit(self, name: str) -> Published:
+        try:
+            return await self._pool.run(Kind.ANALYSIS, "ladders", partial(_published, self._db, name), _FIT_S)
+        except BadInput:
+            raise Unavailable from None
 
 
-def _public_report(connection: sa.Connection, name: str) -> "Report":
-    # Imported here, so that a server without ladders needs no SciPy.
-    from plyground_server.competitions.ladders.report import report_on
+def _published(db: str, name: str) -> Published:
+    from plyground_server.competitions.ladders.report import report_on  # Only a worker loads SciPy.
 
-    report = report_on(connection, ladders.whole(connection, name), anchor=None)
+    with closing(Database(db)) as database, database.explaining_failure(), database.snapshot() as connection:
+        report = report_on(connection, ladders.whole(connection, name), anchor=None)
     # A reason quotes the bot's own error, which may hold a path.
-    return replace(report, forfeits=[replace(each, reason="") for each in report.forfeits])
+    report = replace(report, forfeits=[replace(each, reason="") for each in report.forfeits])
+    return Published(encode(report), encode(replace(report, crosstable={})))

@@ -8,30 +8,32 @@ several nodes that were given it, the oldest plays it.
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from itertools import combinations
 from pathlib import Path
 from typing import Any, TypeVar
 
-from plyground_ai.external.limits import Answer, Forfeit
+import msgspec
+
+from plyground_ai.contestant import fault_on_loading
+from plyground_ai.external.limits import Forfeit
 from plyground_games import BadInput, game_named
-from plyground_games.rules import other
-from plyground_server.competitions.ladders import admission, match_job, record
+from plyground_server.competitions.ladders import admission, match_job
 from plyground_server.competitions.ladders.entrants import Entrant, entrants_from
 from plyground_server.competitions.ladders.openings import openings
 from plyground_server.competitions.ladders.plan import Plan
-from plyground_server.competitions.ladders.worker_pool import WorkerPool
+from plyground_server.competitions.ladders.schedule import Schedule, Slot
 from plyground_server.match import referee
-from plyground_server.match.events import Change, Created, Ended, Joined
-from plyground_server.match.model import Match, Person, Terms
-from plyground_server.protocol import Refused, Result, TimeControl
+from plyground_server.match.events import Created, Joined
+from plyground_server.match.model import Person, Terms
+from plyground_server.protocol import Refused, TimeControl
 from plyground_server.rooms.registry import RoomRegistry
-from plyground_server.rooms.room import SERVER, Room
+from plyground_server.rooms.room import SERVER, Decision, Room
 from plyground_server.rooms.subscriptions import Subscriptions
-from plyground_server.store import ladders
 from plyground_server.store.journal import add_ladder_matches
+from plyground_server.workers.pool import WorkerPool
+from plyground_server.workers.worker import WorkerLost
 
 log = logging.getLogger("plyground.ladder")
 T = TypeVar("T")
@@ -64,7 +66,7 @@ class StandingLadder:
         """Enter the operator's bots. One that has changed since the last start plays its matches again."""
         for entrant in list(self._entrants):
             if fault := await self._work(
-                match_job.fault_on_loading, entrant.spec, self._game, self._plan.resource_limits
+                fault_on_loading, entrant.spec, self._game, self._plan.resource_limits
             ):
                 log.warning("%s is left out of the ladder: %s", entrant.name, fault)
                 self._entrants.remove(entrant)
@@ -92,13 +94,17 @@ class StandingLadder:
         """Play one pair for each pairing, so that none waits long. Return whether any had one left."""
         for room in [room for room in self._registry.rooms if room.match.terms.ladder == self._plan.title]:
             await room.submit(referee.call_off)  # A restart, or the death of a node, cut it off.
-        busy = False
-        for one, two in combinations(self._rivals(), 2):
-            for first, second in ((one, two), (two, one)):
-                try:
-                    busy |= self._is_ours and await self._play_next(first, second)
-                except BrokenExecutor:
-                    log.error("The ladder's worker dies on %s against %s.", first.name, second.name)
+        rivals, busy = {rival.name: rival for rival in self._rivals()}, False
+        schedule = Schedule(self._plan, list(rivals), self._openings)
+        for pairing in await self._store.read(schedule.pairings):
+            for slot in (await self._store.read(schedule.empty_slots, pairing))[:2]:
+                first, second = rivals[slot.first], rivals[slot.second]
+                if self._is_ours and self._is_ready(first) and self._is_ready(second):
+                    try:
+                        await self._play(schedule, slot, first, second)
+                        busy = True
+                    except WorkerLost:
+                        log.error("The ladder's worker dies on %s against %s.", first.name, second.name)
         return busy
 
     def _rivals(self) -> list[Rival]:
@@ -113,38 +119,17 @@ class StandingLadder:
         benched = self._benched_until_ms.get(rival.id, 0) > self._clock.now_ms()
         return self._subscriptions.is_online(rival.id) and not benched
 
-    async def _play_next(self, first: Rival, second: Rival) -> bool:
-        """Play this seating's next empty slot. Return whether it had one."""
-        store, title = self._store, self._plan.title
-        if not (self._is_ready(first) and self._is_ready(second)):
-            return False
-        done = await store.read(ladders.played, title, first.name, second.name)
-        number = next((number for number in range(len(self._openings)) if number not in done), None)
-        if number is None:
-            return False
-        slot = match_job.Slot(first.name, second.name, number)
+    async def _play(self, schedule: Schedule, slot: Slot, first: Rival, second: Rival) -> None:
         if isinstance(first, Entrant) and isinstance(second, Entrant):
-            match = match_job.MatchJob(
-                title,
-                self._game,
-                slot,
-                (first, second),
-                self._openings[number],
-                self._plan.seed,
-                self._plan.resource_limits,
-            )
-            entry = record.entry_of(match, await self._work(match_job.play, match), self._clock.now_ms())
-            await store.write(add_ladder_matches, title, [entry])
+            played = await self._work(match_job.play, schedule.job(slot, first, second))
+            await self._store.write(add_ladder_matches, self._plan.title, [played])
         else:
-            await self._play_live(slot, first, second)
-        return True
+            await self._play_live(schedule.terms(slot), first, second)
 
-    async def _play_live(self, slot: match_job.Slot, first: Rival, second: Rival) -> None:
-        one, two = (record.bot_of(each) if isinstance(each, Entrant) else each for each in (first, second))
+    async def _play_live(self, terms: Terms, first: Rival, second: Rival) -> None:
+        one, two = (each.as_player if isinstance(each, Entrant) else each for each in (first, second))
         clock = TimeControl(SLACK_S + self._plan.move_time, min(self._plan.move_time, 180))
-        terms = Terms(
-            clock, moves=self._openings[slot.opening], ladder=self._plan.title, opening=slot.opening
-        )
+        terms = msgspec.structs.replace(terms, clock=clock)
         registry = self._registry
         opened = await registry.open(Created(self._game.name, 1, one, terms=terms), [Joined(2, two)], SERVER)
         room = await registry.room(opened.id)
@@ -164,28 +149,17 @@ class StandingLadder:
             self._benched_until_ms[idler.id] = self._clock.now_ms() + BENCHED_MS
 
     async def _move(self, room: Room, entrant: Entrant) -> None:
-        asked = room.match
-        outcome: Answer | Forfeit
+        asked, limits = room.match, self._plan.resource_limits
         try:
-            begins = asked.plies_played < 2
-            outcome = await self._work(
-                match_job.answer, entrant, self._plan.resource_limits, asked.position, begins
+            choice = await self._work(
+                match_job.answer, entrant, limits, asked.position, asked.plies_played < 2
             )
+            # Its own limits have judged its time, so the room's clock charges it nothing.
+            decision: Decision = partial(referee.play_for_bot, asked.version, replace(choice, seconds=0))
         except Forfeit as forfeit:
-            outcome = forfeit
+            decision = partial(referee.forfeit, asked.position.turn, forfeit.fault)
         with suppress(Refused):
-            await room.submit_with_retry(partial(_answered, asked, outcome))
+            await room.submit_with_retry(decision)
 
     async def _work(self, function: Callable[..., T], *arguments: Any) -> T:
         return await asyncio.wrap_future(self._pool.submit(match_job.at_low_priority, function, *arguments))
-
-
-def _answered(asked: Match, answer: Answer | Forfeit, match: Match, now_ms: int) -> Change:
-    seat = asked.position.turn
-    referee.require_unfinished(match)
-    if isinstance(answer, Forfeit):
-        return Ended(Result(other(seat), answer.fault))
-    # Its own limits have judged its time, so the room's clock charges it nothing.
-    return referee.play(
-        match, seat, asked.version, answer.move, now_ms, refund_ms=now_ms - match.turn_started_ms
-    )

@@ -12,15 +12,17 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq, minimize
+from scipy.optimize import brentq
 from scipy.special import expit
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.int_]
 ELO = 400 / math.log(10)
 Z_95 = NormalDist().inv_cdf(0.975)
 # Wide enough to leave real gaps alone, and there so that winning every match is a finite rating.
 PRIOR_SD_ELO = 800.0
 FIRST_MOVE_PRIOR_SD_ELO = 200.0
+_MOST_STEPS, _PRECISION = 100, 1e-8
 
 
 class Pairs(NamedTuple):
@@ -51,57 +53,58 @@ def fit_ratings(bots: int, results: Iterable[Pairs], anchor: int | None = None) 
     precision = (ELO / np.append(np.full(bots, PRIOR_SD_ELO), FIRST_MOVE_PRIOR_SD_ELO)) ** 2
     seats = np.array([1.0, -1.0])
 
-    def log_odds(theta: Floats) -> Floats:
-        odds: Floats = (theta[a] - theta[b])[:, None] + theta[-1] * seats
-        return odds
+    def loss_at(theta: Floats) -> tuple[float, Floats]:
+        """Return the negative log posterior, and each row's expected score from each seat."""
+        odds = (theta[a] - theta[b])[:, None] + theta[-1] * seats
+        return counts @ (np.logaddexp(0, odds) - scores * odds).sum(1) + precision @ theta**2 / 2, expit(odds)
 
-    def loss(theta: Floats) -> tuple[float, Floats]:
-        odds = log_odds(theta)
-        misses = counts[:, None] * (expit(odds) - scores)
+    # Newton's method. The loss is convex, so a step that is halved often enough always lowers it.
+    theta = np.zeros(bots + 1)
+    loss, expected = loss_at(theta)
+    for _ in range(_MOST_STEPS):
+        misses = counts[:, None] * (expected - scores)
         slope = np.bincount(a, misses.sum(1), bots) - np.bincount(b, misses.sum(1), bots)
-        value = counts @ (np.logaddexp(0, odds) - scores * odds).sum(1) + precision @ theta**2 / 2
-        return value, np.append(slope, np.sum(misses @ seats)) + precision * theta
-
-    theta = minimize(loss, np.zeros(bots + 1), jac=True, method="BFGS", options={"gtol": 1e-7}).x
-    covariance = _sandwich(a, b, counts, scores, expit(log_odds(theta)), precision)[:bots, :bots]
+        gradient = np.append(slope, np.sum(misses @ seats)) + precision * theta
+        curvature = _outer_sum(a, b, counts[:, None] * expected * (1 - expected), 0, bots + 1) + np.diag(
+            precision
+        )
+        step = np.linalg.solve(curvature, gradient)
+        while (tried := loss_at(theta - step))[0] > loss and abs(step).max() > _PRECISION:
+            step /= 2
+        theta, (loss, expected) = theta - step, tried
+        if abs(step).max() <= _PRECISION:
+            break
+    bread = np.linalg.inv(curvature)
+    covariance = (bread @ _meat(a, b, counts, scores, expected, precision) @ bread)[:bots, :bots]
     contrast = np.eye(bots) - (1 / bots if anchor is None else np.eye(bots)[anchor])
     errors = Z_95 * ELO * np.sqrt(np.maximum(0, np.diag(contrast @ covariance @ contrast.T)))
     return Ratings((ELO * contrast @ theta[:bots]).tolist(), errors.tolist(), float(ELO * theta[-1]))
 
 
-def _sandwich(
-    a: NDArray[np.int_],
-    b: NDArray[np.int_],
-    counts: Floats,
-    scores: Floats,
-    expected: Floats,
-    precision: Floats,
+def _meat(
+    a: Indices, b: Indices, counts: Floats, scores: Floats, expected: Floats, precision: Floats
 ) -> Floats:
-    """Return the covariance from how the pairs really varied, not from how independent matches would.
+    """Return the middle of the sandwich estimator, which is how much the pairs really varied.
 
     A few pairs say little about their own spread, so each bot is lent three that vary as matches do.
     """
-    size = len(precision)
-
-    def spread(first: Floats, second: Floats, cross: Floats) -> Floats:
-        """Sum the outer products of the design, given each row's moments for its two seats."""
-        both, apart, lean = first + second + 2 * cross, first + second - 2 * cross, first - second
-        total = np.zeros((size, size))
-        for rows, columns, weights in [(a, a, both), (b, b, both), (a, b, -both), (b, a, -both)]:
-            np.add.at(total, (rows, columns), weights)
-        total[-1] = total[:, -1] = np.bincount(a, lean, size) - np.bincount(b, lean, size)
-        total[-1, -1] = apart.sum()
-        return total
-
-    variance, miss = counts[:, None] * expected * (1 - expected), scores - expected
-    nothing = np.zeros(len(counts))
+    size, miss = len(precision), scores - expected
     pairs_of = np.bincount(a, counts, size) + np.bincount(b, counts, size)
-    lent = variance * (3 / np.minimum(pairs_of[a], pairs_of[b]))[:, None]
-    seen = counts[:, None] * miss**2 + lent
-    bread = np.linalg.inv(spread(variance[:, 0], variance[:, 1], nothing) + np.diag(precision))
-    meat = spread(seen[:, 0], seen[:, 1], counts * miss[:, 0] * miss[:, 1]) + np.diag(precision)
-    covariance: Floats = bread @ meat @ bread
-    return covariance
+    lent = expected * (1 - expected) * (3 / np.minimum(pairs_of[a], pairs_of[b]))[:, None]
+    moments = counts[:, None] * (miss**2 + lent)
+    return _outer_sum(a, b, moments, counts * miss[:, 0] * miss[:, 1], size) + np.diag(precision)
+
+
+def _outer_sum(a: Indices, b: Indices, moments: Floats, cross: Floats | float, size: int) -> Floats:
+    """Sum the outer products of the design, given each row's moments for its two seats, and between them."""
+    first, second = moments.T
+    both, apart, lean = first + second + 2 * cross, first + second - 2 * cross, first - second
+    total = np.zeros((size, size))
+    for rows, columns, weights in [(a, a, both), (b, b, both), (a, b, -both), (b, a, -both)]:
+        np.add.at(total, (rows, columns), weights)
+    total[-1] = total[:, -1] = np.bincount(a, lean, size) - np.bincount(b, lean, size)
+    total[-1, -1] = apart.sum()
+    return total
 
 
 def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from plyground_ai.external.contestant import Contestant
+from plyground_ai.contestant import Contestant
 from plyground_ai.external.limits import Forfeit, ResourceLimits
 from plyground_games import BadInput, Game, Position, format_moves
 from plyground_server.competitions.ladders.entrants import Entrant, imports_engine

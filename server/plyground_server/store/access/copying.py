@@ -2,8 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,6 @@ import sqlalchemy as sa
 
 from plyground_games import BadInput
 from plyground_server.store import heartbeat, schema
-from plyground_server.store.access import postgres
 from plyground_server.store.access.backend import UnusableDatabase
 from plyground_server.store.access.database import Database
 from plyground_server.store.access.sqlite import SqliteFile
@@ -66,7 +65,7 @@ def _is_being_served(database: Database) -> bool:
 
 def _copy(old: Database, target: str) -> dict[str, int]:
     with closing(Database(target, creating=True)) as new, new.explaining_failure():
-        with _snapshot(old) as reading, new.backend.migrating() as writing:
+        with old.snapshot() as reading, new.backend.migrating() as writing:
             if any(_count(writing, table) for table in (schema.players, schema.matches, schema.ladders)):
                 raise BadInput(f"{new.backend.name} holds players or matches already. Copy to an empty one.")
             writing.execute(schema.heartbeats.delete())
@@ -77,15 +76,6 @@ def _copy(old: Database, target: str) -> dict[str, int]:
             if counts != {table.name: _count(reading, table) for table in schema.metadata.sorted_tables}:
                 raise UnusableDatabase(new.backend.name, "it did not keep every row")
         return counts
-
-
-@contextmanager
-def _snapshot(database: Database) -> Iterator[sa.Connection]:
-    with database.reader.connect() as connection:
-        if database.backend.shared:
-            connection.execution_options(isolation_level="REPEATABLE READ")
-            postgres.lift_timeouts(connection)
-        yield connection
 
 
 def _insert(connection: sa.Connection, table: sa.Table, chunks: Iterable[Any]) -> None:

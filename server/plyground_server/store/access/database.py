@@ -12,7 +12,7 @@ from filelock import Timeout
 import plyground_migrations
 from plyground_server.store import journal
 from plyground_server.store.access.backend import Backend, UnusableDatabase
-from plyground_server.store.access.postgres import PostgresDatabase
+from plyground_server.store.access.postgres import PostgresDatabase, lift_timeouts
 from plyground_server.store.access.sqlite import SqliteFile
 
 _OUR_TABLES = {"alembic_version", "players", "matches", "events"}
@@ -49,6 +49,15 @@ class Database:
         except (OSError, sqlite3.Error, sa.exc.DBAPIError) as error:
             self.close()
             raise UnusableDatabase(self.backend.name, reason_of(error)) from None
+
+    @contextmanager
+    def snapshot(self) -> Iterator[sa.Connection]:
+        """Read the database as it is at one instant, for however long that takes."""
+        with self.reader.connect() as connection:
+            if self.backend.shared:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+                lift_timeouts(connection)
+            yield connection
 
     def _revision(self) -> str | None:
         """Return the revision, or None if the database is empty. Refuse it, untouched, if it is not ours."""

@@ -56,6 +56,8 @@ class Store:
         self._waiting: list[tuple[Write, asyncio.Future[Any]]] = []
         self._committing: asyncio.Task[None] | None = None
         self._quiet_until = 0.0
+        # What else is written in the transaction that ends a match.
+        self.with_each_ending: list[Callable[[sa.Connection, Match], None]] = []
         self.moves = self.endings = 0
         self.commit_seconds = Histogram(
             "plyground_commit_seconds", "How long a group commit takes.", registry=None
@@ -130,7 +132,7 @@ class Store:
         try:
             with self._database.writing() as connection:
                 stored = iter(
-                    journal.append(connection, [each for each in writes if isinstance(each, journal.Entry)])
+                    self._append(connection, [each for each in writes if isinstance(each, journal.Entry)])
                 )
                 results = [
                     next(stored) if isinstance(each, journal.Entry) else each(connection) for each in writes
@@ -151,6 +153,13 @@ class Store:
             return results
         half = len(writes) // 2
         return self._commit(writes[:half]) + self._commit(writes[half:])
+
+    def _append(self, connection: sa.Connection, entries: list[journal.Entry]) -> list[Match]:
+        stored = journal.append(connection, entries)
+        for entry, match in zip(entries, stored, strict=True):
+            for write in self.with_each_ending if entry.ends else ():
+                write(connection, match)
+        return stored
 
     def _unavailable(self, error: Exception) -> Unavailable:
         if (now := time.monotonic()) >= self._quiet_until:  # A log must not fill the disk that is full.

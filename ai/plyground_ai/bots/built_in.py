@@ -1,30 +1,20 @@
-"""From a spec and a position to a move."""
+"""A built-in bot's move."""
 
 import random
 from collections.abc import Sequence
 
-from plyground_ai.bots.spec import BotSpec, parse_bot
+from plyground_ai.bots.spec import BotSpec
 from plyground_ai.choice import Choice
-from plyground_ai.errors import BadBot
 from plyground_ai.human.model import Model
-from plyground_games import BadInput, Position, format_moves
+from plyground_games import Game, Position, format_moves
 
 # Rises whenever a seeded bot may answer differently, and is stored with each match.
 ENGINE_VERSION = 1
+_QUICK_PLY, _QUICK_GAME_PLIES = 8, 9
 
 
-def choose(
-    bot: str | BotSpec, position: Position, *, cap_s: float | None = None, models: Sequence[Model] = ()
-) -> Choice:
-    """Return the move that a bot plays here, after at most `cap_s` seconds of thought.
-
-    One of `models` replaces the shipped human model of its game.
-    """
-    spec = (parse_bot(bot) if isinstance(bot, str) else bot).for_game(position.game)
-    if position.outcome:
-        raise BadInput("The match is already over, so there is no move to make.")
-    if spec.is_outside:
-        raise BadBot(f"A {spec.kind} bot runs in a process of its own, so `choose` cannot ask it.")
+def choose_here(spec: BotSpec, position: Position, cap_s: float | None, models: Sequence[Model]) -> Choice:
+    """Search in this process. The spec is no level, and the match is not over."""
     moves, rng = list(position.legal), _rng(spec, position)
     rng.shuffle(moves)
     if spec.kind == "random":
@@ -32,6 +22,15 @@ def choose(
     from plyground_ai.bots import thinking  # Here, so that only a process that searches loads Numba.
 
     return thinking.think(spec, position, moves, rng, cap_s, models)
+
+
+def is_quick(spec: BotSpec, game: Game) -> bool:
+    """Whether a bot answers within milliseconds in any position, as every level up to `hard` does."""
+    spec = spec.for_game(game)
+    if spec.textbook or spec.eval or spec.exploits:
+        return False
+    is_shallow = spec.kind == "alphabeta" and (spec.ply or (spec.time and game.max_plies) or 0) <= _QUICK_PLY
+    return spec.kind in ("random", "human") or is_shallow or game.max_plies <= _QUICK_GAME_PLIES
 
 
 def warm_up() -> None:

@@ -1,4 +1,4 @@
-"""Runs inside a Python bot's own process: `python host.py KIND FILE [FUNCTION]`.
+"""Runs inside a Python bot's own process: `python python_host.py KIND FILE [FUNCTION]`.
 
 It reads one JSON request a line, and answers each with one. A request that has no `moves` starts a
 match, and runs the file afresh, since a bot's globals last for one match.
@@ -14,7 +14,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TextIO
 
 from plyground_games import Position, game_named
 
@@ -91,13 +91,18 @@ def _failure(error: BaseException) -> dict[str, object]:
     return {"error": f"{type(error).__name__}: {' '.join(str(error).split())}"[:300]}
 
 
-def main(kind: str, file: str, function: str | None = None) -> None:
-    # The pipes become ours alone: the bot reads nothing, and what it prints goes to standard error.
+def take_pipes() -> tuple[TextIO, TextIO]:
+    """Make the pipes ours alone: other code reads nothing, and what it prints goes to standard error."""
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.dont_write_bytecode = True
+    return requests, replies
+
+
+def main(kind: str, file: str, function: str | None = None) -> None:
+    requests, replies = take_pipes()
     sys.path.insert(0, str(Path(file).parent))
     sys.argv = [file]
     bot = None

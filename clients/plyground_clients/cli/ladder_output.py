@@ -2,8 +2,6 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
-from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -15,14 +13,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from plyground_clients.cli.support.output import print_json, write_file
 from plyground_clients.terminal.history import aligned
 from plyground_games.errors import sanitize
-from plyground_server.competitions.ladders import admission, export
-from plyground_server.competitions.ladders.dask_pool import cluster_at
-from plyground_server.competitions.ladders.entrants import Entrant, entrants_from
+from plyground_server.competitions.ladders import export
 from plyground_server.competitions.ladders.plan import Plan
-from plyground_server.competitions.ladders.report import Report, report_on
-from plyground_server.competitions.ladders.run import Run
-from plyground_server.competitions.ladders.worker_pool import WorkerPool
-from plyground_server.store.access.database import Database
+from plyground_server.competitions.ladders.results import Report
+from plyground_server.competitions.ladders.run import Run, resumed
 
 MAX_CROSSTABLE = 16
 
@@ -37,48 +31,23 @@ class Outputs:
 def run_ladder(
     plan: Plan, base: Path, db: str, where: int | str, replaced: Sequence[str], outputs: Outputs
 ) -> None:
-    """`where` is a number of local workers, or the address of a Dask scheduler."""
-    entrants, left_out = entrants_from(plan.bots, base), dict[str, str]()
+    left_out: dict[str, str] = {}
 
     def leave_out(name: str, reason: str) -> None:
         left_out[name] = reason
         _notice(f"{name} is left out: {reason}")
 
-    with cluster_at(where) if isinstance(where, str) else _local(where) as (pool, workers):
-        entrants = admission.able(plan, entrants, pool, leave_out)
-        with closing(Database(db, creating=True)) as database, database.explaining_failure():
-            run = _resumed(plan, entrants, database, pool, replaced)
-            _play(run, workers)
-            with database.reader.connect() as connection:
-                report = report_on(connection, run.scope, plan.anchor)
+    with resumed(plan, base, db, where, replaced, leave_out) as run:
+        _play(run)
+        report = run.report()
     _present(report, run, left_out, outputs)
 
 
-@contextmanager
-def _local(workers: int) -> Iterator[tuple[Executor, int]]:
-    with WorkerPool(workers) as pool:
-        yield pool, workers
-
-
-def _resumed(
-    plan: Plan, entrants: Sequence[Entrant], database: Database, pool: Executor, replaced: Sequence[str]
-) -> Run:
-    """An unchanged bot is replaced only in a finished ladder, so that repeating a command resumes it."""
-    with database.writing() as connection:
-        admission.register(connection, plan, entrants, replaced)
-    run = Run(plan, entrants, database, pool)
-    if replaced and not run.remaining():
-        with database.writing() as connection:
-            admission.register(connection, plan, entrants, replaced, even_unchanged=True)
-        return Run(plan, entrants, database, pool)
-    return run
-
-
-def _play(run: Run, workers: int) -> None:
-    remaining = run.remaining()
-    if run.pairs < run.plan.pairs_wanted:
-        _notice(f"The openings run out, so each pairing plays {run.pairs} and not {run.plan.pairs_wanted}.")
-    longest = timedelta(seconds=round(-(-remaining // workers) * run.longest_match_s()))
+def _play(run: Run) -> None:
+    remaining, pairs = run.remaining(), run.schedule.pairs
+    if pairs < run.plan.pairs_wanted:
+        _notice(f"The openings run out, so each pairing plays {pairs} and not {run.plan.pairs_wanted}.")
+    longest = timedelta(seconds=round(run.longest_s(remaining)))
     _notice(
         f"Ladder {run.plan.title}: {len(run.entrants)} bots, "
         f"{'at most ' if run.sprt else ''}{run.total:,} matches, "
@@ -90,7 +59,7 @@ def _play(run: Run, workers: int) -> None:
     ) as bar:
         task = bar.add_task("", total=run.total, completed=run.total - remaining)
         try:
-            run.play(workers, lambda stored: bar.advance(task, stored))
+            run.play(lambda stored: bar.advance(task, stored))
         except KeyboardInterrupt:
             _notice("Stopped. The same command goes on from here.")
             raise

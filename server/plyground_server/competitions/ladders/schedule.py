@@ -1,0 +1,66 @@
+"""Which matches a ladder consists of, and which of them are still to be played."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from plyground_games import BadInput
+from plyground_server.competitions import pairings
+from plyground_server.competitions.ladders.entrants import Entrant
+from plyground_server.competitions.ladders.match_job import MatchJob
+from plyground_server.competitions.ladders.plan import Plan
+from plyground_server.competitions.pairings import Pairing
+from plyground_server.match.model import Terms
+from plyground_server.store import ladders
+
+
+class Slot(NamedTuple):
+    """One of a ladder's matches: a seating, and the number of an opening."""
+
+    first: str
+    second: str
+    opening: int
+
+
+def rounds_of(plan: Plan, bots: int) -> int:
+    return (plan.rounds or pairings.swiss_rounds(bots)) if plan.format == "swiss" else 1
+
+
+class Schedule:
+    """Each pairing of a round plays `pairs` openings, each from both seats."""
+
+    def __init__(self, plan: Plan, names: Sequence[str], openings: Sequence[tuple[int, ...]]) -> None:
+        self.plan, self.names, self.openings = plan, names, openings
+        self.rounds = rounds_of(plan, len(names))
+        self.pairs = min(plan.pairs_wanted, len(openings) // self.rounds)
+        if not self.pairs:
+            raise BadInput(f"There are {len(openings)} balanced openings, too few for {self.rounds} rounds.")
+
+    def pairings(self, connection: sa.Connection, round_number: int = 0) -> list[Pairing]:
+        """A Swiss round follows from the results of those before it."""
+        if self.plan.format != "swiss":
+            return (pairings.gauntlet if self.plan.format == "gauntlet" else pairings.round_robin)(self.names)
+        names = sorted(self.names)
+        random.Random(self.plan.seed).shuffle(names)
+        earlier = ladders.Scope(self.plan.title, names, round_number * self.pairs)
+        return pairings.swiss(names, ladders.seating_totals(connection, earlier))
+
+    def empty_slots(self, connection: sa.Connection, pairing: Pairing, round_number: int = 0) -> list[Slot]:
+        played = {
+            each: ladders.played(connection, self.plan.title, *each) for each in (pairing, pairing[::-1])
+        }
+        return [
+            Slot(*seating, opening)
+            for opening in range(round_number * self.pairs, (round_number + 1) * self.pairs)
+            for seating, done in played.items()
+            if opening not in done
+        ]
+
+    def terms(self, slot: Slot) -> Terms:
+        return Terms(moves=self.openings[slot.opening], ladder=self.plan.title, opening=slot.opening)
+
+    def job(self, slot: Slot, first: Entrant, second: Entrant) -> MatchJob:
+        plan = self.plan
+        return MatchJob(plan.game, (first, second), self.terms(slot), plan.seed, plan.resource_limits)
