@@ -1,9 +1,9 @@
-"""A match explained with exact values. The engine makes these, and they cross the wire as they are."""
+"""The types of a match's analysis. The engine produces them, and the protocol sends them unchanged."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-# best: no move was better. slower: still wins, but later. faster_loss: was lost, and now sooner.
+# best: no move was better. slower: still wins, but later. faster_loss: already lost, but now sooner.
 # blunder: changed the outcome.
 Mark = Literal["best", "slower", "faster_loss", "blunder"]
 
@@ -21,10 +21,10 @@ class Lesson:
 
 @dataclass(frozen=True, slots=True)
 class PlyAnalysis:
-    """The choice at one ply. `move` and `mark` are None where the match stopped before choosing.
+    """The analysis of one ply. `move` and `mark` are None if the match stopped before this move.
 
     `error_chance` is how likely a person is, by the human model, to play a move here that changes
-    the outcome. From one half up, the position is `tricky`.
+    the outcome. At 0.5 or more, the position is `tricky`.
     """
 
     ply: int

@@ -1,4 +1,4 @@
-"""Why JSON could not be read, or did not fit its type, in our words rather than the library's."""
+"""Readable messages for msgspec's errors: malformed JSON, or a value that does not fit its type."""
 
 import re
 
@@ -21,7 +21,7 @@ _BOUNDS = {"<=": "at most", ">=": "at least", ">": "above", "<": "below"}
 def explained(error: Exception) -> str:
     """Return one sentence about an error that decoding or converting has raised."""
     if isinstance(error, msgspec.ValidationError):
-        return _misfit(error)
+        return _validation_message(error)
     if isinstance(error, RecursionError):
         return "This JSON is nested too deeply."
     if place := re.search(r"\(byte (\d+)\)", str(error)):
@@ -29,10 +29,10 @@ def explained(error: Exception) -> str:
     return f"This is not JSON: it is {'cut short' if 'truncated' in str(error) else 'damaged'}."
 
 
-def _misfit(error: msgspec.ValidationError) -> str:
+def _validation_message(error: msgspec.ValidationError) -> str:
     fault, _, path = str(error).partition(" - at `")
     path = path.rstrip("`").lstrip("$.")
-    if isinstance(error.__cause__, ValueError):  # One of our own checks, which has its own words.
+    if isinstance(error.__cause__, ValueError):  # One of our own checks, which has its own message.
         return f"{error.__cause__}."
     if field := re.fullmatch(r"Object (missing required|contains unknown) field `(.*)`", fault, re.DOTALL):
         name = quoted(f"{path}.{field[2]}".lstrip("."))

@@ -18,12 +18,12 @@ class IllegalMove(BadInput):
 
 
 def quoted(text: str) -> str:
-    """Return someone's text as it may stand in a message: short, and with no control characters."""
+    """Quote user input for a message: truncated, and with control characters escaped."""
     return repr(text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "...")
 
 
 def sanitize(text: str) -> str:
-    """Blank out the characters that could steer a terminal."""
+    """Replace control characters and surrogates with ?, so that the text is safe to print in a terminal."""
     return "".join(
         "?" if unicodedata.category(character) in ("Cc", "Cs") else character for character in text
     )

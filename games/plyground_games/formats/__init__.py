@@ -1,1 +1,1 @@
-"""Matches in files. Each format has a module, and `formats` tells which one a file is in."""
+"""Matches in files. Each format has a module, and `files` detects which one a file is in."""

@@ -38,7 +38,7 @@ def written(records: Iterable[Record]) -> Iterator[str]:
                 *(_timestamp(ms) for ms in (record.created_ms, record.updated_ms)),
                 *map(guarded, (first.name, second.name)),
                 *((_RESULTS[result.winner], guarded(result.reason)) if result else ("unfinished", "")),
-                " ".join(map(str, record.moves)),  # Apart, so that they are not rounded as one number.
+                " ".join(map(str, record.moves)),  # Spaced, or a spreadsheet rounds them as one number.
                 *map(guarded, (first.bot or "", second.bot or "")),
                 str(record.set_plies),
                 guarded(record.ladder or ""),
@@ -50,7 +50,7 @@ def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
     for row in table_rows(lines, "moves"):
         if isinstance(row, LineError):
             continue
-        if _is_ours(cells := row[1]):
+        if _is_own_export(cells := row[1]):
             return
         try:
             move_parser.learn(cells["moves"], game_in(cells["game"]) if cells.get("game") else None)
@@ -79,8 +79,10 @@ def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
     if not cells["moves"] and not cell("result"):
         raise BadInput("The row has neither moves nor a result.")
     named = game_in(cell("game")) if cell("game") else None
-    game, moves, ending = move_parser.read(cells["moves"], named, usual_base=1 if _is_ours(cells) else None)
-    unnamed = None if _is_ours(cells) else NOBODY  # We leave only an empty seat without a name.
+    game, moves, ending = move_parser.read(
+        cells["moves"], named, usual_base=1 if _is_own_export(cells) else None
+    )
+    unnamed = None if _is_own_export(cells) else NOBODY  # In our own exports, no name means an empty seat.
     first, second = (
         Player(cell(seat), bot=cell(f"{seat}_bot") or None) if cell(seat) else unnamed
         for seat in ("first", "second")
@@ -107,7 +109,7 @@ def _result(text: str, reason: str, names: list[str]) -> Result | None:
         return result_in(str(names.index(text) + 1), reason)
 
 
-def _is_ours(cells: dict[str, str]) -> bool:
+def _is_own_export(cells: dict[str, str]) -> bool:
     return "first_bot" in cells
 
 

@@ -20,7 +20,7 @@ WRITERS: dict[str, Callable[[Iterable[Record]], Iterator[str]]] = {
 
 class _Format(Protocol):
     def survey(self, lines: Iterable[Line], move_parser: MoveParser) -> None:
-        """Show the parser the file's move strings, before any is read."""
+        """First pass: give the parser every move string, so that it can infer the game and the base."""
 
     def read(
         self, lines: Iterable[Line], move_parser: MoveParser
@@ -46,8 +46,8 @@ def records_in(file: IO[bytes], move_parser: MoveParser) -> Iterator[Record | Li
 
 
 def _format_of(lines: Iterable[Line]) -> _Format:
-    meant = (line for _, line in _readable(lines) if not is_filler(line) or header_in(line, "moves"))
-    for line in islice(meant, MAX_LINES_ABOVE_HEADER + 1):
+    content = (line for _, line in _readable(lines) if not is_filler(line) or header_in(line, "moves"))
+    for line in islice(content, MAX_LINES_ABOVE_HEADER + 1):
         if json_file.START.match(line):
             return json_file
         if pgn.START.match(line):

@@ -1,4 +1,4 @@
-"""JSON: our own lines, and Kaggle's episodes. Either may also be indented, or in a list."""
+"""JSON: our own JSON Lines, and Kaggle's episodes. Either may also be indented, or in a list."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ from plyground_games.formats.text import MAX_LINE_CHARACTERS, Line, LineError, i
 START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _WHOLE_LINE = re.compile(r'\{\s*"')
-# Keys are put in lower case down to here, which takes in an episode's steps but not their boards.
+# Keys are lower-cased down to this depth, which covers an episode's steps but not their boards.
 _DEEPEST_KEYS = 3
 
 
@@ -27,12 +27,12 @@ def written(records: Iterable[Record]) -> Iterator[str]:
 
 
 def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
-    """A list of moves counts from 1, so there is nothing to learn."""
+    """Moves in JSON count from 1, so no first pass is needed."""
 
 
 def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, Record] | LineError]:
     for number, text in _documents(lines):
-        with suppress(*UNREADABLE):  # Our own lines need no second look.
+        with suppress(*UNREADABLE):  # Fast path: our own exports decode directly.
             if (record := msgspec.json.decode(text, type=Record)).created_ms and record.game in GAMES:
                 yield number, record
                 continue
@@ -52,7 +52,7 @@ def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, 
 
 
 def _documents(lines: Iterable[Line]) -> Iterator[Line]:
-    """Yield each value with its first line. One that is cut short ends where the next one begins."""
+    """Yield each JSON value with its line number. A truncated value ends where the next one begins."""
     start, parts, depth, size = 0, list[str](), 0, 0
     for number, line in lines:
         if is_filler(line) or not (start or START.match(line)):

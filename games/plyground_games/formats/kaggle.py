@@ -44,10 +44,10 @@ class _Episode(Struct):
 
 
 def record_of(fields: dict[str, Any]) -> Record:
-    """Read an episode whose keys are in lower case. Rewards changed their scale, so they are not used."""
+    """Read an episode whose keys are in lower case. Rewards are ignored: their scale has changed."""
     episode = msgspec.convert(fields, _Episode, strict=False)
     game, info = game_in(episode.name), episode.info or _Info()
-    _require_usual(game, episode.configuration)
+    _require_standard_board(game, episode.configuration)
     moves, forfeit = _played(episode.steps)
     first, second = (Player(name or "?", bot="kaggle") for name in [*info.teamnames, None, None][:2])
     name = info.episodeid or str(episode.id or "").replace("-", "")[:12]
@@ -75,7 +75,7 @@ def _played(steps: list[tuple[_Agent, _Agent]]) -> tuple[list[int], Result | Non
     return moves, None
 
 
-def _require_usual(game: Game, board: _Board) -> None:
+def _require_standard_board(game: Game, board: _Board) -> None:
     usual = (game.rows, game.columns, getattr(game, "line_length", None))
     asked = (board.rows or usual[0], board.columns or usual[1], board.inarow or usual[2])
     if asked != usual:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 _SEPARATOR = re.compile(r"[\s,;|>\u2192-]+")
 _GOLEM_MOVE = re.compile(r";\s*([a-z])\[([^\]]{0,20})\]")
 _LETTERS = re.compile(r"(?:[a-i]\d?)+")
-_USUAL = next(iter(GAMES.values()))
+_DEFAULT_GAME = next(iter(GAMES.values()))
 
 
 class Reading(NamedTuple):
@@ -27,7 +27,7 @@ class Reading(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """How whoever gave us the text can settle its game, and its base: `{0}` stands for the other one."""
+    """Hints that tell the user how to specify the game and the base. `{0}` stands for the other base."""
 
     game: str = "--game names another."
     base: str = "--base {0} reads them from {0}."
@@ -35,23 +35,23 @@ class Advice(NamedTuple):
 
 
 class MoveParser:
-    """Reads one file's move strings. What a string leaves open, the file's other strings decide.
+    """Parses one file's move strings. If a string's game or base is ambiguous, the other strings decide.
 
-    `assumptions` collects, as sentences, what nothing decided.
+    The base is the digit of the first column or square. `assumptions` collects a sentence for each guess.
     """
 
     def __init__(
         self, game: Game | None = None, base: int | None = None, advice: Advice | None = None
     ) -> None:
         self._game, self._base, self._advice = game, base, advice or Advice()
-        # How many strings fit each game alone, and under None either.
+        # How many strings fit only that game. The key None counts those that fit both.
         self._games: Counter[Game | None] = Counter()
-        # For each game, and digits written together or apart: how many fit each base alone, or either.
+        # The same count for the bases, kept by game and by whether the digits have separators.
         self._bases: dict[tuple[Game, bool], Counter[int | None]] = defaultdict(Counter)
         self.assumptions: dict[str, None] = {}
 
     def learn(self, text: str, game: Game | None = None) -> None:
-        """Take note of a string, before any is read."""
+        """First pass: count which games and bases this string fits."""
         with suppress(BadInput):
             if not (digits := _digits(_cleaned(text))):
                 return
@@ -70,11 +70,11 @@ class MoveParser:
         except IllegalMove as error:
             if known:
                 raise BadInput(str(error)) from None
-            game, fault = (game, error) if _proven(self._games) else self._nearest_miss(text, game, error)
+            game, fault = (game, error) if _proven(self._games) else self._closest_game(text, game, error)
             raise BadInput(f"{fault} It was read as {game.title}. {self._advice.game}") from None
 
-    def _nearest_miss(self, text: str, game: Game, error: IllegalMove) -> tuple[Game, IllegalMove]:
-        """Of digits that fit no game, blame the rule of the one in which they get furthest."""
+    def _closest_game(self, text: str, game: Game, error: IllegalMove) -> tuple[Game, IllegalMove]:
+        """For digits that fit no game, return the game in which they stay legal longest, and its error."""
         if not (digits := _digits(text)):
             return game, error
         base = self._base if self._base is not None else min(1, *digits[0])
@@ -108,8 +108,8 @@ class MoveParser:
 
     def _guessed_game(self) -> Game:
         proven = _proven(self._games)
-        game = proven[0] if len(proven) == 1 else _USUAL
-        if proven != [_USUAL]:
+        game = proven[0] if len(proven) == 1 else _DEFAULT_GAME
+        if proven != [_DEFAULT_GAME]:
             self.assumptions[f"The moves were taken to be of {game.title}. {self._advice.game}"] = None
         return game
 
@@ -144,7 +144,7 @@ def is_move_string(text: str) -> bool:
 
 
 def _proven(votes: Counter[T | None]) -> list[T]:
-    """Return what at least a third of the strings prove. Fewer than that may be typing errors."""
+    """Return each reading that is the only fit for at least a third of the strings. Fewer may be typos."""
     return [each for each, count in votes.items() if each is not None and 3 * count >= votes.total()]
 
 
@@ -181,7 +181,7 @@ def _legal_plies(game: Game, moves: list[int]) -> int:
 
 
 def _lettered(game: Game, squares: Iterable[tuple[str, str]]) -> Position:
-    """Play columns from a, each with or without its row from the bottom."""
+    """Play moves given as a column letter (a is the leftmost) and an optional row (1 is the bottom)."""
     position = game.position()
     for ply, (letter, rank) in enumerate(squares, start=1):
         column, where = ord(letter) - ord("a"), f"Ply {ply} ({letter}{rank})"

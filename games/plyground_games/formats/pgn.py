@@ -15,8 +15,8 @@ _TAG = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*)"\s*\]')
 START = re.compile(r'\s*\[\s*[A-Za-z]\w*\s+["\u201c]')
 _SCORES = {1: "1-0", 2: "0-1", None: "1/2-1/2"}
 
-_ASIDE = re.compile(r"\{[^{}]*\}|;[^\n]*")
-_DECORATION = re.compile(r"(?<!\d)\d+\.+|\$\d+|[!?+#]+")
+_COMMENT = re.compile(r"\{[^{}]*\}|;[^\n]*")
+_NUMBER_OR_ANNOTATION = re.compile(r"(?<!\d)\d+\.+|\$\d+|[!?+#]+")
 _SIDES = ("White", "Black")
 
 
@@ -109,13 +109,13 @@ def _entries(lines: Iterable[Line]) -> Iterator[_Entry]:
 def _moves(entry: _Entry) -> tuple[str, str]:
     """Return the moves without numbers, comments and variations, and the score that follows them."""
     depth, kept = 0, []
-    for part in re.split(r"([()])", _ASIDE.sub(" ", "\n".join(entry.text))):
+    for part in re.split(r"([()])", _COMMENT.sub(" ", "\n".join(entry.text))):
         depth += (part == "(") - (part == ")")
         if depth == 0 and part != ")":
             kept.append(part)
     text = " ".join(" ".join(kept).split())
     score = SCORE_AT_END.search(text)
-    return _DECORATION.sub(" ", text[: score.start()] if score else text), score[1] if score else ""
+    return _NUMBER_OR_ANNOTATION.sub(" ", text[: score.start()] if score else text), score[1] if score else ""
 
 
 def _record(entry: _Entry, move_parser: MoveParser) -> Record:

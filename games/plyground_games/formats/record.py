@@ -1,4 +1,4 @@
-"""One match as a file holds it, and the checks that it passes before anything believes it."""
+"""One match as a file holds it, and its validation."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -51,7 +51,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
 
 
 def checked(record: Record) -> Record:
-    """Return the record with the result that its moves prove, or raise BadInput if they disprove it."""
+    """Validate a record, or raise BadInput. If its moves end the match, the result is taken from them."""
     position = record.position
     if record.notes and len(record.notes) != len(record.moves):
         raise BadInput(f"There are {len(record.moves)} moves but {len(record.notes)} notes.")
@@ -66,7 +66,7 @@ def checked(record: Record) -> Record:
         record,
         id=_text(record.id),
         players=(first, second),
-        result=_proven(record.result, position),
+        result=_checked_result(record.result, position),
         ladder=_text(record.ladder),
         next=_text(record.next),
     )
@@ -113,7 +113,7 @@ def moment_of(ms: int) -> datetime:
     return _EPOCH + timedelta(milliseconds=ms)
 
 
-def _proven(stated: Result | None, position: Position) -> Result | None:
+def _checked_result(stated: Result | None, position: Position) -> Result | None:
     outcome = position.outcome
     if outcome is None:
         if stated and stated.reason.lower() in ("line", "full"):

@@ -1,4 +1,4 @@
-"""Tables as people save them, and cells as spreadsheets must be given them."""
+"""Lenient reading of CSV tables, and escaping of cells for spreadsheets."""
 
 import csv
 import re
@@ -12,7 +12,7 @@ from plyground_games.formats.text import Line, LineError
 Row = tuple[int, dict[str, str]]
 MAX_LINES_ABOVE_HEADER = 50
 _DELIMITERS = ",;\t|"
-# A column named #, a number such as #12, and a spreadsheet's #N/A or #REF! are no comments.
+# A column named #, a number such as #12, and a spreadsheet's #N/A or #REF! are not comments.
 _COMMENT = re.compile(r"\s*(```|#(?![\d,;\t|]|N/A\b|[A-Z/0]+[!?]))")
 _RULE = re.compile(r":?-{3,}:?")
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
@@ -40,7 +40,7 @@ def header_in(line: str, required: str) -> Header | None:
 
 
 def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | LineError]:
-    """Yield each row below the header, keyed by its names. A row is one line, so damage stays in it."""
+    """Yield each row, keyed by the header's names. A row is one line, so a bad row affects no other."""
     lines = iter(lines)
     header = _find_header(lines, required)
     for number, line in lines:
@@ -53,7 +53,7 @@ def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | LineError
                 number, "This is not CSV: a quotation mark is stray, or a cell is huge or has a line break."
             )
             continue
-        if _is_clutter(cells, header):
+        if _is_skippable(cells, header):
             continue
         if any(cells[len(header.names) :]):
             yield LineError(number, "There are more cells than the header has names.")
@@ -64,7 +64,7 @@ def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | LineError
 
 
 def digits_in(cell: str) -> str:
-    """Undo the ways in which spreadsheets dress digits up. Raise BadInput if they have lost some."""
+    """Strip a spreadsheet's number formatting from digits. Raise BadInput if it has rounded them."""
     text = cell.lstrip("='").strip('"')
     if _GROUPED.fullmatch(text):
         text = re.sub(r"\D", "", text)
@@ -101,7 +101,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in next(reader, [])]
 
 
-def _is_clutter(cells: Sequence[str], header: Header) -> bool:
+def _is_skippable(cells: Sequence[str], header: Header) -> bool:
     return all(not cell or _RULE.fullmatch(cell) for cell in cells) or _names(cells) == header.names
 
 

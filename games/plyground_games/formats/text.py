@@ -1,4 +1,4 @@
-"""Text as people save it: in any usual encoding, with any line ending, read a line at a time."""
+"""Reading a text file line by line, in any common encoding and with any line ending."""
 
 import codecs
 import io
@@ -9,7 +9,7 @@ from plyground_games.errors import BadInput
 
 Line = tuple[int, str]
 MAX_LINE_CHARACTERS = 4 * 1024 * 1024
-_MARKS = {
+_BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -46,24 +46,24 @@ def lines_in(file: IO[bytes]) -> Iterator[Line]:
             if "\0" in line and number == 1:
                 raise BadInput(_NOT_TEXT)
             # Files that were joined have byte-order marks in the middle too.
-            yield number, _mended(line).rstrip("\n\x1a").lstrip("\ufeff")
+            yield number, _with_cp1252_fallback(line).rstrip("\n\x1a").lstrip("\ufeff")
     finally:
         if not file.closed:
             text.detach()
 
 
 def decoded(content: bytes) -> str:
-    """Return a small file's text, or raise BadInput if it is none."""
+    """Return a small file's text, or raise BadInput if it is not text."""
     return "".join(f"{line}\n" for _, line in lines_in(io.BytesIO(content)))
 
 
 def is_filler(line: str) -> bool:
-    """Whether a line is blank, a comment, or the fence that a chat puts round a file."""
+    """Whether a line is blank, a comment, or a Markdown code fence, as pasted from a chat."""
     return not line.strip() or line.lstrip().startswith(("#", "//", "%", "```"))
 
 
 def _encoding(start: bytes) -> str:
-    for mark, name in _MARKS.items():
+    for mark, name in _BYTE_ORDER_MARKS.items():
         if start.startswith(mark):
             return name
     if start[:2].count(0) == 1:
@@ -71,8 +71,8 @@ def _encoding(start: bytes) -> str:
     return "utf-8"
 
 
-def _mended(line: str) -> str:
-    """A line that is not UTF-8 is in what Windows saves unless asked otherwise."""
+def _with_cp1252_fallback(line: str) -> str:
+    """Decode a line that is not valid UTF-8 as Windows-1252, the default on Windows."""
     try:
         line.encode()
     except UnicodeError:
