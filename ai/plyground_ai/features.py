@@ -1,4 +1,4 @@
-"""What the model sees of a move. A weights file has one number for each of these names.
+"""The human model's features of a move. A weights file has one number for each of these names.
 
 "Own" is the side that moves, and a threat is an empty cell that would complete a line.
 """
@@ -40,11 +40,11 @@ class ConnectFourFeatures(NamedTuple):
     own_diagonally: int
     their_beside: int
     their_diagonally: int
-    # The last move draws the eye.
+    # Closeness to the last move, which attracts attention.
     on_last_disc: int
     beside_last_disc: int
     columns_from_last: int
-    # The place.
+    # Where the cell is on the board.
     columns_from_centre: int
     centre: int
     centre_early: int

@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 # A person can follow a win of this many moves by the winner.
 SHORT_WIN_MOVES = 4
-# A move that leaves the outcome alone is a mistake only if it shifts the end by this many moves.
+# A move that keeps the outcome is a mistake only if it delays a win or hastens a loss by this many moves.
 TELLING_MOVES = 3
 TRICKY = 0.5
 
 
 def analyze(end: Position, *, cap_s: float | None = None, models: Sequence[Model] = ()) -> Analysis:
-    """Analyse each move that led to this position, and the choice there if the match goes on.
+    """Analyse each move that led to this position, and the position itself if the match is not over.
 
     Raises TimeoutError after `cap_s` seconds. One of `models` replaces the shipped human model.
     """
@@ -32,7 +32,7 @@ def analyze(end: Position, *, cap_s: float | None = None, models: Sequence[Model
 
     solver, deadline = solver_for(end.game), Deadline.after(cap_s)
     played: list[int | None] = [*end.moves] if end.outcome else [*end.moves, None]
-    # Backwards, so that each position finds the later ones in the table.
+    # Backwards, so that each position finds the later ones in the transposition table.
     plies = [
         _analyze_ply(solver, end.game.position(end.moves[:index]), played[index], deadline)
         for index in reversed(range(len(played)))
@@ -88,8 +88,8 @@ def _mark(score: int, top: int) -> Mark:
 
 
 def _allowed_a_short_win(position: Position, score: int, top: int) -> bool:
-    telling = top >= 0 or top - score >= TELLING_MOVES
-    return score < 0 and telling and moves_to_win(position, score) <= SHORT_WIN_MOVES
+    significant = top >= 0 or top - score >= TELLING_MOVES
+    return score < 0 and significant and moves_to_win(position, score) <= SHORT_WIN_MOVES
 
 
 def _missed_a_short_win(position: Position, score: int, top: int) -> bool:

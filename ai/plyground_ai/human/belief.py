@@ -1,4 +1,4 @@
-"""`opponent=adaptive`: who is sitting there, judging by their moves in this match."""
+"""`opponent=adaptive`: estimating the opponent's level from their moves in this match."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -10,13 +10,13 @@ from plyground_ai.search.solver import solver_for
 from plyground_games import Position
 
 PRIOR = {"casual": 0.45, "regular": 0.45, "perfect": 0.1}
-# Even a perfect player is allowed a stray move, such as one of a set opening.
+# Even a perfect player may make a move that is not best, for example in a preset opening.
 PERFECT_SLIP = 0.05
-_REMEMBERED_POSITIONS = 10_000
+_CACHED_POSITIONS = 10_000
 
 
 def belief(position: Position, model: Model, deadline: Deadline) -> dict[str, float]:
-    """Apply Bayes' rule to the moves of the side that just moved: the latest first, while time lasts."""
+    """Apply Bayes' rule to the moves of the side that just moved: the latest first, until the deadline."""
     game, odds = position.game, dict(PRIOR)
     casual, regular = (
         Predictor(game, model.level_model("casual")),
@@ -44,7 +44,7 @@ def believed_opponent(position: Position, model: Model, deadline: Deadline) -> O
 
 
 def _best_moves(position: Position, deadline: Deadline) -> list[int]:
-    best = _remembered(position)
+    best = _cached_best_moves(position)
     if not best:
         if deadline.passed:
             raise OutOfTime
@@ -54,7 +54,7 @@ def _best_moves(position: Position, deadline: Deadline) -> list[int]:
     return best
 
 
-@lru_cache(_REMEMBERED_POSITIONS)
-def _remembered(position: Position) -> list[int]:
-    """Return the list that holds a position's best moves. It is empty until they are known."""
+@lru_cache(_CACHED_POSITIONS)
+def _cached_best_moves(position: Position) -> list[int]:
+    """Return the cached list of a position's best moves. It is empty until the caller fills it."""
     return []

@@ -21,15 +21,15 @@ Floats = NDArray[np.float64]
 MIN_MOVES, MIN_LEVEL_MOVES, MAX_MOVES = 500, 200, 200_000
 # An account's level goes by how many moves it has made.
 CASUAL_AT_MOST, REGULAR_AT_LEAST = 5, 50
-# Weak Gaussian priors keep a feature that is never wrong from an infinite weight. All players' weights
-# are drawn towards zero, and each level's towards theirs.
+# Weak Gaussian priors keep the weight of a feature that predicts perfectly finite. The weights for all
+# players are shrunk towards zero, and each level's towards those for all players.
 PRIOR_SD, LEVEL_PRIOR_SD = 3.0, 0.5
-_FIRST_LAPSE = 0.05
+_INITIAL_LAPSE = 0.05
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """A move that a person chose. `match` counts the records, and `account` may be unknown ("")."""
+    """A move that a person chose. `match` is the record's index, and `account` may be unknown ("")."""
 
     match: int
     account: str
@@ -100,21 +100,23 @@ class Choices:
 def fit_weights(choices: Choices, centre: Floats | None = None, *, lapses: bool = True) -> Floats:
     """Return the likeliest weights, followed by the lapse rate's log-odds."""
     prior_sd = PRIOR_SD if centre is None else LEVEL_PRIOR_SD
-    prior = np.append(np.zeros(choices.features.shape[2]), logit(_FIRST_LAPSE)) if centre is None else centre
+    prior = (
+        np.append(np.zeros(choices.features.shape[2]), logit(_INITIAL_LAPSE)) if centre is None else centre
+    )
     uniform, chosen_features = 1 / choices.legal.sum(axis=1), choices.of_chosen(choices.features)
 
-    def loss_and_slope(parameters: Floats) -> tuple[float, Floats]:
+    def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
         lapse, chances = lapses * expit(parameters[-1]), choices.attentive(parameters[:-1])
         attentive = choices.of_chosen(chances)
         likelihood = (1 - lapse) * attentive + lapse * uniform + 1e-300
-        # A move teaches the weights only as far as it was not a lapse.
+        # Each move counts in the weights' gradient by the probability that it was not a lapse.
         credit = (1 - lapse) * attentive / likelihood
         by_weight = credit @ chosen_features - np.tensordot(credit[:, None] * chances, choices.features)
         by_lapse = lapse * (1 - lapse) * np.sum((uniform - attentive) / likelihood)
         away = (parameters - prior) / prior_sd
         return away @ away / 2 - np.log(likelihood).sum(), away / prior_sd - np.append(by_weight, by_lapse)
 
-    fitted: Floats = minimize(loss_and_slope, prior, jac=True, method="BFGS", options={"gtol": 1e-3}).x
+    fitted: Floats = minimize(loss_and_gradient, prior, jac=True, method="BFGS", options={"gtol": 1e-3}).x
     return fitted
 
 

@@ -1,4 +1,4 @@
-"""`gamble=P`: moving as a person would who hopes for a mistake."""
+"""`gamble=P`: picking a move that a person might play, with a bias towards traps."""
 
 import math
 
@@ -6,15 +6,15 @@ from plyground_ai.human.predictor import Predictor
 from plyground_ai.search.tuned import TunedSearch
 from plyground_games import Position
 
-# A gambler sees a win that takes two more moves: the reply, and three plies.
+# The search depth for traps: the opponent's reply, then a win in two moves (three plies).
 SIGHT_PLY = 4
-# A move whose every natural reply loses is e to this power times as tempting. Chosen, not fitted:
+# If every likely reply to a move loses, its weight is multiplied by exp(LEANING). Chosen, not fitted:
 # the records do not say which moves were meant as traps.
 LEANING = 2.5
 
 
 def gamblers_odds(position: Position, predictor: Predictor) -> dict[int, float]:
-    """Return how tempting each move is: how natural it looks, and how likely it is to pay off."""
+    """Return each move's weight: its probability under the human model, raised if it sets a trap."""
     return {
         move: natural * math.exp(LEANING * payoff(position.play(move), predictor))
         for move, natural in predictor.probabilities(position).items()

@@ -39,7 +39,7 @@ class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def model_for(game: Game, file: str | None = None, preferred: Sequence[Model] = ()) -> Model:
-    """Return the model in a bot's own file, or else a preferred one for this game, or else ours."""
+    """Return the model in a bot's own file, or else a preferred one for this game, or the shipped one."""
     if file is not None:
         model = read_model(file)
         if model.game != game.name:

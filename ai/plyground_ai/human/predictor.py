@@ -1,4 +1,4 @@
-"""The model at work: from a position to the chance of each move."""
+"""Evaluating the human model: the probability of each move in a position."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from plyground_games import Game, Position
 
 @dataclass(frozen=True, slots=True)
 class OpponentModel:
-    """Who may be sitting there. What the shares leave over moves at random."""
+    """The opponent as a mixture of human levels and perfect play. The remaining share is random play."""
 
     people: Sequence[tuple[float, LevelModel]] = ()
     perfect: float = 0.0
@@ -28,7 +28,7 @@ class OpponentModel:
         return cls([(1.0, level_model)])
 
     def install(self, game: Game, work: Workspace) -> None:
-        """Write this opponent where the kernels read it."""
+        """Write this opponent's shares and weights into the workspace, for the kernels."""
         model = work.words.view(np.float64)
         attentive = [(share * (1 - level_model.lapse), level_model) for share, level_model in self.people]
         model[kernels.PERFECT_SHARE] = self.perfect

@@ -29,7 +29,7 @@ def pack(depth: int, lower: int, upper: int, cell: int) -> int:
 def recall(board: Board, depth: int, address: int) -> tuple[int, int, int]:
     """Return the table's lower bound, upper bound and best cell for this position.
 
-    Bounds count only at the very depth that found them. A deeper one would be better informed,
+    Bounds are used only at the depth at which they were stored. A deeper one would be more accurate,
     but then the score would no longer be minimax's.
     """
     work, slot = words(address), slot_of(board.key(), address)
@@ -91,7 +91,7 @@ def alphabeta(board: Board, depth: int, alpha: int, beta: int, address: int) -> 
     if lower >= beta or lower == upper or upper <= alpha:
         work[LEAVES] += 1
         return upper if upper <= alpha else lower
-    # 4. Search the likeliest move in full. Of each other, first ask only whether it is better.
+    # 4. Search the first move with the full window, and the others with a null window first (PVS).
     frame = FRAMES + FRAME_WORDS * plies(board)
     best = -INFINITY
     for index in range(order(board, cells, best_cell, frame, address)):
@@ -105,7 +105,7 @@ def alphabeta(board: Board, depth: int, alpha: int, beta: int, address: int) -> 
             return 0
         if score > best:
             best, best_cell = score, cell
-        # 5. The opponent already has a way to avoid this position, so the rest do not matter.
+        # 5. Beta cut-off: the opponent can already avoid this position, so skip the other moves.
         if best >= beta:
             work[frame + KILLER] = cell
             break

@@ -16,7 +16,7 @@ from plyground_ai.kernels.machine import popcount
 # Compiled scores are integers: a solver's score times UNIT, or an evaluation strictly within UNIT.
 UNIT = 1000
 INFINITY = 30 * UNIT
-# Multiplying a key by this odd number spreads it over a table, and loses nothing of it.
+# The multiplier for hashing keys. It is odd, so different keys give different products.
 SCRAMBLE = 0x1E3779B97F4A7C15
 
 
@@ -51,13 +51,13 @@ class Board(Protocol):
         """Return a positive number that no other position has."""
 
     def evaluate(self) -> int:
-        """Guess the worth of the position to the side to move, strictly within UNIT."""
+        """Return a heuristic evaluation for the side to move, strictly within UNIT."""
 
     def move_priority(self, cell: int) -> int:
         """Guess, cheaply, how good a move is: from 0 to UNIT, higher is searched earlier."""
 
 
-def _teach_numba(name: str, *, takes_argument: bool) -> None:
+def _register_method(name: str, *, takes_argument: bool) -> None:
     """Make `board.name(...)` in a kernel mean the method of that board's own class."""
 
     def bare(board: Any) -> Any:
@@ -71,9 +71,9 @@ def _teach_numba(name: str, *, takes_argument: bool) -> None:
 
 
 for _name in ("capacity", "playable", "winning", "safe", "key", "evaluate"):
-    _teach_numba(_name, takes_argument=False)
+    _register_method(_name, takes_argument=False)
 for _name in ("cell", "play", "move_priority"):
-    _teach_numba(_name, takes_argument=True)
+    _register_method(_name, takes_argument=True)
 
 
 @inline

@@ -26,7 +26,7 @@ from plyground_ai.kernels.grid import (
 from plyground_ai.kernels.jit import inline
 from plyground_ai.kernels.machine import popcount
 
-# What a side's assets are worth, in thousandths of a proven win.
+# The evaluation's weights, in thousandths of a proven win.
 DISC_IN_OPEN_LINE = 2
 PAIR_IN_OPEN_LINE = 5
 THREAT = 15
@@ -49,7 +49,7 @@ def threat_worth(own: int, opposing: int, own_rows: int) -> int:
     """Value a side's threats.
 
     When the board fills up, the first player gets the odd rows and the second the even ones, so
-    a threat on one's own rows owns_match to decide the match, unless an opposing one lies beneath it.
+    a threat on one's own rows tends to decide the match, unless an opposing one lies beneath it.
     Two threats on top of each other cannot both be blocked.
     """
     clear = own & ~above(opposing & ~own_rows)

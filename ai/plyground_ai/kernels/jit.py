@@ -49,7 +49,7 @@ def compiled(function: F, board_class: type) -> F:
     """Return a kernel's machine code for one game, from the cache if it is there.
 
     A kernel takes a board, then integers, and returns an integer. Stating that signature is what
-    lets a recursive kernel be cached. Any kernel that it calls must have been through here first.
+    lets a recursive kernel be cached. Any kernel that it calls must be compiled with this first.
     """
     return cast(F, _compile(function, board_class))
 
@@ -61,7 +61,7 @@ def _compile(dispatcher: Any, board_class: type) -> Any:
     with one_compiler_at_a_time(), event.install_listener("numba:compile", _NOTICE):
         dispatcher.disable_compile(False)
         entry_point = dispatcher.compile(signature)
-        # Or a kernel that calls this one with a constant would compile it anew, for that constant.
+        # Otherwise a kernel that calls this one with a constant would compile a copy for that constant.
         dispatcher.disable_compile()
         return entry_point
 
@@ -109,7 +109,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
             log.warning("Compiling the search, as on every run while %s is not writable.", cache_folder())
 
     def on_end(self, _: object) -> None:
-        """Numba requires both halves of a listener."""
+        """Numba requires a listener to define this too."""
 
 
 _NOTICE = _Notice()

@@ -30,7 +30,7 @@ def minimax(board: Board, depth: int, alpha: int, beta: int, address: int) -> in
     """Return the score for the side to move, `depth` plies deep.
 
     One side's gain is the other's loss, so one routine serves both (negamax). The window is
-    ignored: it is there so that minimax and alpha-beta can stand in for each other.
+    ignored: it is there so that minimax and alpha-beta have the same signature.
     """
     best = settle(board, depth, address)
     if best != UNSETTLED:

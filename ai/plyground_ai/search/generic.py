@@ -12,7 +12,7 @@ from plyground_games.scores import score_of_win
 
 
 class BotSearch(Textbook):
-    """The textbook search with a bot's manners: win soon, lose late, and try moves in a given order."""
+    """The textbook search, changed to prefer quick wins and slow losses, and to take a move order."""
 
     window = (-math.inf, math.inf)
 

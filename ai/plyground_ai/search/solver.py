@@ -37,14 +37,14 @@ class Solver(ABC):
 
     @abstractmethod
     def forget(self) -> None:
-        """Drop what earlier searches left behind. That changes the time taken, never a score."""
+        """Clear the cached results of earlier searches. That changes the time taken, never a score."""
 
     @abstractmethod
     def _bound(self, position: Position, target: int, deadline: Deadline) -> int:
         """Return a lower bound if an unfinished position scores at least `target`, or else an upper one."""
 
     def score(self, position: Position, deadline: Deadline = NEVER) -> int:
-        """Step outwards from a draw: yes-or-no questions prune far more than asking for a value."""
+        """Find the score by null-window searches outwards from 0. They prune far more than a full window."""
         upper = score_of_win(position.game, 0)
         lower = -upper
         while lower < upper:
@@ -79,7 +79,7 @@ class Solver(ABC):
 class ConnectFourSolver(Solver):
     def __init__(self, *, book: bool, weights: Weights = LEARNED) -> None:
         self._reach = compiled(reach, ConnectFourBoard)
-        self._one_at_a_time = threading.Lock()
+        self._lock = threading.Lock()
         self._work = Workspace(TABLE_WORDS)
         self._work.words[layout.LANES] = _LANES
         self.order_by(weights)
@@ -103,7 +103,7 @@ class ConnectFourSolver(Solver):
             return score_of_win(position.game, len(position.moves) + 1)
         empty = FULL ^ board.mine ^ board.theirs
         mine, theirs = threats(board.mine, empty), threats(board.theirs, empty)
-        with self._one_at_a_time, self._work.stopping_at(deadline):
+        with self._lock, self._work.stopping_at(deadline):
             found = self._reach(board, target, mine, theirs, 0, UNCODED, self._work.address)
             if self._work.stopped:
                 raise OutOfTime

@@ -35,7 +35,7 @@ class Textbook:
         return self.maximise(position, ply, *self.window)
 
     def maximise(self, position: Position, ply: int, alpha: float, beta: float) -> Verdict:
-        """Return the computer's best move. It is sure of alpha elsewhere, its opponent of beta."""
+        """Return the computer's best move. Elsewhere it can already get alpha, and its opponent beta."""
         if leaf := self.visit(position, ply):
             return leaf
         best = Verdict(alpha, position.legal[0])
@@ -77,7 +77,7 @@ class Textbook:
         # 1. The match is over. In these games that means a full board, as step 3 catches wins.
         if position.outcome:
             return Verdict(self.value_of_end(position))
-        # 2. At the ply limit, guess. A typed tree's leaves are its own limit.
+        # 2. At the ply limit, or at a leaf of a typed tree, use the evaluation.
         if ply == 0 or not position.legal:
             return Verdict(self.evaluate(position))
         # 3. A side that can win at once does so, with no further call.

@@ -1,4 +1,4 @@
-"""The root of the compiled searches: deepen one ply at a time, and choose among equals."""
+"""The root of the compiled searches: iterative deepening, and breaking ties between moves."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -58,10 +58,10 @@ class TunedSearch:
                 if exact:
                     return
 
-    def _best(self, moves: Sequence[int], favourite: int, ply: int) -> tuple[int, int]:
-        best, best_score = favourite, self.score(favourite, ply)
+    def _best(self, moves: Sequence[int], previous_best: int, ply: int) -> tuple[int, int]:
+        best, best_score = previous_best, self.score(previous_best, ply)
         for move in moves:
-            if move == favourite:
+            if move == previous_best:
                 continue
             needed = best_score if moves.index(move) < moves.index(best) else best_score + 1
             score = self.score(move, ply, needed - 1, needed)

@@ -1,4 +1,4 @@
-"""A searched tree, and folding it to a size that can be read."""
+"""A recorded search tree, and folding (hiding) subtrees to keep it readable."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 NodeKind = Literal["max", "min"]
-# What the search learned about a node's value: it exactly, or only a limit on it.
+# Whether a node's value is exact, an upper bound or a lower bound.
 Bound = Literal["exact", "at_most", "at_least"]
-# Ends of the scale have names: win and loss in a game, and the infinities in a typed tree.
+# The extreme values are strings: win and loss in a game, and the infinities in a typed tree.
 Value = float | str
 
 DEFAULT_SIZE, MAX_SIZE = 100, 5000
@@ -81,7 +81,7 @@ def spelled(value: Value | None) -> str:
 def fold(root: Node, size: int) -> int:
     """Keep at most `size` nodes, the chosen line first and then level by level. Return the number hidden.
 
-    A node shows all of its children or none, so that what is shown still adds up.
+    A node shows all of its children or none, so that its value still follows from those shown.
     """
     room, hidden, queue = size - 1, 0, deque([root])
     while queue:

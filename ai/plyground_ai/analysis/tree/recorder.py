@@ -1,4 +1,4 @@
-"""Runs the textbook search unchanged, and writes down each call."""
+"""Runs the textbook search unchanged, and records each call."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from plyground_games import BadInput, Position, format_moves
 
 MAX_NODES = 250_000
 Routine = Callable[[Position, int, float, float], Verdict]
-# The least and the most that a node can be worth, given the part of it that was searched.
+# The lower and upper bounds on a node's value, given the part of it that was searched.
 Span = tuple[float, float]
 
 
@@ -107,7 +107,7 @@ class _Recorder(Textbook):
         return verdict
 
     def _add_pruned(self, node: Node, position: Position, spans: list[Span], limit: float) -> Span:
-        """Add the moves that were not tried, and return the node's span. They could be worth anything."""
+        """Add the pruned moves, which could have any value, and return the bounds on the node's value."""
         best = max if node.level == "max" else min
         low, high = best(low for low, _ in spans), best(high for _, high in spans)
         untried = position.legal[len(node.children) :]

@@ -1,4 +1,4 @@
-"""A tree typed as nested lists, dressed as a game so that the textbook search can run on it."""
+"""A tree that the user types as nested lists, wrapped as a Game so that the textbook search can run on it."""
 
 import json
 from typing import Any
@@ -12,7 +12,7 @@ MAX_DEPTH = 20
 
 
 class TypedTree(Game):
-    """A move is the number of a branch, from the left. Leaves are worth what they say to the root."""
+    """A move is the number of a branch, from the left. Leaf values are from the root's side."""
 
     name = title = "A typed tree"
     rows = columns = 0

@@ -24,7 +24,7 @@ from plyground_ai.kernels.jit import inline, routine
 from plyground_ai.kernels.machine import popcount
 
 EARLY_PLIES = 8
-# The evaluation enters in steps of this size, and no further than this many of them.
+# The evaluation feature is divided by the first number, and clamped to plus or minus the second.
 EVALUATION_STEP, EVALUATION_STEPS = 20, 8
 
 

@@ -17,13 +17,13 @@ WON = 1 << 30
 OPEN = -1
 # Set if the bot will not play a move that it can see losing, while it has another.
 CAREFUL = TABLE_BITS + 1
-# At the ply limit, a threat that cannot be stopped. The bot will not miss its own, and a person may.
+# The values of an unstoppable threat at the ply limit. The bot never misses its win, but a person may.
 NEARLY_WON, NEARLY_LOST = WON - 1000, WON // 12
 
 
 @inline
 def hope(board: Board, bots_turn: int) -> int:
-    """Guess the bot's expected result at the ply limit."""
+    """Estimate the bot's expected result at the ply limit."""
     if board.winning() or not board.safe():
         to_move_wins = board.winning() != 0
         return NEARLY_WON if to_move_wins == (bots_turn != 0) else NEARLY_LOST
@@ -54,7 +54,7 @@ def settle(board: Board, depth: int, bots_turn: int, address: int) -> int:
 
 @inline
 def candidates(board: Board, depth: int, address: int) -> int:
-    """Return the cells that the bot allows itself."""
+    """Return the cells that the bot may play. If CAREFUL, proven losses are left out unless all lose."""
     if not words(address)[CAREFUL]:
         return board.playable()
     cells, sound = board.playable(), 0
@@ -77,7 +77,7 @@ def most_promising(board: Board, cells: int) -> int:
 
 @inline
 def take_likeliest(board: Board, address: int) -> tuple[int, int]:
-    """Strike out the likeliest cell that is left, and return it with its chance."""
+    """Remove the likeliest remaining cell from the frame, and return it with its probability."""
     work, cells, first = words(address), board.playable(), chances_at(board)
     best, best_place = 0, first
     for place in range(first, first + popcount(cells)):
@@ -125,7 +125,7 @@ def expectimax(board: Board, depth: int, alpha: int, bots_turn: int, last_cell: 
     for _ in range(count):
         cell, chance = take_likeliest(board, address)
         unseen -= chance
-        # Branch and bound: below this, even a win after every unseen move would not lift us over alpha.
+        # Branch and bound: below this, even wins after all the remaining replies would not exceed alpha.
         needed = (alpha * whole - total - unseen * WON) // (chance + perfect)
         value = 0
         if not cell & board.winning():

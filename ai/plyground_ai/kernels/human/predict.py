@@ -17,7 +17,7 @@ from plyground_ai.kernels.machine import popcount, reals, words
 from plyground_ai.kernels.tic_tac_toe import TicTacToeBoard
 from plyground_ai.kernels.workspace import FRAME_WORDS, FRAMES, MODEL
 
-# Probabilities are whole numbers of this, so that sums are exact in any order.
+# Probabilities are fixed-point integers in which this is 1, so that sums are exact in any order.
 CERTAIN = 1 << 24
 
 # The model's part of the workspace. Each kind of person is a share, followed by weights.
@@ -59,10 +59,10 @@ def weigh(board: Board, last_cell: int, address: int) -> None:
         seen = features(board, lowest(cells), last_cell)
         cells &= cells - 1
         for kind in range(MAX_KINDS):
-            appeal = 0.0
+            logit = 0.0
             for feature, value in enumerate(seen):
-                appeal += model[kind_at(kind) + 1 + feature] * value
-            model[ODDS + kind * MAX_MOVES + index] = math.exp(max(-300.0, min(300.0, appeal)))
+                logit += model[kind_at(kind) + 1 + feature] * value
+            model[ODDS + kind * MAX_MOVES + index] = math.exp(max(-300.0, min(300.0, logit)))
 
 
 @kernel

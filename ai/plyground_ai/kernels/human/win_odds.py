@@ -1,8 +1,8 @@
 """The log-odds of the bot's winning against a person, from a position at the ply limit.
 
 The plain evaluation will not do for Connect Four. It weighs both sides alike, but against someone
-who errs, room for more traps is worth much, and little else matters but the threats that could
-still beat the bot.
+who makes mistakes, what matters most is how many cells are left to set traps in, and which threats
+could still beat the bot.
 """
 
 from typing import Any, NamedTuple
@@ -15,12 +15,12 @@ from plyground_ai.kernels.grid import EVEN_ROWS, FULL, ODD_ROWS, UP, above, land
 from plyground_ai.kernels.jit import INLINED, inline
 from plyground_ai.kernels.machine import popcount
 
-# For any other game: the evaluation that is worth one unit of log-odds, and what an even position is.
+# For any other game: the evaluation that is worth one unit of log-odds, and an even position's log-odds.
 EVALUATION_SCALE, EVEN = 60.0, 1.0
 
 
 class Assets(NamedTuple):
-    """What one side has. A threat is clear if no threat of the other side's stands in its way."""
+    """One side's features. A threat is clear if no threat of the other side's stands in its way."""
 
     open_lines: float
     threats: float

@@ -18,7 +18,10 @@ MISSING = 1000
 
 @inline
 def spelled(first: int, second: int) -> int:
-    """Spell columns from the left and discs from the bottom: 10 and 11 for the players, 0 to end."""
+    """Encode a position as the book does, column by column from the left and from the bottom up.
+
+    The bits 10 and 11 are the players' discs, and 0 ends a column.
+    """
     bits = 0
     for column in range(7):
         cell = 1 << ACROSS * column

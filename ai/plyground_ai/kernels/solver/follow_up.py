@@ -19,7 +19,7 @@ from plyground_ai.kernels.machine import popcount
 def claimed(after: ConnectFourBoard, own_threats: int, discs: int) -> int:
     """Return the cells that the side who just moved gets by following up, or 0 if it cannot.
 
-    `after` has `discs` discs, and as ever is seen from the side to move: the opponent.
+    `after` has `discs` discs, and like every board is seen from the side to move: the opponent.
     """
     playable = after.playable()
     odd_threats = own_threats & ODD_ROWS & ~playable
@@ -33,7 +33,7 @@ def claimed(after: ConnectFourBoard, own_threats: int, discs: int) -> int:
 
 @inline
 def holds(after: ConnectFourBoard, own_threats: int, discs: int) -> bool:
-    """Return whether following up leaves the opponent no line. It has no branches, for the lanes."""
+    """Return whether following up leaves the opponent no line. Branch-free, so that it vectorises."""
     cells = claimed(after, own_threats, discs)
     left_to_them = FULL & ~(after.theirs | cells | above(own_threats & cells))
     return (cells != 0) & (any_fours(left_to_them) == 0)
@@ -46,6 +46,6 @@ def guaranteed(after: ConnectFourBoard, own_threats: int, discs: int) -> int:
     sure_threats = own_threats & cells
     if sure_threats == 0:
         return 1 if any_fours(after.theirs | cells) else 0
-    # The opponent puts it off until only the cells under those threats are left, then plays one.
+    # The opponent delays the loss until only the cells under those threats are left, then must play one.
     never_filled = popcount(above(sure_threats)) + 2 * popcount(sure_threats & ~above(sure_threats)) - 2
     return 22 - (43 - never_filled) // 2

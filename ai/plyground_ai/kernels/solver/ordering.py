@@ -25,7 +25,7 @@ BASE_RANK = 10_000
 
 
 class Weights(NamedTuple):
-    """Learned by scripts/tune_ordering.py, to make the fewest nodes on random positions."""
+    """Learned by scripts/tune_ordering.py, to minimise the nodes searched on random positions."""
 
     threat: int = 20
     second_threat: int = 12
@@ -50,7 +50,7 @@ LEARNED = Weights()
 
 
 class OrderingContext(NamedTuple):
-    """What all of a position's moves are ranked against, worked out once."""
+    """What `rank` needs to know about a position, computed once for all of its moves."""
 
     threats: int
     shadowed: int

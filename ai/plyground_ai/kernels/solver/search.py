@@ -43,7 +43,7 @@ def bounds_at_a_glance(board: ConnectFourBoard, cells: int, address: int) -> tup
 def examine(
     board: ConnectFourBoard, cells: int, context: OrderingContext, frame: int, address: int
 ) -> tuple[int, int]:
-    """Fill the frame for all columns. Return the cells that win next move, and those that hold.
+    """Fill the frame. Return the cells that win next move, and those after which following up holds.
 
     The loop has no branches, so it compiles to vector instructions that do several columns at once.
     Its length is read from memory, or the compiler would unroll it instead.
@@ -79,9 +79,12 @@ def best_by_following_up(board: ConnectFourBoard, holding: int, frame: int, addr
 
 @inline
 def consult_table(cells: int, discs: int, target: int, frame: int, address: int) -> int:
-    """Strike out the moves that the table settles, and return the best bound among them."""
+    """Look each move up in the table, and drop those known to miss the target.
+
+    Return a lower bound if a move is known to reach it, or else the best bound of the dropped moves.
+    """
     work, rest = words(address), cells
-    while rest:  # Ask for every bucket before waiting for any.
+    while rest:  # Prefetch every bucket before reading any.
         place = frame + CODES + column_of(lowest(rest))
         rest &= rest - 1
         work[place] = table.code_of(work[place])
@@ -100,7 +103,7 @@ def consult_table(cells: int, discs: int, target: int, frame: int, address: int)
 
 @inline
 def take_next(frame: int, address: int) -> int:
-    """Strike out the highest-ranked column and return it, or -1 if none is left."""
+    """Remove the highest-ranked column from the frame and return it, or -1 if none is left."""
     work, top = words(address), 0
     for column in range(7):
         top = max(top, work[frame + RANKS + column])
@@ -108,7 +111,7 @@ def take_next(frame: int, address: int) -> int:
     return top & 7 if top else -1
 
 
-# Numba cannot cache mutual recursion, so every step that recurses stands in this one function.
+# Numba cannot cache mutual recursion, so every step that recurses is in this one function.
 @kernel
 def reach(  # noqa: C901
     board: ConnectFourBoard,
@@ -121,7 +124,7 @@ def reach(  # noqa: C901
 ) -> int:
     """Return a lower bound on the score if it reaches the target, or else an upper bound below it.
 
-    The side to move must not be able to win at once. `code` is the position's, or UNCODED.
+    The side to move must not be able to win at once. `code` is the position's hash, or UNCODED.
     """
     work, discs = words(address), plies(board)
     started = work[NODES]
@@ -152,13 +155,13 @@ def reach(  # noqa: C901
         best = upper if winning else best_by_following_up(board, holding, frame, address)
         if best >= target or upper - 1 < target:
             return best if best >= target else upper - 1
-        # 4. The table may know this position, or some of the next ones.
+        # 4. Look up this position, and its children, in the transposition table.
         known_lower, known_upper = table.recall(code, discs, address)
         lower, upper = max(lower, known_lower), min(upper, known_upper)
         if lower >= target or upper < target:
             return lower if lower >= target else upper
         best = consult_table(cells, discs, target, frame, address)
-        # 5. Search the others, likeliest first, until one is enough.
+        # 5. Search the remaining moves, highest rank first, until one reaches the target.
         while best < target:
             column = take_next(frame, address)
             if column < 0:

@@ -1,6 +1,6 @@
-"""What is known about positions that were searched before: bounds on their exact scores.
+"""The solver's transposition table: bounds on the exact scores of positions that were searched before.
 
-There are two tables. Positions with many discs are legion and soon forgotten, so theirs is small
+There are two tables. Positions with many discs are numerous and only briefly useful, so theirs is small
 enough to stay in the processor's cache. A bucket has two entries of one word: the first is kept
 for the position that took the most work, and the second goes to the latest.
 """
@@ -16,10 +16,10 @@ MANY_DISCS = 22
 SMALL_BITS, LARGE_BITS = 17, 21
 TABLE_WORDS = (2 << SMALL_BITS) + (2 << LARGE_BITS)
 
-# A code's high bits choose the bucket and its low bits are stored. They overlap, so no two
-# positions can be mistaken for each other.
+# A code is a position's hash. Its high bits choose the bucket and its low bits are stored as the tag.
+# They overlap, so no two positions can be mistaken for each other.
 CODE_BITS, TAG_BITS = 49, 40
-# An entry is tag, work, lower bound, upper bound. Zero says nothing: the bounds are -32 and 32.
+# An entry is tag, work, lower bound, upper bound. An all-zero entry has the trivial bounds -32 and 32.
 TAG_SHIFT, WORK_SHIFT, LOWER_SHIFT, FIELD, OFFSET = 18, 12, 6, 0x3F, 32
 
 
@@ -62,6 +62,6 @@ def remember(code: int, discs: int, lower: int, upper: int, nodes: int, address:
     entry = tag << TAG_SHIFT | effort << WORK_SHIFT | lower + OFFSET << LOWER_SHIFT | OFFSET - upper
     first, second = work[place], work[place + 1]
     same = first >> TAG_SHIFT == tag
-    humbler = (not same) & (effort < first >> WORK_SHIFT & FIELD)
-    work[place] = first if humbler else entry
-    work[place + 1] = entry if humbler else second if same else first
+    keep_first = (not same) & (effort < first >> WORK_SHIFT & FIELD)
+    work[place] = first if keep_first else entry
+    work[place + 1] = entry if keep_first else second if same else first
