@@ -1,4 +1,4 @@
-"""`plyground admin`: what the operator can do to a player. A running server follows within a second."""
+"""`plyground admin`: managing players. A running server applies a change within a second."""
 
 from typing import Annotated
 

@@ -38,7 +38,7 @@ def token(server: Server = DEFAULT_SERVER, name: Name = None) -> None:
     address = parse_address(server).http
     try:
         secret = asyncio.run(ask())
-    except ConnectionError:  # The server may have moved, and then the token must follow it.
+    except ConnectionError:  # The server may have moved, so print the saved token for use at its new address.
         if not (known := TokenFile(address, name).known()):
             raise
         secret = known[0]

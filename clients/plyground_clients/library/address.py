@@ -1,4 +1,4 @@
-"""A server's address, however it was typed."""
+"""Parsing and normalising a server's address."""
 
 import re
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ _LOOPBACK_NAMES = ("localhost", "0.0.0.0")
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """`http` is the base URL in one spelling, with any proxy's prefix and no final slash."""
+    """`http` is the normalised base URL, with any proxy's prefix and no final slash."""
 
     http: str
     is_loopback: bool

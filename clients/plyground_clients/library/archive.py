@@ -73,7 +73,7 @@ class RemoteArchive:
             except Refused as refusal:
                 if refusal.code != "rate_limited":
                     raise
-            time.sleep(1)  # A long export can outrun the server's limit.
+            time.sleep(1)  # A long export can exceed the server's rate limit.
         return self._get_once(path, kind)
 
     def _get_once(self, path: str, kind: type[T]) -> T:

@@ -1,4 +1,4 @@
-"""A connection that comes back by itself, and loses no command on the way."""
+"""A WebSocket connection that reconnects automatically, and resends unanswered commands."""
 
 import asyncio
 import itertools
@@ -29,13 +29,13 @@ from plyground_server.protocol import (
 _REPLIES: msgspec.json.Decoder[Reply] = msgspec.json.Decoder(Reply)
 _NETWORK_ERRORS = (OSError, WebSocketException)
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 2.0
-_PASSING = ("unavailable", "rate_limited", "too_many_connections")
+_TRANSIENT_ERRORS = ("unavailable", "rate_limited", "too_many_connections")
 _PING_S = 10
 _WELCOME_S = 30
 
 
 class Link:
-    """Gives each command an id, and sends it again after a drop: the server ignores a repeat.
+    """Gives each command an id, and resends it after a disconnect. The server ignores duplicates.
 
     `on_message` sees every message, each Welcome included. What it returns for a reply is the
     result of that request.
@@ -55,9 +55,9 @@ class Link:
         self._failure: Exception | None = None
 
     async def open(self, hellos: Sequence[Hello]) -> None:
-        """Connect, trying each hello while its token is unknown. Raises ConnectionError or Refused."""
+        """Connect, trying the next hello if a token is rejected. Raises ConnectionError or Refused."""
         try:
-            self._socket = await self._greeted_socket(hellos)
+            self._socket = await self._authenticated_socket(hellos)
         except _NETWORK_ERRORS as error:
             raise unreachable(self._address, error) from None
 
@@ -86,7 +86,7 @@ class Link:
                 answer.set_exception(error)
 
     async def request(self, command: Command) -> Any:
-        """Send a command and wait for its reply, through any number of drops. Raises Refused."""
+        """Send a command and wait for its reply, across any number of reconnects. Raises Refused."""
         if self._failure:
             raise self._failure
         command = replace(command, id=next(self._ids))
@@ -116,18 +116,18 @@ class Link:
     async def _reconnect(self) -> ClientConnection:
         pause_s = _FIRST_PAUSE_S
         while True:
-            # At random, so that a restarted server does not get all of its clients at one instant.
+            # Jitter, so that a restarted server does not get all of its clients at one instant.
             await asyncio.sleep(pause_s * random.uniform(0.5, 1))
             pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
             try:
-                return await self._greeted_socket([Hello(PROTOCOL, token=self._token)])
+                return await self._authenticated_socket([Hello(PROTOCOL, token=self._token)])
             except Refused as refusal:
-                if refusal.code not in _PASSING:
+                if refusal.code not in _TRANSIENT_ERRORS:
                     raise
             except _NETWORK_ERRORS:
                 continue
 
-    async def _greeted_socket(self, hellos: Sequence[Hello]) -> ClientConnection:
+    async def _authenticated_socket(self, hellos: Sequence[Hello]) -> ClientConnection:
         socket = await connect(
             self._address.socket,
             proxy=None if self._address.is_loopback else True,
@@ -160,7 +160,7 @@ def unreachable(address: Address, error: Exception) -> ConnectionError:
 
 async def _say_hello(socket: ClientConnection, hellos: Sequence[Hello]) -> Welcome:
     for hello in hellos:
-        with suppress(ConnectionClosed):  # A server that is full says so first, and that can still be read.
+        with suppress(ConnectionClosed):  # A full server sends an error and closes. It is read below.
             await socket.send(msgspec.json.encode(hello), text=True)
         while not isinstance(reply := await _next_reply(socket), Welcome | Error):
             pass

@@ -22,7 +22,7 @@ from plyground_server.protocol import (
 
 
 class Match:
-    """Iterate over it to get the state now, and then the newest after each change, to the end."""
+    """Iterate over it to get the current state, then the latest after each change, until the match ends."""
 
     def __init__(self, link: Link, me: Callable[[], Player], state: State) -> None:
         self._link = link
@@ -109,7 +109,7 @@ class Match:
             await self._changed.wait()
 
     async def _following(self) -> "Match | None":
-        """Return the match that the players went on to, if there is one."""
+        """Return the players' next match, such as a rematch, if there is one."""
         following: Match | None = (
             await self._link.request(Watch(self.state.next)) if self.state.next else None
         )

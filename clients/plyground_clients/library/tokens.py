@@ -10,7 +10,7 @@ from plyground_clients.library.home import home
 from plyground_games import BadInput
 
 # Server, then name, then tokens, newest first. Old ones are kept because an
-# address may serve one database today and another tomorrow, and a lost token is a lost name.
+# address may serve one database today and another tomorrow, and without its token a name is lost.
 _Tokens = dict[str, dict[str, list[str]]]
 _GUEST = "guest-"  # No player can have this name.
 
@@ -22,7 +22,7 @@ class TokenFile:
         self._name = _GUEST if name is None else name.strip().casefold()
 
     def known(self) -> list[str]:
-        """Return the tokens to try. It fails now, before a name is claimed, if none could be saved."""
+        """Return the tokens to try. If tokens cannot be saved, fail now, before a name is claimed."""
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with self._lock():

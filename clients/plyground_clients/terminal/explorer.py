@@ -17,7 +17,7 @@ _HEADER = ("MOVE", "PEOPLE", "WIN/DRAW/LOSS", "BOTS", "WIN/DRAW/LOSS", "VALUE")
 
 
 def print_explored(explored: Explored, solve: Callable[[], Mapping[int, int]] | None) -> None:
-    """On a terminal the counts stand at once, and the values are filled in when they are known."""
+    """On a terminal the counts appear at once, and the values are filled in when they are known."""
     out, position = console(), game_named(explored.game).position(explored.moves)
     out.print(Text(f"{position.game.title}: {format_moves(position.moves)}", "bold"))
     out.print(board_text(position))

@@ -13,7 +13,7 @@ _HEADER = ("MATCH", "STARTED", "GAME", "X (FIRST)", "O", "PLIES", "RESULT")
 
 
 def history_lines(states: Sequence[State], width: int | None) -> list[str]:
-    """Return one aligned line a match. A narrow screen loses columns: an id is never cut."""
+    """Return one aligned line a match. On a narrow screen columns are dropped, but an id is never cut."""
     rows: list[Sequence[str]] = [_HEADER, *map(_row, states)]
     for expendable in ("PLIES", "STARTED", "GAME"):
         if width is None or max(map(cell_len, aligned(rows))) <= width:

@@ -17,7 +17,7 @@ class Keyboard:
         self._line: asyncio.Future[str | None] | None = None
 
     def line(self) -> asyncio.Future[str | None]:
-        """Return the next line, or None at the end of input. It stays the next one until `consume`."""
+        """Return the next line, or None at the end of input. The same line is returned until `consume`."""
         if self._line is None:
             self._line = asyncio.get_running_loop().create_future()
             # A daemon, since a read cannot be cancelled and must not keep the program alive.

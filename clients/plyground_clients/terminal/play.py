@@ -56,7 +56,7 @@ class Table:
                     if next_state.result().finished:
                         return
                     next_state = asyncio.ensure_future(anext(states))
-                elif not await self._obey(self._keyboard.consume()):
+                elif not await self._handle_input(self._keyboard.consume()):
                     return
                 self._prompt()
         finally:
@@ -78,7 +78,7 @@ class Table:
 
     @property
     def _listening(self) -> bool:
-        """A person may resign at any time. Lines from a pipe wait for the turn that they answer."""
+        """A person may resign at any time. Input from a pipe is read only on the player's turn."""
         return self._shown is not None and (self._keyboard.is_person or self._my_turn)
 
     def _on_presence(self) -> None:
@@ -112,7 +112,7 @@ class Table:
             self._prompting = False
             self._console.print()
 
-    async def _obey(self, line: str | None) -> bool:
+    async def _handle_input(self, line: str | None) -> bool:
         """Act on a typed line. Return whether the player stays."""
         if line is None:
             return False

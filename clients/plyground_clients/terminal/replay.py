@@ -56,13 +56,13 @@ def _frame(state: State, remarks: Remarks, ply: int) -> Text:
         move_text(state, ply) if ply else Text("The start"),
         board_text(state.position.game.position(state.moves[:ply])),
     ]
-    lines += _said(remarks, ply)
+    lines += _remark_lines(remarks, ply)
     if ply == len(state.moves):
-        lines += [*_said(remarks, ply + 1), Text(status_text(state), "bold")]
+        lines += [*_remark_lines(remarks, ply + 1), Text(status_text(state), "bold")]
     return Text("\n").join(lines)
 
 
-def _said(remarks: Remarks, ply: int) -> list[Text]:
+def _remark_lines(remarks: Remarks, ply: int) -> list[Text]:
     score, printed = remarks.get(ply, (None, ""))
     lines = [] if score is None else [f"its own score: {score:g}"]
     return [Text(f"  > {sanitize(line)}", "dim") for line in lines + printed.expandtabs().splitlines()]

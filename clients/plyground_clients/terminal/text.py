@@ -26,7 +26,7 @@ _CAUSES = {
 
 
 def console() -> Console:
-    """Return a console on which text is only ever text: no markup, emoji codes or wrapping."""
+    """Return a console that prints text literally: no markup, emoji codes or wrapping."""
     return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 

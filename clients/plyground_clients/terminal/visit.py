@@ -1,4 +1,4 @@
-"""One command's stay at one match: connecting, the hints before and after, and the table between."""
+"""A terminal session for one match: connect, play or watch, and print hints before and after."""
 
 import asyncio
 import shlex
@@ -15,7 +15,7 @@ from plyground_clients.terminal.play import Table
 from plyground_server.protocol import Refused
 
 Find = Callable[[Client], Awaitable[Match]]
-# Given a match's id, fills its other seat from this machine for the length of a block.
+# Given a match's id, a context manager that runs a local opponent in its other seat.
 Company = Callable[[str], AbstractAsyncContextManager[None]]
 
 
@@ -28,13 +28,13 @@ class Visit:
 
     def run(self, find: Find, company: Company | None = None) -> None:
         try:
-            asyncio.run(self._stay(find, company))
+            asyncio.run(self._run_session(find, company))
         except Refused as refusal:
             if refusal.code == "name_taken":
                 raise Refused(refusal.code, f"{refusal} This computer holds no token for it.") from None
             raise
 
-    async def _stay(self, find: Find, company: Company | None) -> None:
+    async def _run_session(self, find: Find, company: Company | None) -> None:
         async with connect(
             self.server, name=self.name, remember=True, on_connection=self._on_connection
         ) as client:
@@ -45,24 +45,24 @@ class Visit:
             try:
                 async with company(match.id) if company else nullcontext():
                     if company:
-                        await client.join(match.id)  # To have seen it sit down.
-                    self._introduce(self.table, client, match)
+                        await client.join(match.id)  # Fetch the state with the opponent seated.
+                    self._print_join_hints(self.table, client, match)
                     await self.table.play()
             finally:
-                self._say_goodbye(self.table, client, match, opponent_stays=company is None)
+                self._print_exit_hints(self.table, client, match, opponent_stays=company is None)
 
     def _on_connection(self, up: bool) -> None:
         if self.table:
             self.table.on_connection(up)
 
-    def _introduce(self, table: Table, client: Client, match: Match) -> None:
+    def _print_join_hints(self, table: Table, client: Client, match: Match) -> None:
         table.say(f"Match {match.id}")
         if match.state.status == "waiting" and not match.state.challenged:
             table.say(f"Your friend opens {client.server}/match/{match.id}, or joins with:")
             table.say(f"  {_command('join', match, client)}")
             table.say("On this computer they must add a --name of their own.")
 
-    def _say_goodbye(self, table: Table, client: Client, match: Match, *, opponent_stays: bool) -> None:
+    def _print_exit_hints(self, table: Table, client: Client, match: Match, *, opponent_stays: bool) -> None:
         as_name = [f"--name={self.name}"] if self.name else []
         if not match.state.finished:
             table.say(f"The match is saved. Resume it with:\n  {_command('join', match, client, *as_name)}")
@@ -73,7 +73,7 @@ class Visit:
 
 
 def _command(verb: str, match: Match, client: Client, *more: str) -> str:
-    """Spell a command as this one was started, so that it works as pasted."""
+    """Build a command line with the same program path as this process, so that it works when pasted."""
     program = "plyground" if sys.argv[0].endswith(".py") else sys.argv[0]
     where = ["--server", client.server] if verb == "replay" or client.server != DEFAULT_SERVER else []
     words = [program, verb, match.id, *where, *more]

@@ -20,7 +20,7 @@ class Archive(Protocol):
     def match(self, prefix: str) -> State: ...
 
     def records(self, wanted: Filter) -> Iterator[Record]:
-        """Yield the matches oldest first, without ever holding many."""
+        """Yield the matches oldest first, with only a few in memory at a time."""
 
     def explore(self, position: Position) -> Explored: ...
 
@@ -63,7 +63,7 @@ def located(match: str | None, db: str | None, server: str | None) -> tuple[str 
 
 
 def find(archive: Archive, prefix: str | None) -> State:
-    """Return the match whose id begins so, or with no id the one that was played in last."""
+    """Return the match whose id has this prefix, or with no prefix the most recently played one."""
     if prefix is not None:
         return archive.match(prefix.strip())
     states = _newest_first(archive, Filter(), Paging(_RECENT))

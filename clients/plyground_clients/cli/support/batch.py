@@ -16,7 +16,7 @@ MAX_LINE_CHARACTERS = 4096
 
 
 def for_each_position(game: Game, moves: str, answer: Callable[[Position], None]) -> None:
-    """Answer each position. A bad line is named and skipped, and makes the exit code 2."""
+    """Answer each position. A bad line is reported and skipped, and makes the exit code 2."""
     with interruptible():
         if moves != "-":
             answer(parse_position(game, moves))
@@ -46,7 +46,7 @@ def interruptible() -> Iterator[None]:
 
 
 def _lines() -> Iterator[str]:
-    """Yield the start of each line. Only its first word counts, so the rest is never held."""
+    """Yield the start of each line. Only its first word counts, so the rest is discarded."""
     stream = sys.stdin
     if isinstance(stream, io.TextIOWrapper):
         utf16 = stream.buffer.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")

@@ -41,7 +41,9 @@ class Filters:
     def wanted(self, db: str | None, server: str | None) -> Filter:
         fields = asdict(self) | {"since": _local(self.since, time.min), "until": _local(self.until, time.max)}
         if self.mine or self.my_losses:
-            fields["player"] = self.player or (_me_on(server) if server else _me_in(db))
+            fields["player"] = self.player or (
+                _own_name_on_server(server) if server else _own_name_in_database(db)
+            )
         if self.my_losses:
             if self.result not in (None, "loss"):
                 raise BadInput(f"--my-losses and --result {self.result} leave no match.")
@@ -66,15 +68,15 @@ def _local(text: str | None, of_day: time) -> str | None:
         raise BadInput(f"{quoted(text)} is no date such as 2026-12-25, or '2026-12-25 18:30'.") from None
 
 
-def _me_in(db: str | None) -> str:
+def _own_name_in_database(db: str | None) -> str:
     from plyground_server.store.archive import LocalArchive
 
     with closing(LocalArchive(database_location(db))) as archive:
         names = {name for token in kept_tokens(None) if (name := archive.owner(token))}
-    return _the_one(names)
+    return _only_name(names)
 
 
-def _me_on(server: str) -> str:
+def _own_name_on_server(server: str) -> str:
     async def owner(token: str) -> str:
         async with connect(server, token=token) as client:
             return client.player.name
@@ -83,10 +85,10 @@ def _me_on(server: str) -> str:
     for token in kept_tokens(parse_address(server).http):
         with suppress(Refused):  # The token is from a database that this address served before.
             names.add(asyncio.run(owner(token)))
-    return _the_one(names)
+    return _only_name(names)
 
 
-def _the_one(names: set[str]) -> str:
+def _only_name(names: set[str]) -> str:
     if len(names) != 1:
         you = (
             f"You play as {' and '.join(sorted(names))}"

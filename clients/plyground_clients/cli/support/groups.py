@@ -1,4 +1,4 @@
-"""Options that belong together: written once, as a class, and taken by a command as one argument."""
+"""Option groups: related options declared once in a dataclass, which a command takes as one argument."""
 
 import inspect
 from collections.abc import Callable
@@ -34,7 +34,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _as_option(annotation: Any) -> Any:
-    """The server, which knows nothing of Typer, describes a limit by what it counts."""
+    """Turn a server limit into an option. The server does not import Typer, so it annotates with text."""
     if isinstance(counted := getattr(annotation, "__metadata__", [None])[0], str):
         return Annotated[int, Option(min=1, max=10**9, metavar="N", help=f"The most {counted}.")]
     return annotation

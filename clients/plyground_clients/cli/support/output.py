@@ -1,4 +1,4 @@
-"""How commands report: results on standard output, and trouble on standard error."""
+"""How commands report: results on standard output, and errors on standard error."""
 
 import os
 import sys
@@ -29,7 +29,7 @@ def write_file(path: Path, content: bytes) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file beside its place, so that a failure leaves what was there."""
+    """Write to a temporary file and rename it, so that a failure leaves the old file intact."""
     special = path.exists() and not path.is_file()
     target = path if special else path.resolve()
     draft = target if special else target.with_name(f".{target.name}.{os.getpid()}.part")
