@@ -29,7 +29,7 @@ def rename(name: Player, new_name: Annotated[str, typer.Argument(metavar="NEW_NA
 
 @app.command()
 def ban(name: Player, db: Db = None) -> None:
-    """Shut a player out, end their matches, and take them off the leaderboards."""
+    """Ban a player, end their matches, and take them off the leaderboards."""
     from plyground_server.store import admin
 
     admin.set_banned(database_location(db), name, True)

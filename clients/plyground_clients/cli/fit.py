@@ -43,7 +43,7 @@ def fit(
         if level in model.levels:
             print(f"{level}: fitted to {model.levels[level].fitted_moves:,} moves")
         else:
-            print(f"{level}: too few moves to tell it apart, so it plays as all do")
+            print(f"{level}: too few moves to fit separately, so it uses the weights of 'all'")
     if len(decisions) >= fitting.MAX_MOVES:
         print(f"Reading stopped at {fitting.MAX_MOVES:,} moves, the most that are used.")
     print(f"Written to {out}. Use it with `serve --model FILE`, or a bot's model=FILE.")

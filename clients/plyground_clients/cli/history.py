@@ -20,7 +20,8 @@ def history(
     filters: Filters,
     limit: Annotated[int, Option(min=1, max=100_000, help="How many matches to list.")] = 20,
     before: Annotated[
-        int | None, Option(min=1, max=2**63 - 1, metavar="N", help="Go on where an earlier list says to.")
+        int | None,
+        Option(min=1, max=2**63 - 1, metavar="N", help="Next page: the N that the last page printed."),
     ] = None,
     db: Db = None,
     server: RemoteServer = None,
@@ -44,7 +45,7 @@ def history(
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
         print("\n".join(history_lines(listed, width)))
     else:
-        print("No match has been played yet." if wanted == Filter() else "No match fits.")
+        print("No match has been played yet." if wanted == Filter() else "No match fits the filters.")
     if before:
         print(f"There are older ones: add --before {before}", file=sys.stderr)
 
@@ -52,7 +53,7 @@ def history(
 def replay(
     match: Annotated[
         str | None,
-        Argument(metavar="[MATCH]", help="Its link, its id or the start of that. [default: the latest]"),
+        Argument(metavar="[MATCH]", help="Its link, its id or a prefix of its id. [default: the latest]"),
     ] = None,
     ply: Annotated[int | None, Option(min=0, help="Start at this ply; in a pipe, print only it.")] = None,
     db: Db = None,

@@ -45,7 +45,9 @@ def import_(
     files: Annotated[
         list[str], Argument(metavar="FILE...", help="In any known format, or - for standard input.")
     ],
-    game: Annotated[str | None, Option("--game", metavar="GAME", help="For records that name none.")] = None,
+    game: Annotated[
+        str | None, Option("--game", metavar="GAME", help="For records that name no game.")
+    ] = None,
     base: Annotated[
         int | None, Option(min=0, max=1, metavar="0|1", help="The digit of the first column or square.")
     ] = None,
@@ -92,7 +94,7 @@ def export(
         # Fetched now, so that a wrong filter neither writes a header nor empties a file.
         first = list(islice(records, 1))
         if not first and out and out.is_file() and out.stat().st_size:
-            raise BadInput(f"No match fits, so {out} is left as it was.")
+            raise BadInput(f"No match fits the filters, so {out} is left as it was.")
         chunks = (text.encode() for text in WRITERS[chosen](chain(first, records)))
         if out is None:
             sys.stdout.buffer.writelines(chunks)

@@ -9,9 +9,9 @@ from plyground_games.scores import moves_to_win, sign
 from plyground_server.protocol import State
 
 _LEGEND = (
-    "W3: wins in 3 moves. L3: loses in 3 moves. =: draws. Moves are the winner's.\n"
+    "W3: wins in 3 moves. L3: loses in 3 moves. =: draws. Only the winner's moves count.\n"
     "[ ] was played. ?? changed the outcome. ?! only slowed a win.\n"
-    "err: the chance that a person changes the outcome here, marked * if tricky."
+    "err: the chance that a person blunders (??) here, marked * if tricky."
 )
 _SIGNS = {"blunder": "??", "slower": "?!"}
 _STYLES = {1: "green", 0: "", -1: "red"}

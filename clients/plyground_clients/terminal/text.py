@@ -16,7 +16,7 @@ _CAUSES = {
     "stopped_seeking": "{} stopped looking for an opponent",
     "declined": "{} declined it",
     "expired": "nobody joined in time",
-    "paired": "the search found another match",
+    "paired": "quick pairing found another match",
     "aborted": "{} aborted it",
     "no_move": "{} did not move in time",
     "absent": "{} left",
@@ -78,7 +78,7 @@ def status_text(state: State, own_seat: Seat | None = None) -> str:
         "line": "with a line",
         "resign": f"as {loser} resigned",
         "time": "on time",
-        "unknown": "by the record",
+        "unknown": "according to the record",
         "abandoned": f"as {_cause_text(state, state.cause or Cause('absent', other(winner)))}",
     }
     lost = " You lose." if own_seat == other(winner) else ""

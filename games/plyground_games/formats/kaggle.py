@@ -71,7 +71,7 @@ def _played(steps: list[tuple[_Agent, _Agent]]) -> tuple[list[int], Result | Non
         try:
             moves.append(msgspec.convert(action, int, strict=False) + 1)
         except msgspec.ValidationError:
-            raise BadInput(f"The action in step {number} is no whole number.") from None
+            raise BadInput(f"The action in step {number} is not a whole number.") from None
     return moves, None
 
 

@@ -29,8 +29,8 @@ class Reading(NamedTuple):
 class Advice(NamedTuple):
     """Hints that tell the user how to specify the game and the base. `{0}` stands for the other base."""
 
-    game: str = "--game names another."
-    base: str = "--base {0} reads them from {0}."
+    game: str = "Use --game to choose another game."
+    base: str = "Use --base {0} to count from {0}."
     either_base: str = "Give --base."
 
 
@@ -214,7 +214,7 @@ def _golem(game: Game, text: str) -> Reading:
         if word in ("resign", "draw"):
             result = Result(other(seat), "resign") if word == "resign" else Result(None, "agreed")
         elif not re.fullmatch("[0-9]", word):
-            raise BadInput(f"Ply {len(moves) + 1} ({quoted(word)}) is no move.")
+            raise BadInput(f"Ply {len(moves) + 1} ({quoted(word)}) is not a move.")
         elif seat != SEATS[len(moves) % 2]:
             raise BadInput(f"Ply {len(moves) + 1} is by the side that has just moved.")
         else:

@@ -93,7 +93,7 @@ def _entries(lines: Iterable[Line]) -> Iterator[_Entry]:
                 entry = _Entry(number)
             entry.tags |= tags
             if not tags:
-                entry.fault = LineError(number, f'{quoted(line)} is no tag, such as [White "ann"].')
+                entry.fault = LineError(number, f'{quoted(line)} is not a tag such as [White "ann"].')
         elif entry and not is_filler(line) and entry.size <= MAX_LINE_CHARACTERS:
             entry.text.append(line)
         if entry:

@@ -56,7 +56,7 @@ def checked(record: Record) -> Record:
     if record.notes and len(record.notes) != len(record.moves):
         raise BadInput(f"There are {len(record.moves)} moves but {len(record.notes)} notes.")
     if not 0 <= record.set_plies <= len(record.moves):
-        raise BadInput(f"There are {len(record.moves)} moves, so {record.set_plies} cannot have been set.")
+        raise BadInput(f"There are {len(record.moves)} moves, so set_plies cannot be {record.set_plies}.")
     if not all(0 <= ms <= _LAST_MS for ms in (record.created_ms or 0, record.updated_ms or 0)):
         raise BadInput("A date must lie between 1970 and 9998.")
     first, second = (player and _checked_player(player) for player in record.players)
@@ -104,7 +104,7 @@ def moment_in(text: str) -> int | None:
         moment = datetime.fromisoformat(f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{time}")
     except ValueError:
         raise BadInput(
-            f"The date {quoted(text)} is ambiguous or no date. Write the year first, as in 2026-12-25 18:30."
+            f"The date {quoted(text)} is ambiguous or invalid. Write the year first, as in 2026-12-25 18:30."
         ) from None
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(milliseconds=1)
 
@@ -132,6 +132,6 @@ def _checked_player(player: Player) -> Player:
 def _text(text: str | None) -> str | None:
     if text and len(text) > MAX_TEXT_CHARACTERS:
         raise BadInput(
-            f"{quoted(text)} is longer than the {MAX_TEXT_CHARACTERS} characters that a field has."
+            f"{quoted(text)} is longer than the {MAX_TEXT_CHARACTERS} characters allowed in a field."
         )
     return (text if text.isprintable() else sanitize(text)) if text else None

@@ -28,7 +28,7 @@ class Filters:
     game: Annotated[str | None, Option("--game", metavar="GAME", help="Only this game.")] = None
     result: Annotated[
         Literal["win", "draw", "loss"] | None,
-        Option(help="For the player, else the bot, else the first seat."),
+        Option(help="The result for --player, or else for --bot, or else for the first seat."),
     ] = None
     winner: Annotated[Literal["first", "second"] | None, Option(help="The seat that won.")] = None
     against: Annotated[Literal["person", "bot"] | None, Option(help="Whether a bot took part.")] = None
@@ -36,7 +36,7 @@ class Filters:
     since: Annotated[str | None, Option(metavar="DATE", help="From this day, such as 2026-12-25.")] = None
     until: Annotated[str | None, Option(metavar="DATE", help="Up to and including this day.")] = None
     ladder: Annotated[str | None, Option(metavar="NAME", help="Only this ladder's.")] = None
-    opening: Annotated[str | None, Option(metavar="MOVES", help="Finished matches that begin so.")] = None
+    opening: Annotated[str | None, Option(metavar="MOVES", help="Finished matches with this opening.")] = None
 
     def wanted(self, db: str | None, server: str | None) -> Filter:
         fields = asdict(self) | {"since": _local(self.since, time.min), "until": _local(self.until, time.max)}
@@ -65,7 +65,7 @@ def _local(text: str | None, of_day: time) -> str | None:
         )
         return moment.astimezone().isoformat()
     except (ValueError, OverflowError, OSError):
-        raise BadInput(f"{quoted(text)} is no date such as 2026-12-25, or '2026-12-25 18:30'.") from None
+        raise BadInput(f"{quoted(text)} is not a date such as 2026-12-25, or '2026-12-25 18:30'.") from None
 
 
 def _own_name_in_database(db: str | None) -> str:
