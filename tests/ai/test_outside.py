@@ -106,16 +106,18 @@ def test_a_late_answer_loses_once_and_takes_its_children_with_it(bot):
         "import subprocess, sys, time\n"
         "helper = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])\n"
         "def choose(p):\n"
+        "    print(helper.pid)\n"
         "    time.sleep(2 * len(p.moves))\n"
         "    return 1 + len(p.moves)",
         resource_limits=ResourceLimits(move_s=1),
     )
-    family = psutil.Process(late._outside.child._process.pid).children()
+    helper = psutil.Process(int(late.move(CONNECT_FOUR.position()).printed))
+    assert not has_ended(helper)
     with pytest.raises(Forfeit, match="in time"):
         late.move(CONNECT_FOUR.position([4]))
     late.begin()
     assert late.move(CONNECT_FOUR.position()).move == 1
-    assert [has_ended(each) for each in family] == [True]
+    assert has_ended(helper)
 
 
 def test_a_kaggle_agent_draws_on_its_bank(bot):

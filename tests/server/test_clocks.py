@@ -1,9 +1,12 @@
 """Clocks, absence, and matches that end by themselves."""
 
 import asyncio
+import gc
+from collections import Counter, deque
 
 import pytest
 
+from plyground_server.match.model import Match
 from plyground_server.web.game_socket import GameSocket
 from tests.clock import FakeClock
 from tests.wire import eventually, get, pair, play
@@ -162,8 +165,33 @@ async def test_after_a_restart_everyone_gets_the_time_of_a_drop(start_server, vi
     assert (await ann.next())["claim_in_ms"] == [None, 40_000]
 
 
+def entries_held(server):
+    """Count what the registry and all its listeners keep in collections, by the class that keeps it.
+
+    Quotas are left out, since they remember a visitor on purpose.
+    """
+    held, visited, unvisited = Counter(), {id(server.quotas)}, [("", server.registry)]
+    while unvisited:
+        owner, each = unvisited.pop()
+        each = getattr(each, "__self__", each)  # A listener stands for its object.
+        if id(each) in visited:
+            continue
+        visited.add(id(each))
+        if isinstance(each, dict | list | set | deque):
+            held[owner] += len(each)
+            unvisited += [(owner, inner) for inner in gc.get_referents(each)]
+        elif type(each).__module__.startswith(("plyground_server.rooms", "plyground_server.cluster")):
+            unvisited += [(type(each).__name__, inner) for inner in getattr(each, "__dict__", {}).values()]
+    return held
+
+
+def matches_in_memory():
+    gc.collect()
+    return {each.id for each in gc.get_objects() if type(each) is Match}
+
+
 async def test_whatever_the_ending_nothing_is_left_behind(server, visit, clock):
-    registry, tasks = server.registry, len(asyncio.all_tasks())
+    tasks, held, matches = len(asyncio.all_tasks()), entries_held(server), matches_in_memory()
     ann, bob = await visit(server), await visit(server)
     for ending in ("resign", "abort", "draw", "claim", "time") * 4:
         state = await play(await pair(ann, bob, clock=BLITZ), ann, bob, "" if ending == "abort" else "44")
@@ -172,15 +200,9 @@ async def test_whatever_the_ending_nothing_is_left_behind(server, visit, clock):
     await ann.ask("seek", game="tic-tac-toe")
     await ann.ask("create", game="tic-tac-toe", challenge=bob.name)
     await bob.look(state)
+    assert entries_held(server) > held
     await asyncio.gather(ann.socket.close(), bob.socket.close())
     await clock.advance(3600)
-    await eventually(lambda: not list(registry.rooms) and len(asyncio.all_tasks()) <= tasks)
-    parts = [each.__self__ for each in (*registry.listeners, *registry.status_listeners)]
-    parts = [registry, registry._subscriptions, *(each for each in parts if each is not server.quotas)]
-    held = {
-        name: value
-        for part in parts
-        for name, value in vars(part).items()
-        if hasattr(value, "__len__") and len(value)
-    }
-    assert list(held) == ["listeners", "status_listeners", "_last_encoded"]
+    await eventually(lambda: not list(server.registry.rooms) and len(asyncio.all_tasks()) <= tasks)
+    assert entries_held(server) == held
+    assert len(matches_in_memory() - matches) <= 1  # The state that was sent last is cached.

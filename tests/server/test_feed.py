@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import tracemalloc
 
 import pytest
 
@@ -69,10 +70,17 @@ async def test_a_broker_that_stalls_costs_bounded_memory(broker, ann, bob, monke
     await link.lost_some.wait()
     link.lost_some.clear()
     broker.process.send_signal(signal.SIGSTOP)
-    for _ in range(1000):
-        link.publish("bulk", bytes(100_000))
-        await asyncio.sleep(0)
-    assert (len(link._unsent) <= 50, link.lost_some.is_set()) == (True, True)
+    tracemalloc.start()
+    try:
+        for _ in range(1000):
+            link.publish("bulk", bytes(100_000))
+            await asyncio.sleep(0)
+        _, peak_bytes = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    # Fifty wait. As many again can be on their way, and the MQTT library has a copy of each of those.
+    assert peak_bytes < (3 * 50 + 10) * 100_000
+    assert link.lost_some.is_set()
     assert (await play(await pair(ann, bob), ann, bob, "44"))["moves"] == [4, 4]
     broker.stop()
     await link.close(running)
