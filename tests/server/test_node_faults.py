@@ -8,28 +8,37 @@ from itertools import accumulate
 
 import msgspec
 import pytest
+from websockets.asyncio.client import ClientConnection
 
-from plyground_clients import Client, Refused, TimeControl, connect
+from plyground_clients import Refused, TimeControl, connect
 from plyground_server.match.events import Event, apply
 from plyground_server.match.view import state_of
-from plyground_server.protocol import Filter
+from plyground_server.protocol import Filter, Reply, State
 from plyground_server.store import history, schema
 from plyground_server.store.access.database import Database
 from tests.processes import ServerProcess
 from tests.relay import Relay
-from tests.wire import get
+from tests.wire import PATIENCE_S, fetch, get
 
 SEED, TABLES, MATCHES_EACH, LADDER_PAIRS = 8, 20, 12, 10
 
 
 async def insisting(command):
-    while True:
-        try:
-            return await command()
-        except Refused as refusal:
-            if refusal.code != "unavailable":
-                raise
-            await asyncio.sleep(0.05)
+    async with asyncio.timeout(PATIENCE_S):
+        while True:
+            try:
+                return await command()
+            except Refused as refusal:
+                if refusal.code != "unavailable":
+                    raise
+                await asyncio.sleep(0.05)
+
+
+async def until(condition, within_s=PATIENCE_S):
+    """Like `eventually`, for a condition that asks a server."""
+    async with asyncio.timeout(within_s):
+        while not await condition():
+            await asyncio.sleep(0.1)
 
 
 async def play_out(match, chance):
@@ -53,14 +62,19 @@ async def table(url, number, on_match):
             on_match()
 
 
-async def sabotage(nodes, broker, postgres, progress):
+async def sabotage(nodes, broker, postgres, progress, killed):
+    async def all_miss_the_broker():
+        pages = [await fetch(f"{node.url}/metrics") for node in nodes if node.process.poll() is None]
+        return all(b"\nplyground_broker_up 0" in body for _, _, body in pages)
+
     async def restart_the_broker():
         broker.stop()
-        await asyncio.sleep(0.3)
+        await until(all_miss_the_broker)
         await asyncio.to_thread(broker.start)
 
     async def kill_the_first_node():
         nodes[0].kill()
+        killed.set()
 
     async def drop_connections():
         await asyncio.to_thread(postgres.drop_connections)
@@ -76,13 +90,21 @@ async def sabotage(nodes, broker, postgres, progress):
 
 @pytest.fixture
 def seen(monkeypatch):
-    states, track = [], Client._track
-    monkeypatch.setattr(Client, "_track", lambda client, state: states.append(state) or track(client, state))
+    """Every state that reaches any client's socket."""
+    states, receive = [], ClientConnection.recv
+
+    async def overhear(socket, **options):
+        frame = await receive(socket, **options)
+        if isinstance(message := msgspec.json.decode(frame, type=Reply), State):
+            states.append(message)
+        return frame
+
+    monkeypatch.setattr(ClientConnection, "recv", overhear)
     return states
 
 
 async def test_nothing_that_anyone_saw_is_lost_and_nothing_is_done_twice(postgres, broker, seen, tmp_path):
-    db, progress = postgres.new_database(), asyncio.Semaphore(0)
+    db, progress, killed = postgres.new_database(), asyncio.Semaphore(0), asyncio.Event()
     (tmp_path / "cup.toml").write_text(f'game = "tic-tac-toe"\npairs = {LADDER_PAIRS}\nbots = ["random"]')
     options = "--db", db, "--mqtt", broker.url, "--ladder", tmp_path / "cup.toml"
     with ExitStack() as stack:
@@ -90,15 +112,15 @@ async def test_nothing_that_anyone_saw_is_lost_and_nothing_is_done_twice(postgre
         for node in nodes:
             stack.callback(node.kill)
         async with Relay(*(node.url for node in nodes)) as balancer, asyncio.TaskGroup() as group:
-            group.create_task(sabotage(nodes, broker, postgres, progress))
-            group.create_task(ladder_bot(balancer.url, nodes[1].url, nodes[0]))
+            group.create_task(sabotage(nodes, broker, postgres, progress, killed))
+            group.create_task(ladder_bot(balancer.url, nodes[1].url, killed))
             for number in range(TABLES):
                 group.create_task(table(balancer.url, number, progress.release))
     with closing(Database(db)) as database, database.reader.connect() as connection:
         check(connection, seen)
 
 
-async def ladder_bot(url, survivor_url, doomed):
+async def ladder_bot(url, survivor_url, killed):
     """It holds up the standing ladder halfway, until the node that keeps that has been killed."""
     chance, played = random.Random(SEED), 0
     async with connect(url, name="rex", bot=True, remember=False) as rex:
@@ -107,13 +129,16 @@ async def ladder_bot(url, survivor_url, doomed):
             nonlocal played
             async for match in rex._arrivals():
                 played += 1
-                while played == LADDER_PAIRS and doomed.process.poll() is None:
-                    await asyncio.sleep(0.05)
+                if played == LADDER_PAIRS:
+                    await killed.wait()
                 await play_out(match, chance)
 
+        async def ladder_is_complete():
+            return (await get(f"{survivor_url}/api/ladder?name=cup"))[1].get("matches") == 2 * LADDER_PAIRS
+
         playing = asyncio.create_task(play())
-        while (await get(f"{survivor_url}/api/ladder?name=cup"))[1].get("matches") != 2 * LADDER_PAIRS:
-            await asyncio.sleep(0.25)
+        await killed.wait()
+        await until(ladder_is_complete, within_s=4 * PATIENCE_S)
         playing.cancel()
 
 
