@@ -1,6 +1,5 @@
 """`plyground ladder` and `check`, with real workers and a real database."""
 
-import asyncio
 import json
 import shutil
 import signal
@@ -132,7 +131,8 @@ async def test_sixty_bots_on_two_workers_keep_processes_and_files_bounded(tmp_pa
             seen.update(family)
             most_processes = max(most_processes, len(family))
             most_files = max(most_files, *(each.num_fds() for each in [ladder, *family]))
-        await asyncio.sleep(0.1)
+        with suppress(psutil.TimeoutExpired):
+            ladder.wait(timeout=0.1)
     assert (ladder.returncode, len(seen) > 30) == (0, True)
     assert (most_processes <= 13, most_files < 50) == (True, True)
     await eventually(lambda: all(map(has_ended, seen)))

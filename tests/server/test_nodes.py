@@ -9,6 +9,7 @@ from plyground_server import maintenance
 from plyground_server.app import running
 from plyground_server.mqtt_address import broker_at
 from plyground_server.settings import Settings
+from tests.clock import FakeClock
 from tests.listener import listening
 from tests.wire import eventually, get, pair, play
 
@@ -150,18 +151,24 @@ async def test_a_device_is_served_by_one_node_even_when_more_come(node, broker):
         )
 
 
-async def test_an_outage_of_the_database_is_charged_to_nobody(postgres, start_server, visit):
-    server = await start_server(db=postgres.new_database())
-    ann, bob = await visit(server), await visit(server)
-    state = await play(await pair(ann, bob, clock={"initial_s": 1.5}), ann, bob, "44")
-    await asyncio.to_thread(postgres.stop)
-    try:
-        assert (await ann.move(state, 3))["code"] == "unavailable"
-        assert (await get(f"{server.url}/healthz"))[0] == 503
-        await asyncio.sleep(2.1)
-    finally:
-        await asyncio.to_thread(postgres.start)
-    assert (await ann.move(state, 3))["moves"] == [4, 4, 3]
+class TestWithAnOutageOfTheDatabase:
+    @pytest.fixture
+    def clock(self):
+        return FakeClock()
+
+    async def test_it_is_charged_to_nobody(self, postgres, start_server, visit, clock):
+        server = await start_server(db=postgres.new_database())
+        ann, bob = await visit(server), await visit(server)
+        state = await play(await pair(ann, bob, clock={"initial_s": 10}), ann, bob, "44")
+        await asyncio.to_thread(postgres.stop)
+        try:
+            assert (await ann.move(state, 3))["code"] == "unavailable"
+            assert (await get(f"{server.url}/healthz"))[0] == 503
+            await clock.advance(60)
+        finally:
+            await asyncio.to_thread(postgres.start)
+        state = await ann.move(state, 3)
+        assert (state["moves"], state["clock"]["remaining_ms"]) == ([4, 4, 3], [10_000, 10_000])
 
 
 async def test_leaving_a_matchs_page_and_the_first_moves_wait_cross_nodes(nodes, visit, bob):

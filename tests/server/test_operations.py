@@ -17,7 +17,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from plyground_server.logs import Formatter
-from plyground_server.store.access import backend, gateway
+from plyground_server.store.access import backend
 from plyground_server.web import connection
 from plyground_server.web import server as net_server
 from tests.certificates import self_signed
@@ -141,8 +141,7 @@ class TestWithALockedDatabase:
 
 class TestWithADatabaseThatStalls:
     @pytest.fixture
-    def clock(self, monkeypatch):
-        monkeypatch.setattr(gateway, "STALLED_S", 0.05)
+    def clock(self):
         return FakeClock()
 
     async def test_a_move_that_nobody_could_see_costs_the_opponent_no_time(self, server, ann, bob, clock, db):
@@ -150,7 +149,9 @@ class TestWithADatabaseThatStalls:
         with closing(sqlite3.connect(db)) as intruder:
             intruder.execute("BEGIN IMMEDIATE")
             moving = asyncio.create_task(ann.move(state, 3))
-            await asyncio.sleep(0.3)
+            # The health check gives up later than a write counts as stalled, and sooner than it is refused.
+            assert (await get(f"{server.url}/healthz"))[0] == 503
+            assert not moving.done()
             clock.jump(60)
         assert (await bob.move(await moving, 3))["clock"]["remaining_ms"] == [10_000, 10_000]
 
