@@ -78,7 +78,7 @@ async def test_a_standing_ladder_plays_its_own_bots_and_those_that_connect(
 ):
     (tmp_path / "left.py").write_text(LEFTMOST)
     (tmp_path / "club.toml").write_text('game = "tic-tac-toe"\npairs = 2\nbots = ["random", "left.py"]')
-    server = await start_server(ladder_file=tmp_path / "club.toml")
+    server = await start_server(workers=1, ladder_file=tmp_path / "club.toml")
     await remote_bot(server, "perfect", "rex")
     await eventually(lambda: len(slots(db)) == 12)
     _, ladder = await get(server.url + "/api/ladder?name=club")

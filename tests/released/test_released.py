@@ -46,7 +46,7 @@ async def test_its_database_opens_whole(release, either_db, start_server, visit,
     facts = json.loads((release / "facts.json").read_text())
     assert cli("db", "copy", shutil.copy(release / "plyground.db", tmp_path), either_db).code == 0
     clock.jump((facts["now_ms"] - clock.now_ms()) / 1000)
-    server = await start_server(db=either_db)
+    server = await start_server(workers=1, db=either_db)
     for path, expected in facts["answers"].items():
         assert fits(expected, (await get(server.url + path))[1], {}), path
     ann, bob = [await visit(server, token=token) for token in facts["tokens"].values()]

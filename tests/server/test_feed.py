@@ -11,9 +11,10 @@ from plyground_server.mqtt import broker as broker_module
 from plyground_server.mqtt_address import broker_at
 from tests.certificates import self_signed
 from tests.daemons import PASSWORD, Mosquitto
+from tests.large_ladder import store_ladder
 from tests.listener import listening, retained
 from tests.processes import ServerProcess
-from tests.wire import pair, play
+from tests.wire import fetch, pair, play
 
 
 @pytest.fixture
@@ -96,9 +97,20 @@ async def test_a_state_left_behind_by_a_crash_is_cleared(start_server, broker):
 
 async def test_a_ladders_standings_are_published_under_a_harmless_topic(start_server, broker, tmp_path):
     (tmp_path / "a+b.toml").write_text('game = "tic-tac-toe"\npairs = 1\nbots = ["random", "random:seed=1"]')
-    await start_server(mqtt=broker_at(broker.url, "club/games"), ladder_file=tmp_path / "a+b.toml")
+    await start_server(workers=1, mqtt=broker_at(broker.url, "club/games"), ladder_file=tmp_path / "a+b.toml")
     async with listening(broker) as everyone:
         assert len((await everyone.until("club/games/ladders/a%2Bb", matches=2))["standings"]) == 2
+
+
+async def test_a_ladder_too_large_for_the_broker_goes_without_its_crosstable(start_server, broker, db, visit):
+    store_ladder(db, "course", bots=170)
+    server = await start_server(workers=1, mqtt=broker_at(broker.url))
+    async with listening(broker) as everyone:
+        published = await everyone.until("plyground/ladders/course", name="course")
+        assert (len(published["standings"]), published["crosstable"]) == (170, {})
+        state = await pair(await visit(server), await visit(server))
+        assert await everyone.until(topic(state), status="playing")
+    assert len((await fetch(f"{server.url}/api/ladder?name=course"))[2]) > 2**20
 
 
 async def test_tls_with_credentials_from_the_environment_and_a_last_will(program, tmp_path, monkeypatch):

@@ -1,9 +1,15 @@
+import asyncio
 import gzip
+import json
+from contextlib import closing
+from http.client import HTTPConnection
 
+import jsonschema
 import pytest
 from websockets.exceptions import InvalidStatus
 
 from plyground_server.web.address import shared_urls
+from tests.large_ladder import store_ladder
 from tests.wire import Wire, fetch, get, pair, play
 
 
@@ -119,3 +125,37 @@ async def test_an_unknown_address_is_a_page_for_a_browser_and_json_for_a_program
     assert (status, headers.get_content_type()) == (404, "text/html")
     assert b'src="./../../static/main.js"' in body
     assert (await get(server.url + "/a/b/c"))[1]["code"] == "not_found"
+
+
+async def test_a_post_is_answered_and_its_connection_is_kept(server):
+    def converse():
+        with closing(HTTPConnection(server.url.removeprefix("http://"))) as connection:
+            connection.request("POST", "/api/matches", b'{"game": "connect-four"}')
+            first_socket, refusal = connection.sock, connection.getresponse()
+            code = json.load(refusal)["code"]
+            connection.request("GET", "/healthz")
+            return refusal.status, code, connection.getresponse().status, connection.sock is first_socket
+
+    assert await asyncio.to_thread(converse) == (405, "bad_method", 200, True)
+
+
+async def test_the_socket_without_an_upgrade_says_what_is_missing(server):
+    status, refusal = await get(server.url + "/ws")
+    assert (status, refusal["code"]) == (426, "upgrade_required")
+
+
+async def test_every_route_answers_as_the_openapi_description_says(start_server, visit, db):
+    store_ladder(db, "ann", bots=3)
+    server = await start_server(workers=1)
+    ann, bob = await visit(server, name="ann"), await visit(server)
+    state = await play(await pair(ann, bob), ann, bob, "1212121")
+    _, description = await get(server.url + "/api/openapi.json")
+    routes = {path: each["get"] for path, each in description["paths"].items() if path.startswith("/api/")}
+    assert {"/api/matches", "/api/matches/{id}", "/api/ladder", "/api/player"} <= routes.keys()
+    for path, route in routes.items():
+        needed = [each["name"] for each in route["parameters"] if each["required"] and each["in"] == "query"]
+        query = "&".join(f"{name}=ann" for name in needed)
+        status, answer = await get(f"{server.url}{path.format(id=state['match'])}?{query}")
+        assert status == 200, path
+        schema = route["responses"]["200"]["content"]["application/json"]["schema"]
+        jsonschema.validate(answer, schema | {"components": description["components"]})

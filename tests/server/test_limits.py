@@ -1,5 +1,6 @@
 import asyncio
 import re
+from contextlib import ExitStack, closing
 from dataclasses import fields
 from ipaddress import ip_network
 from pathlib import Path
@@ -9,10 +10,11 @@ from websockets.exceptions import ConnectionClosed
 
 from plyground_clients import Refused, connect
 from plyground_server.settings import Limits
+from plyground_server.web import tcp
 from plyground_server.web.proxies import client_address
 from tests.boards import DRAWN
 from tests.clock import FakeClock
-from tests.wire import Wire, fetch, get, pair, play
+from tests.wire import PATIENCE_S, Wire, fetch, get, pair, play
 
 LOOPBACK = (ip_network("127.0.0.1"),)
 
@@ -160,3 +162,24 @@ async def test_rematches_and_challenges_count_too(start_server, visit):
     assert "busy" in (await bob.ask("create", game="tic-tac-toe", challenge=ann.name))["message"]
     await bob.ask("create", game="tic-tac-toe")
     assert "--max-address-matches" in (await cy.ask("create", game="tic-tac-toe"))["message"]
+
+
+async def raw_connection(server):
+    return await asyncio.open_connection(*server.url.removeprefix("http://").split(":"))
+
+
+async def test_a_request_that_is_never_finished_is_cut_off(server, monkeypatch):
+    monkeypatch.setattr(tcp, "REQUEST_S", 0.05)
+    reader, writer = await raw_connection(server)
+    writer.write(b"GET /healthz HTTP/1.1\r\nHost: a")
+    with closing(writer):
+        assert await asyncio.wait_for(reader.read(), PATIENCE_S) == b""
+
+
+async def test_connections_that_send_nothing_are_limited_too(start_server):
+    server = await start_server(max_address_connections=1)
+    with ExitStack() as stack:
+        for _ in range(103):
+            reader, writer = await raw_connection(server)
+            stack.callback(writer.close)
+        assert await asyncio.wait_for(reader.read(), PATIENCE_S) == b""

@@ -18,8 +18,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from plyground_server.logs import Formatter
 from plyground_server.store.access import backend
-from plyground_server.web import connection
 from plyground_server.web import server as net_server
+from plyground_server.web import websocket
 from tests.certificates import self_signed
 from tests.clock import FakeClock
 from tests.daemons import DEPLOY, free_port
@@ -161,8 +161,8 @@ async def test_a_socket_that_has_gone_silent_is_dropped_but_an_idle_one_is_not(
 ):
     for module, name, seconds in [
         (net_server, "_ROUND_S", 0.02),
-        (connection, "_SILENT_S", 0.05),
-        (connection, "_DEAD_S", 2),
+        (websocket, "_SILENT_S", 0.05),
+        (websocket, "_DEAD_S", 2),
     ]:
         monkeypatch.setattr(module, name, seconds)
     server = await start_server()

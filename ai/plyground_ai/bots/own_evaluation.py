@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from plyground_ai.errors import BadBot
 from plyground_ai.search.textbook import MAX_EVALUATION, Evaluation
@@ -34,7 +34,7 @@ def load_evaluation(name: str) -> Evaluation:
             value = _watched(function, position)
         except (Exception, SystemExit) as error:
             raise BadBot(f"{_blame(path, error)} (in position {format_moves(position.moves)})") from None
-        if not isinstance(value, numbers.Real) or not abs(value) <= MAX_EVALUATION:
+        if not isinstance(value, numbers.Real) or not abs(cast(float, value)) <= MAX_EVALUATION:
             raise BadBot(
                 f"{path.name} returned {quoted(str(value))} for position {format_moves(position.moves)}, "
                 f"but an evaluation is a number within {MAX_EVALUATION:,.0f} of zero."

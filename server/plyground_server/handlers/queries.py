@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from plyground_ai import analyze
 from plyground_ai.analysis.tree.recorder import game_tree, typed_tree
 from plyground_ai.bots.spec import BotSpec
+from plyground_ai.deadline import Deadline
 from plyground_ai.human.model import Model
 from plyground_games import Position, game_named
 from plyground_games.formats.files import records_in
@@ -120,7 +121,8 @@ def _tree(query: DrawTree, root: Position | None) -> DrawnTree:
     if root is None:
         tree = typed_tree(query.lists or "", BotSpec(query.algorithm), TREE_SIZE)
     else:
-        tree = game_tree(root, BotSpec(query.algorithm, ply=query.ply), TREE_SIZE, MAX_TREE_NODES)
+        spec = BotSpec(query.algorithm, ply=query.ply)
+        tree = game_tree(root, spec, TREE_SIZE, MAX_TREE_NODES, Deadline.after(shared_jobs.CAP_S))
     return DrawnTree(msgspec.to_builtins(tree))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from plyground_ai.analysis.tree.model import DEFAULT_SIZE, Node, NodeKind, Tree, Value, fold, spelled
 from plyground_ai.analysis.tree.typed import MAX_DEPTH, TypedTree
 from plyground_ai.bots.spec import BotSpec
+from plyground_ai.deadline import NEVER, Deadline
 from plyground_ai.errors import BadBot
 from plyground_ai.search.textbook import LOSS, WIN, Evaluation, Textbook, Verdict
 from plyground_games import BadInput, Position, format_moves
@@ -16,7 +17,11 @@ Span = tuple[float, float]
 
 
 def game_tree(
-    position: Position, spec: BotSpec, size: int = DEFAULT_SIZE, max_nodes: int = MAX_NODES
+    position: Position,
+    spec: BotSpec,
+    size: int = DEFAULT_SIZE,
+    max_nodes: int = MAX_NODES,
+    deadline: Deadline = NEVER,
 ) -> Tree:
     from plyground_ai.bots import searchers  # Here, so that a typed tree does not wait for Numba.
 
@@ -27,6 +32,7 @@ def game_tree(
     recorder = _Recorder(
         searchers.evaluation(spec, position.game), prune, {WIN: "win", LOSS: "loss"}, max_nodes
     )
+    recorder.deadline = deadline
     return recorder.record(
         f"{position.game.title} at {format_moves(position.moves)}, ply {ply}", position, ply, size
     )
