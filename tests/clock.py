@@ -5,7 +5,7 @@ import heapq
 import itertools
 from dataclasses import dataclass, field
 
-from plyground_server.rooms.clock import Clock
+from plyground_server.clock import Clock
 
 
 @dataclass(order=True)
@@ -27,8 +27,19 @@ class FakeClock(Clock):
     def now_ms(self):
         return self._now_ms
 
-    def set(self, now_ms):
+    steady_ms = now_ms
+
+    def error_ms(self, true_ms):
+        return 0
+
+    def follow(self, true_ms):
+        return 0
+
+    def shift(self, by_ms):
         """Only the test moves it."""
+
+    async def pulse(self):
+        """It is never paused."""
 
     def call_later(self, delay_ms, callback):
         alarm = Alarm(self._now_ms + delay_ms, next(self._numbers), callback)

@@ -36,7 +36,8 @@ def wait_for(connect, process):
 
 
 class Daemon:
-    def __init__(self):
+    def __init__(self, env=None):
+        self.env = env
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp())
         # Neither will run as root.
@@ -48,7 +49,7 @@ class Daemon:
     def run(self, program, *arguments):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return subprocess.Popen(
-            [find(program), *map(str, arguments)], user=self.user, cwd=self.folder, **quiet
+            [find(program), *map(str, arguments)], user=self.user, cwd=self.folder, env=self.env, **quiet
         )
 
     def __enter__(self):
@@ -88,8 +89,8 @@ class Mosquitto(Daemon):
 
 
 class Postgres(Daemon):
-    def __init__(self, durable=False):
-        super().__init__()
+    def __init__(self, durable=False, env=None):
+        super().__init__(env)
         self._options = [] if durable else ["-c", "fsync=off"]
         self._numbers = itertools.count()
         # A language's collation, as most installations have, and unlike SQLite's.

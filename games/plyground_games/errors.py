@@ -1,6 +1,7 @@
 """Errors whose message is one sentence, fit to show to the person who caused them."""
 
 import unicodedata
+from typing import Any
 
 import msgspec
 
@@ -11,6 +12,10 @@ _SHOWN_CHARACTERS = 40
 
 class BadInput(ValueError):
     """Something that a person typed or sent cannot be used."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Let an error cross from a worker process, whatever arguments its subclass takes."""
+        return ValueError.__new__, (type(self), *self.args), self.__dict__
 
 
 class IllegalMove(BadInput):

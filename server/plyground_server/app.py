@@ -1,11 +1,13 @@
 """Puts the server together, and takes it apart in the reverse order. Only this module knows every part."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from functools import partial
 
+from plyground_server.clock import Clock
 from plyground_server.cluster.cluster import Cluster
 from plyground_server.cluster.shared import SharedCluster
 from plyground_server.competitions.ladders.plan import plan_from, read_toml
@@ -25,7 +27,6 @@ from plyground_server.mqtt.broker import Broker
 from plyground_server.mqtt.devices import Device, Devices
 from plyground_server.mqtt.feed import Feed
 from plyground_server.rooms.bot_turns import BotTurns
-from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.lobby import LobbyFeed
 from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.pairing import Pairing
@@ -36,7 +37,6 @@ from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.rooms.tasks import Tasks
 from plyground_server.rooms.timers import Timers
 from plyground_server.settings import Settings
-from plyground_server.store import heartbeat
 from plyground_server.store.access.database import Database
 from plyground_server.store.access.gateway import Store, Unavailable
 from plyground_server.web import address
@@ -69,13 +69,14 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         host, port = listener.getsockname()[:2]
 
         database = stack.enter_context(closing(Database(settings.db, serving=True)))
-        store = Store(database)
+        store = Store(database, clock := clock or Clock())
+        stack.callback(asyncio.create_task(clock.pulse()).cancel)
         stack.push_async_callback(store.close)
 
         pool = stack.enter_context(WorkerPool(settings.workers, settings.max_think_s))
         await pool.warm_up()
 
-        parts = _Parts(settings, clock or Clock(), store, pool)
+        parts = _Parts(settings, clock, store, pool)
         await parts.start(stack)
 
         scheme = "https" if settings.tls else "http"
@@ -138,7 +139,7 @@ class _Parts:
             self.pairing.on_change,
             self.quotas.on_change,
         ]
-        self.registry.on_recovery = self.presence.forgive
+        self.registry.recovery_listeners = [self.presence.forgive, self.timers.forgive]
         self.presence.listeners = [self.lobby.touch, self.cluster.on_presence]
 
     async def start(self, stack: AsyncExitStack) -> None:
@@ -190,5 +191,5 @@ class _Parts:
         self.timers.close()
         with suppress(Unavailable):
             if not self.store.interrupted:  # The refund of the downtime begins here.
-                await self.store.write(heartbeat.beat, self.membership.name, self.clock.now_ms())
+                await self.registry.beat()
                 await self.cluster.retire()

@@ -179,5 +179,7 @@ async def test_the_explorer_counts_the_played_matches_also_after_an_upgrade(
         assert await counts(server) == (3, 3)
         with database.writing() as connection:
             connection.exec_driver_sql("UPDATE continuations SET unfinished = unfinished + 1")
+            for column in ("node", "player", "command"):
+                connection.exec_driver_sql(f"ALTER TABLE events DROP COLUMN {column}")
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0005'")
     assert await counts(await start_server()) == (3, 3)

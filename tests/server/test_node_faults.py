@@ -4,7 +4,7 @@ import asyncio
 import random
 from collections import Counter, defaultdict
 from contextlib import ExitStack, closing, suppress
-from itertools import accumulate
+from itertools import accumulate, count
 
 import msgspec
 import pytest
@@ -122,13 +122,14 @@ async def test_nothing_that_anyone_saw_is_lost_and_nothing_is_done_twice(postgre
 
 async def ladder_bot(url, survivor_url, killed):
     """It holds up the standing ladder halfway, until the node that keeps that has been killed."""
-    chance, played = random.Random(SEED), 0
+    chance = random.Random(SEED)
     async with connect(url, name="rex", bot=True, remember=False) as rex:
 
         async def play():
-            nonlocal played
-            async for match in rex._arrivals():
-                played += 1
+            for played in count(1):
+                while not rex.matches:
+                    await asyncio.sleep(0.01)
+                match = rex.matches[0]
                 if played == LADDER_PAIRS:
                     await killed.wait()
                 await play_out(match, chance)
@@ -144,7 +145,7 @@ async def ladder_bot(url, survivor_url, killed):
 
 def check(connection, seen):
     logs = defaultdict(list)
-    for serial, _, at_ms, body in connection.execute(schema.events.select().order_by("match", "version")):
+    for serial, _, at_ms, body, *_ in connection.execute(schema.events.select().order_by("match", "version")):
         logs[serial].append((msgspec.json.decode(body, type=Event), at_ms))
     stored = {match.id: match for match in history.every(connection, Filter(), oldest_first=True)}
     versions = {}

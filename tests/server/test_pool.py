@@ -1,5 +1,6 @@
 import asyncio
 import os
+import pickle
 import time
 from functools import partial
 from itertools import product
@@ -8,6 +9,9 @@ import psutil
 import pytest
 
 from plyground_games import GAMES
+from plyground_games.formats.text import LineError
+from plyground_server.store.access.backend import UnusableDatabase
+from plyground_server.store.access.gateway import Conflict
 from plyground_server.workers import pool as pool_module
 from plyground_server.workers.pool import WorkerPool
 from plyground_server.workers.queue import Kind
@@ -124,3 +128,9 @@ async def test_an_answer_that_comes_after_the_match_is_dropped(start_server, vis
     await ann.ask("create", game="connect-four", opponent="random", seat=2)
     await ann.until(turn=2)
     assert (await ann.look(state))["moves"] == []
+
+
+@pytest.mark.parametrize("error", [UnusableDatabase("a.db", "it is locked"), LineError(3, "No."), Conflict()])
+def test_our_errors_arrive_whole_from_a_worker(error):
+    arrived = pickle.loads(pickle.dumps(error))
+    assert (type(arrived), str(arrived), vars(arrived)) == (type(error), str(error), vars(error))

@@ -13,6 +13,7 @@ from alembic.migration import MigrationContext
 from msgspec.structs import replace
 
 import plyground_migrations
+from plyground_server.clock import Clock
 from plyground_server.match.events import Event, apply
 from plyground_server.store import matches, players, schema
 from plyground_server.store.access.backend import UnusableDatabase
@@ -46,7 +47,7 @@ def test_the_migrations_build_the_schema(database):
 
 
 async def test_writes_share_a_commit_and_a_conflict_fails_alone(database):
-    store, commits = Store(database), []
+    store, commits = Store(database, Clock()), []
     sa.event.listen(database.backend.writer, "commit", commits.append)
 
     def add(names):
@@ -74,6 +75,36 @@ async def test_the_log_adds_up_to_the_row(server, ann, bob, db):
     assert match == replace(stored, ratings=None, serial=0, node="")
     with pytest.raises(Conflict):
         await server.registry.store.append(Entry(stored, [event]))
+
+
+async def test_a_plain_move_adds_one_event_and_changes_no_other_row(server, ann, bob, db):
+    def rows():
+        tables = set(schema.metadata.tables) - {"heartbeats"}
+        return {(table, *row) for table in tables for row in sql(db, f"SELECT * FROM {table}")}
+
+    state = await pair(ann, bob)
+    before = rows()
+    await play(state, ann, bob, "4")
+    assert [table for table, *_ in rows() ^ before] == ["events"]
+    assert (await get(f"{server.url}/api/matches/{state['match']}"))[1]["moves"] == [4]
+
+
+async def test_the_id_of_a_move_has_one_effect_for_good(start_server, server, visit, ann, bob):
+    first, second = await pair(ann, bob), await pair(ann, bob)
+    await ann.move(first, 4, id="once")
+
+    async def assert_that_it_is_spent(ann):
+        assert (await ann.move(second, 1, id="once"))["match"] == first["match"]
+        assert (await ann.ask("resign", match=second["match"], id="once"))["match"] == first["match"]
+        assert (await ann.look(second))["version"] == second["version"]
+
+    await assert_that_it_is_spent(ann)
+    ann = await visit(await start_server(), token=ann.token)
+    await assert_that_it_is_spent(ann)
+    await ann.ask("resign", match=first["match"], id="resigned")
+    await assert_that_it_is_spent(ann)
+    assert (await ann.move(second, 1, id="resigned"))["match"] == first["match"]
+    assert (await ann.move(second, 1, id="new"))["moves"] == [1]
 
 
 async def test_a_commit_that_only_seemed_to_fail_counts_once(server, ann, bob, monkeypatch):

@@ -26,9 +26,6 @@ class LineError(BadInput):
         super().__init__(f"Line {line}: {cause}")
         self.line, self.cause = line, str(cause)
 
-    def __reduce__(self) -> tuple[type, tuple[int, str]]:
-        return LineError, (self.line, self.cause)
-
 
 def lines_in(file: IO[bytes]) -> Iterator[Line]:
     """Yield a file's lines from its start, numbered from 1, without their endings."""

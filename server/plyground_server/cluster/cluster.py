@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from plyground_server.ids import wall_ms
 from plyground_server.match.model import Person
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Room
-from plyground_server.store import heartbeat
+
+_DRIFT_MS = 50
 
 
 class Cluster:
@@ -25,12 +27,13 @@ class Cluster:
         """Call after the last heartbeat."""
 
     async def heartbeat(self) -> None:
-        """Call every second. Only a running clock needs it here, so an idle server leaves its disk alone."""
+        """Call every second. An idle server that has the right time leaves its disk alone."""
         registry = self._registry
-        if registry.store.interrupted:
-            await registry.recover()
-        elif any(room.match.terms.clock and room.match.status == "playing" for room in registry.rooms):
-            await registry.store.write(heartbeat.beat, registry.membership.name, registry.clock.now_ms())
+        is_off = registry.store.interrupted or abs(registry.clock.error_ms(wall_ms)) > _DRIFT_MS
+        if is_off or any(
+            room.match.terms.clock and room.match.status == "playing" for room in registry.rooms
+        ):
+            await registry.beat()
 
     async def catch_up(self, person: Person | None = None) -> bool:
         """Call before answering from what another node may have changed. Return whether that took time."""

@@ -60,7 +60,7 @@ class Mirror:
         """Catch up. Moves that nobody here follows are passed over, unless asked for."""
         started_ms, since_ms = self._registry.clock.now_ms(), self._polled_ms - _SLOW_COMMIT_MS
         known = set(self._live)
-        listed = await self._registry.store.read(matches.versions, since_ms)
+        listed = await self._registry.store.read(matches.versions, since_ms, started_ms + _SLOW_COMMIT_MS)
         playing = (each for each in listed if each.status == "playing")
         in_lobby = set(heapq.nlargest(MAX_LIVE, playing, key=lambda each: each.updated_ms))
         stale = {each.serial for each in listed if self._matters(each, everything or each in in_lobby)}
@@ -70,7 +70,8 @@ class Mirror:
 
     async def fetch(self, serials: Iterable[int]) -> None:
         if serials := sorted(serials):
-            for match in await self._registry.store.read(matches.with_serials, serials):
+            known = [self._live[serial].match for serial in serials if serial in self._live]
+            for match in await self._registry.store.read(matches.with_serials, serials, known):
                 if match.version > self._closed.get(match.serial, (0,))[0]:
                     self._registry.sync(match)
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -25,8 +26,6 @@ from plyground_server.store.heartbeat import NodeStatus
 log = logging.getLogger("plyground.nodes")
 # How long a status goes on saying that someone left on purpose.
 _FAREWELL_MS = 3000
-# Clocks are judged on any node, so all keep the database's time, to within this.
-_DRIFT_MS = 50
 
 
 class News(Struct, frozen=True, omit_defaults=True):
@@ -63,21 +62,14 @@ class SharedCluster(Cluster):
         self._send: Callable[[bytes], None] = lambda news: None
 
     async def join(self) -> None:
-        await self._keep_time()
+        clock = self._clock
+        clock.shift(await self._store.read(lambda db: clock.error_ms(partial(heartbeat.true_time_ms, db))))
         self._membership.since_ms = self._clock.now_ms()
         await self._beat()
         await self._look()
 
-    async def _keep_time(self) -> None:
-        asked_ms = self._clock.now_ms()
-        told_ms = await self._store.read(heartbeat.database_time_ms)
-        trip_ms = self._clock.now_ms() - asked_ms
-        if abs(told_ms - asked_ms - trip_ms // 2) > _DRIFT_MS + trip_ms:
-            self._clock.set(told_ms + trip_ms // 2)
-
     async def heartbeat(self) -> None:
         await self.publish_status()
-        await self._keep_time()
 
     async def publish_status(self) -> None:
         await self._beating.soon().wait()
@@ -101,7 +93,7 @@ class SharedCluster(Cluster):
 
     def on_leaving(self, person: Person, on_purpose: bool) -> None:
         if on_purpose:
-            self._left_ms[person.id] = self._clock.now_ms()
+            self._left_ms[person.id] = self._clock.steady_ms()
         self._beating.soon()
 
     def hear(self, message: bytes) -> None:
@@ -134,9 +126,7 @@ class SharedCluster(Cluster):
         self._send(msgspec.json.encode(news))
 
     async def _beat(self) -> None:
-        if self._store.interrupted:
-            await self._registry.recover()
-        now_ms, membership, subscriptions = self._clock.now_ms(), self._membership, self._subscriptions
+        now_ms, membership, subscriptions = self._clock.steady_ms(), self._membership, self._subscriptions
         self._left_ms = {player: ms for player, ms in self._left_ms.items() if ms > now_ms - _FAREWELL_MS}
         left, bots = frozenset(self._left_ms), tuple(subscriptions.bots.values())
         devices, selective = frozenset(self.devices), self._selective_here()
@@ -151,7 +141,7 @@ class SharedCluster(Cluster):
             selective,
         )
         is_new, self._status = status != self._status, None
-        if await self._store.write(heartbeat.beat, membership.name, now_ms, status if is_new else None):
+        if await self._registry.beat(status if is_new else None):
             self._status = status
         if is_new:
             self._tell(News(membership.name, card=True))

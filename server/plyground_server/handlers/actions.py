@@ -10,7 +10,7 @@ from plyground_server.ids import random_id
 from plyground_server.match import offers, referee
 from plyground_server.match.clocks import MAX_LAG_REFUND_MS
 from plyground_server.match.events import Change, Created, Joined
-from plyground_server.match.model import Match, OfferKind, Person, Terms
+from plyground_server.match.model import Match, OfferKind, Origin, Person, Terms
 from plyground_server.protocol import (
     Abort,
     Action,
@@ -33,8 +33,8 @@ from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Sender
 from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.settings import Limits
-from plyground_server.store import journal, players
-from plyground_server.store.access.gateway import Unavailable
+from plyground_server.store import commands, players
+from plyground_server.store.access.gateway import Conflict, Unavailable
 
 _OFFER_KINDS: dict[type, OfferKind] = {Draw: "draw", Takeback: "takeback", Rematch: "rematch"}
 
@@ -60,6 +60,8 @@ class Actions:
 
     async def act(self, person: Person, command: Action, sender: Sender) -> Match:
         """Carry out a command, and return its match as it then stands. Raises Refused."""
+        if sender.origin and self._moved_in(sender.origin):
+            raise Conflict
         if isinstance(command, Move):
             room = self._registry.live_room(command.match) or await self._registry.room(command.match)
             return await room.submit(partial(_move, person, command, sender), sender)
@@ -75,13 +77,20 @@ class Actions:
     async def repeated(self, sender: Sender, refusal: Refused) -> Match:
         """Return the match on which a refused command's id has had its effect before, or raise the refusal.
 
-        A repeat is always refused, by the referee or else by the database, so only a refusal pays for
-        the look-up.
+        A repeat is always refused, so only a refusal pays for the look-up.
         """
-        worth_a_look = sender.origin if not isinstance(refusal, Unavailable) else None
-        if worth_a_look and (match_id := await self._registry.store.read(journal.changed_by, worth_a_look)):
-            return (await self._registry.room(match_id, fresh=True)).match
+        if (origin := sender.origin) and not isinstance(refusal, Unavailable):
+            store = self._registry.store
+            if match_id := self._moved_in(origin) or await store.read(commands.match_changed_by, origin):
+                return (await self._registry.room(match_id, fresh=True)).match
         raise refusal
+
+    def _moved_in(self, origin: Origin) -> str | None:
+        """Return the live match in which a command has made a move. The store knows of all other effects."""
+        for room in self._registry.rooms_of(origin.player):
+            if origin in room.match.move_origins:
+                return room.match.id
+        return None
 
     async def _begin(self, person: Person, command: Create | Seek | Rematch, sender: Sender) -> Match:
         address = sender.peer.address if sender.peer else ""

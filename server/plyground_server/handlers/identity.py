@@ -1,11 +1,11 @@
 """Who a connection is: a returning player, a new name, or a guest who may take one."""
 
+from plyground_server.clock import Clock
 from plyground_server.cluster.cluster import Cluster
 from plyground_server.ids import random_id
 from plyground_server.match.model import Person
 from plyground_server.names import GUEST_PREFIX, checked_name, name_taken
 from plyground_server.protocol import PROTOCOL, Hello, Refused
-from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.quotas import Quotas
 from plyground_server.store import players
 from plyground_server.store.access.gateway import Conflict, Store

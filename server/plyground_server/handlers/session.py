@@ -13,7 +13,7 @@ from plyground_server.handlers.decoding import decode, error_for
 from plyground_server.handlers.following import Following
 from plyground_server.handlers.identity import Identities
 from plyground_server.handlers.queries import Answer, Queries
-from plyground_server.match.model import Match, Person
+from plyground_server.match.model import Match, Origin, Person
 from plyground_server.match.view import player_of
 from plyground_server.protocol import (
     Action,
@@ -37,7 +37,6 @@ from plyground_server.rooms.peer import Peer
 from plyground_server.rooms.quotas import Quotas
 from plyground_server.rooms.room import Sender
 from plyground_server.settings import Limits
-from plyground_server.store.journal import Origin
 
 log = logging.getLogger("plyground.session")
 # The lobby is a hundred times the size of any other reply.
@@ -152,7 +151,9 @@ class Session:
 
     async def _act(self, person: Person, command: Action) -> bool:
         """Return whether the command was carried out now, rather than once before."""
-        sender = Sender(self._peer, None if command.id is None else Origin(person.id, command.id))
+        sender = Sender(
+            self._peer, None if command.id is None else Origin(person.id, encode(command.id).decode())
+        )
         try:
             self._show(command, await self._actions.act(person, command, sender))
         except Refused as refusal:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from plyground_games import Position, Seat, game_named
-from plyground_server.match.model import Bot, Match, Occupant, Offer, Person, Terms
+from plyground_server.match.model import Bot, Match, Occupant, Offer, Origin, Person, Terms
 from plyground_server.protocol import Cause, Note, Result
 
 
@@ -140,7 +140,7 @@ class Rematched(_Event, frozen=True, tag="rematched"):
 
 
 class Resumed(_Event, frozen=True, tag="resumed"):
-    """The server was down for this long, which is charged to nobody."""
+    """The server was down for this long, which is charged to nobody. Below 0, the time was set back."""
 
     down_ms: int
 
@@ -166,9 +166,12 @@ Change = (
 Event = Created | Change
 
 
-def apply(match: Match, event: Change, at_ms: int, node: str = "") -> Match:
+def apply(match: Match, event: Change, at_ms: int, node: str = "", origin: Origin | None = None) -> Match:
     """Return the match one version later."""
-    return event.applied_to(replace(match, version=match.version + 1, updated_ms=at_ms, node=node))
+    origins = (*match.move_origins, origin) if origin and type(event) is Moved else match.move_origins
+    return event.applied_to(
+        replace(match, version=match.version + 1, updated_ms=at_ms, node=node, move_origins=origins)
+    )
 
 
 def opened(match_id: str, created: Created, then: Sequence[Change], at_ms: int, node: str = "") -> Match:

@@ -57,6 +57,13 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     waits: bool = False
 
 
+class Origin(Struct, frozen=True, array_like=True, gc=False):
+    """A command that its player marked with an id, and that must take effect only once. `id` is JSON."""
+
+    player: int
+    id: str
+
+
 class Match(Struct, frozen=True):
     id: str
     position: Position
@@ -90,6 +97,8 @@ class Match(Struct, frozen=True):
     serial: int = 0
     # Among several nodes, the one that changed it last.
     node: str = ""
+    # The commands that made its moves, for as long as it is live.
+    move_origins: tuple[Origin, ...] = ()
 
     @property
     def finished(self) -> bool:

@@ -12,11 +12,11 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
+from plyground_server.clock import Clock
 from plyground_server.handlers.decoding import decode, error_for
 from plyground_server.handlers.session import NewSession
 from plyground_server.mqtt.broker import Broker, Incoming
 from plyground_server.protocol import Create, Hello, Proposal, Refused, Seek
-from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.quotas import Quotas
 from plyground_server.rooms.tasks import Tasks
@@ -142,7 +142,7 @@ class Device:
         with suppress(Refused):  # The session answers that.
             command = decode(message, self._limits)
         sent, sent_ms, mark = self._last
-        now_ms = self._clock.now_ms()
+        now_ms = self._clock.steady_ms()
         repeated = message == sent and now_ms - sent_ms < REPEAT_MS
         self._last = message, now_ms, mark if repeated else f"auto-{secrets.token_hex(6)}"
         if isinstance(command, Hello) and self._session.person:

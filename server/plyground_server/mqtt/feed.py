@@ -9,7 +9,6 @@ import msgspec
 from plyground_games.errors import UNREADABLE
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.match.model import Match
-from plyground_server.match.view import state_of
 from plyground_server.mqtt.broker import MAX_PAYLOAD_BYTES, OFFLINE, ONLINE, Broker, Incoming
 from plyground_server.protocol import Refused
 from plyground_server.rooms.registry import RoomRegistry
@@ -67,7 +66,7 @@ class Feed:
                 self._broker.deliver("results", payload)
 
     def _publish(self, match: Match) -> bytes:
-        payload = msgspec.json.encode(state_of(match, self._clock.now_ms()))
+        payload = self._registry.encoded_state(match)
         self._broker.publish(_topic(match.id), payload, retain=not match.finished)
         if match.finished:
             self._broker.publish(_topic(match.id), b"", retain=True)

@@ -1,6 +1,6 @@
 """What every message shares."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, json
 
@@ -29,6 +29,10 @@ class Refused(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Let a refusal cross from a worker process, whatever arguments its subclass takes."""
+        return Exception.__new__, (type(self), *self.args), self.__dict__
 
 
 class Message(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):

@@ -8,10 +8,10 @@ from functools import partial
 from plyground_ai import Choice, choose
 from plyground_ai.bots.built_in import is_quick
 from plyground_ai.bots.spec import parse_bot
+from plyground_server.clock import Clock
 from plyground_server.match import clocks, referee
 from plyground_server.match.model import Bot, Match
 from plyground_server.protocol import Refused
-from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.room import RETRY_S, Room
 from plyground_server.rooms.tasks import Tasks

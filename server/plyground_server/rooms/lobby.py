@@ -5,10 +5,10 @@ from collections import Counter
 
 import msgspec
 
+from plyground_server.clock import Alarm, Clock
 from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Lobby
-from plyground_server.rooms.clock import Alarm, Clock
 from plyground_server.rooms.peer import Peer
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.subscriptions import Subscriptions

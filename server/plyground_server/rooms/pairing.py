@@ -85,7 +85,7 @@ class Pairing:
         """Yield the seeks that would accept this rating, the nearest first."""
         for room in sorted(seeks, key=lambda room: abs(_rating(room.match) - rating)):
             seek = room.match
-            window = WINDOW + WIDENING_PER_S * (self._registry.clock.now_ms() - seek.created_ms) / 1000
+            window = WINDOW + WIDENING_PER_S * abs(self._registry.clock.now_ms() - seek.created_ms) / 1000
             if seek.status == "waiting" and abs(_rating(seek) - rating) <= window:
                 yield room
 

@@ -8,11 +8,11 @@ from functools import partial
 
 from plyground_games import Seat
 from plyground_games.rules import SEATS
+from plyground_server.clock import Clock
 from plyground_server.match import clocks
 from plyground_server.match.events import Awaited
 from plyground_server.match.model import Match, Person
 from plyground_server.protocol import Presence, encode
-from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.peer import Peer
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Room

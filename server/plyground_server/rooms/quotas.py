@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Hashable
 
+from plyground_server.clock import Clock
 from plyground_server.rate_limits import Count, Rate
-from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.room import Room
 from plyground_server.settings import Limits
 
@@ -17,13 +17,13 @@ _USUAL_PER_S, _SLOW_LANE_S = 5, 0.001
 class Quotas:
     def __init__(self, clock: Clock, limits: Limits) -> None:
         def rate(name: str, period_s: int = 1, burst_s: int = BURST_S) -> Rate:
-            return Rate(clock.now_ms, getattr(limits, name) / period_s, burst_s, limits.sentence(name))
+            return Rate(clock.steady_ms, getattr(limits, name) / period_s, burst_s, limits.sentence(name))
 
         self.player_messages = rate("max_player_rate")
         self.address_messages = rate("max_address_rate")
         self.requests = rate("max_address_requests")
         self.names = rate("max_address_names", _HOUR_S, _HOUR_S)
-        self._usual = Rate(clock.now_ms, _USUAL_PER_S, BURST_S)
+        self._usual = Rate(clock.steady_ms, _USUAL_PER_S, BURST_S)
         self._address_connections = Count(limits, "max_address_connections", "too_many_connections")
         self.connections = Count(limits, "max_connections", "too_many_connections")
         self.matches = Count(limits, "max_address_matches", "too_many_matches")

@@ -4,19 +4,19 @@ import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
+from plyground_server.clock import Clock
 from plyground_server.ids import random_id
 from plyground_server.match.events import Change, Created, Renamed, opened
 from plyground_server.match.model import Match, Person
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Refused, encode
-from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.groups import Groups
 from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.peer import Peer
 from plyground_server.rooms.room import Room, Sender, entry_for
 from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.store import heartbeat, journal, matches
-from plyground_server.store.access.gateway import Conflict, Store, Unavailable
+from plyground_server.store.access.gateway import ClockJumped, Conflict, Store, Unavailable
 from plyground_server.store.heartbeat import NodeStatus
 from plyground_server.store.journal import Entry
 
@@ -38,7 +38,7 @@ class RoomRegistry:
         self.listeners: list[Callable[[Room], None]] = []
         # These only if its status or its players may have changed.
         self.status_listeners: list[Callable[[Room], None]] = []
-        self.on_recovery: Callable[[], None] = lambda: None
+        self.recovery_listeners: list[Callable[[], None]] = []
         self._last_encoded: tuple[Match | None, int, bytes] = None, 0, b""
 
     @property
@@ -63,25 +63,40 @@ class RoomRegistry:
             self.sync(match)
 
     async def recover(self) -> None:
-        """After a start or an outage of the database, and before any clock is judged, refund that time."""
+        """After a start, an outage or a jump of the time, and before any clock is judged, refund that."""
         async with self._recovering:
             while self.store.interrupted:
                 membership = self.membership
                 status = NodeStatus(membership.since_ms, membership.ladder) if self.store.shared else None
-                with suppress(Conflict):  # Another node has just changed one of the matches.
-                    refunded = await self.store.write(
+                # A conflict means that another node has just changed one of the matches.
+                with suppress(Conflict, ClockJumped):
+                    refunded = await self.store.write_timed(
                         heartbeat.recover, membership.name, self.clock.now_ms, status
                     )
                     self.store.interrupted = False
-                    self.on_recovery()
+                    for listener in self.recovery_listeners:
+                        listener()
                     for match in refunded:
                         self.sync(match)
 
+    async def beat(self, status: NodeStatus | None = None) -> bool:
+        """Note that this node is up. A refund comes first, since it runs from the last beat."""
+        while True:
+            await self.recover()
+            with suppress(ClockJumped):
+                return await self.store.write_timed(
+                    heartbeat.beat, self.membership.name, self.clock.now_ms(), status
+                )
+
     async def open(self, created: Created, then: Sequence[Change], sender: Sender) -> Match:
         """Store a new match with its first events, then announce it."""
+        if self.store.interrupted:
+            await self.recover()
         match = opened(random_id(), created, then, self.clock.now_ms(), self.membership.name)
         try:
             match = await self.store.append(Entry(match, [created, *then], sender.origin))
+        except ClockJumped:
+            return await self.open(created, then, sender)
         except Unavailable:
             if not (stored := await self.store.read(matches.with_id, match.id)):
                 raise
@@ -91,11 +106,13 @@ class RoomRegistry:
 
     async def change_together(self, changes: Sequence[tuple[Room, Change]]) -> None:
         """Commit an event in each of these rooms, or raise Refused and commit none."""
+        if self.store.interrupted:
+            raise Unavailable
         entries = [
             entry_for(room.match, event, self.clock.now_ms(), self.membership.name) for room, event in changes
         ]
         try:
-            stored = await self.store.write(journal.append, entries)
+            stored = await self.store.write_timed(journal.append, entries)
         except Refused:
             await asyncio.gather(*(room.reread() for room, _ in changes))
             raise
@@ -153,7 +170,7 @@ class RoomRegistry:
         """Return a match's state as a message. The last is kept, as a reply follows its announcement."""
         now_ms = self.clock.now_ms()
         last, last_ms, message = self._last_encoded
-        if match is not last or now_ms > last_ms + 1:
+        if match is not last or abs(now_ms - last_ms) > 1:
             message = encode(state_of(match, now_ms))
             self._last_encoded = match, now_ms, message
         return message

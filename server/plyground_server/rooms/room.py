@@ -8,15 +8,15 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
+from plyground_server.clock import Clock
 from plyground_server.match.events import Change, Rematched, apply, opened, rematch_of
-from plyground_server.match.model import Match
+from plyground_server.match.model import Match, Origin
 from plyground_server.protocol import Refused
-from plyground_server.rooms.clock import Clock
 from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.peer import Peer
 from plyground_server.store import matches
-from plyground_server.store.access.gateway import Conflict, Store, Unavailable
-from plyground_server.store.journal import Entry, Origin
+from plyground_server.store.access.gateway import ClockJumped, Conflict, Store, Unavailable
+from plyground_server.store.journal import Entry
 
 # Given the match and the time, returns what happens, or None if nothing does, or raises Refused.
 Decision = Callable[[Match, int], Change | None]
@@ -76,6 +76,8 @@ class Room:
                         return self.match
                     if not await self._has_moved_on(judged):
                         return judged
+                except ClockJumped:
+                    continue
                 except Unavailable:
                     raise
                 except Refused:
@@ -105,12 +107,15 @@ class Room:
         try:
             # First, so that a crash cannot take back a move that someone saw.
             self.sync(await self._host.store.append(entry), sender.peer)
+        except ClockJumped:
+            raise
         except (Conflict, Unavailable):
             # The commit may have gone through all the same. Only the database knows.
             self._in_doubt = True
             with suppress(Unavailable):
                 await self.reread()
-            if replace(self.match, ratings=entry.match.ratings) != entry.match:
+            ours = entry.match
+            if replace(self.match, ratings=ours.ratings, move_origins=ours.move_origins) != ours:
                 raise
 
     async def _has_moved_on(self, judged: Match) -> bool:
@@ -120,7 +125,7 @@ class Room:
 
 
 def entry_for(match: Match, event: Change, now_ms: int, node: str, sender: Sender = SERVER) -> Entry:
-    changed = apply(match, event, now_ms, node)
+    changed = apply(match, event, now_ms, node, sender.origin)
     sequel = None
     if isinstance(event, Rematched):
         created, joined = rematch_of(changed)

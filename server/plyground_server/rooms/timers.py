@@ -1,9 +1,10 @@
 """One alarm for each live match, set for the moment at which it ends by itself."""
 
+from dataclasses import replace
 from functools import partial
 
+from plyground_server.clock import Alarm, Clock
 from plyground_server.match import clocks
-from plyground_server.rooms.clock import Alarm, Clock
 from plyground_server.rooms.membership import Membership
 from plyground_server.rooms.room import Room
 from plyground_server.rooms.tasks import Tasks
@@ -37,6 +38,10 @@ class Timers:
             delay_ms = max(1, deadline_ms - self._clock.now_ms())
             self._alarms[match.id] = deadline_ms, self._clock.call_later(delay_ms, partial(self._ring, room))
 
+    def forgive(self) -> None:
+        """After an outage, the waits that have no clock begin anew."""
+        self._timeouts = replace(self._timeouts, since_ms=self._clock.now_ms())
+
     def close(self) -> None:
         for _, alarm in self._alarms.values():
             alarm.cancel()
@@ -47,5 +52,5 @@ class Timers:
 
     async def _expire(self, room: Room) -> None:
         # Through the room like any command, so that a last-instant move counts or loses, but never both.
-        await room.submit_with_retry(partial(clocks.expire, timeouts=self._timeouts))
+        await room.submit_with_retry(lambda match, now_ms: clocks.expire(match, now_ms, self._timeouts))
         self.on_change(room)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import msgspec
 import sqlalchemy as sa
 
+from plyground_server.clock import JUMP_MS
+from plyground_server.ids import wall_ms
 from plyground_server.match.events import Resumed, apply
 from plyground_server.match.model import Match, Person
 from plyground_server.store import journal, matches, sql
@@ -14,7 +16,12 @@ from plyground_server.store.schema import heartbeats
 # A node that has been silent for this long is taken for dead.
 DEAD_MS = 4000
 _FORGOTTEN_MS = 3_600_000
-_STATUSES = "SELECT node, edition, card FROM heartbeats WHERE card IS NOT NULL AND node IN (?)"
+# Nodes agree on the time far better than this. A beat that is further ahead came before a step back.
+_AHEAD_MS = 400
+_TIME = sa.select(sa.extract("epoch", sa.func.clock_timestamp()) * 1000)
+_STATUSES = sa.select(*heartbeats.c["node", "edition", "card"]).where(
+    heartbeats.c.card.is_not(None), heartbeats.c.node.in_(sql.GIVEN)
+)
 
 
 class NodeStatus(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -70,23 +77,29 @@ def others(connection: sa.Connection, node: str, now_ms: int, known: Mapping[str
 def recover(
     connection: sa.Connection, node: str, now: Callable[[], int], status: NodeStatus | None
 ) -> list[Match]:
-    """Beat after a start or an outage. If no node was up meanwhile, give the clocks that time back.
+    """Beat after a start, an outage or a jump of the time, and see that nobody is charged for it.
 
+    Unless another node has carried on meanwhile, the matches' clocks move by as much, forth or back.
     The status is for a node that has none yet. Return the matches that were changed.
     """
     sql.lock(connection, ["recovery"])
     now_ms = now()  # Only now: the wait for this transaction was part of the outage.
-    last_beat_ms = connection.scalar(sa.select(sa.func.max(heartbeats.c.at_ms))) or 0
+    at_ms = heartbeats.c.at_ms
+    last_beat_ms = connection.scalar(sa.select(sa.func.max(at_ms))) or 0
+    is_up = at_ms.between(now_ms - JUMP_MS, now_ms + _AHEAD_MS), heartbeats.c.card.is_not(None)
+    has_carried_on = connection.scalar(sa.select(sa.exists().where(heartbeats.c.node != node, *is_up)))
     entries = []
-    for match in [] if others(connection, node, now_ms, {}) else matches.live(connection):
+    for match in [] if has_carried_on else matches.live(connection):
         resumed = Resumed(now_ms - max(last_beat_ms, match.updated_ms))
-        if match.terms.clock and match.status == "playing" and resumed.down_ms > 0:
+        if match.terms.clock and match.status == "playing" and resumed.down_ms:
             entries.append(journal.Entry(apply(match, resumed, now_ms, node), [resumed]))
     if not beat(connection, node, now_ms):
         beat(connection, node, now_ms, status)
-    connection.execute(heartbeats.delete().where(heartbeats.c.at_ms < now_ms - _FORGOTTEN_MS))
+    connection.execute(heartbeats.update().where(at_ms > now_ms + _AHEAD_MS).values(at_ms=now_ms))
+    connection.execute(heartbeats.delete().where(at_ms < now_ms - _FORGOTTEN_MS))
     return journal.append(connection, entries)
 
 
-def database_time_ms(connection: sa.Connection) -> int:
-    return int(connection.scalar(sa.select(sa.extract("epoch", sa.func.clock_timestamp()) * 1000)) or 0)
+def true_time_ms(connection: sa.Connection) -> int:
+    """Return the time that all nodes keep: the database's."""
+    return wall_ms() if connection.dialect.name == "sqlite" else int(connection.execute(_TIME).scalar_one())

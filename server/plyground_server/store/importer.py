@@ -14,6 +14,9 @@ from plyground_server.store import journal, matches, schema, sql
 from plyground_server.store.access.database import Database
 
 _USABLE_ID = re.compile(r"[\w-]{1,100}", re.ASCII)
+_WITH_IDS = sa.select(*schema.matches.c["id", "game", "moves", "serial", "status"]).where(
+    schema.matches.c.id.in_(sql.GIVEN)
+)
 _ALONE, _BESIDE_PLAY = 3000, 100
 # In a large history each match changes a dozen scattered pages. These spare most of their second writes.
 _FOR_BULK = ("cache_size = -49152", "wal_autocheckpoint = 50000")
@@ -82,5 +85,9 @@ def _derived_id(content: object) -> str:
 
 
 def _stored(connection: sa.Connection, ids: Sequence[str]) -> dict[str, tuple[str, str]]:
-    rows = sql.among(connection, "SELECT id, game, moves FROM matches WHERE id IN (?)", ids)
-    return {match_id: (game, moves) for match_id, game, moves in rows}
+    rows = sql.among(connection, _WITH_IDS, ids)
+    # The row of a match in play lacks its latest moves.
+    in_play = matches.with_serials(connection, [row.serial for row in rows if row.status == "playing"])
+    return {row.id: (row.game, row.moves) for row in rows} | {
+        match.id: (match.position.game.name, matches.digits_of(match)) for match in in_play
+    }

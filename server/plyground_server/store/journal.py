@@ -6,18 +6,9 @@ import sqlalchemy as sa
 from msgspec import Struct
 
 from plyground_server.match.events import Created, Event, Joined, Moved
-from plyground_server.match.model import Match
-from plyground_server.protocol import CommandId
-from plyground_server.store import explorer, labels, ladders, matches, ratings, sql
-from plyground_server.store.schema import commands
+from plyground_server.match.model import Match, Origin
+from plyground_server.store import commands, events, explorer, labels, ladders, matches, ratings
 from plyground_server.store.schema import matches as matches_table
-
-
-class Origin(Struct, frozen=True):
-    """A command that its player marked with an id, and that must take effect only once."""
-
-    player: int
-    id: CommandId
 
 
 class Entry(Struct):
@@ -43,16 +34,19 @@ def append(connection: sa.Connection, entries: Sequence[Entry]) -> list[Match]:
     for entry in entries:
         (moves if type(entry.events[-1]) is Moved and not entry.ends else others).append(entry)
     others += [entry.sequel for entry in others if entry.sequel]
-    # First, since this is where a race is lost.
-    _add_events(connection, [*moves, *(entry for entry in others if entry.match.serial)])
-    matches.move(connection, [entry.match for entry in moves])
-    stored = _store_whole(connection, others) if others else {}
-    once = [
-        (each.origin.player, sql.as_json(each.origin.id), each.match.id) for each in entries if each.origin
-    ]
-    sql.for_each(connection, "INSERT INTO commands (player, id, match) VALUES (?, ?, ?)", sorted(once))
-    # Last, since every result changes the same few rows, and other nodes then wait for our commit.
-    explorer.count(connection, [stored[entry.match.id] for entry in others if entry.ends])
+    # 1. The events, since this is where a race is lost.
+    events.add_moves(connection, [(each.match, each.events[-1], each.origin) for each in moves])
+    commands.refuse_known(connection, [each.origin for each in moves if each.origin])
+    if not others:
+        return [entry.match for entry in entries]
+    events.add(connection, [(each.match, each.events) for each in others if each.match.serial])
+    # 2. The rows of the matches to which more than a move has happened.
+    stored = _store_whole(connection, others)
+    ended = [stored[entry.match.id] for entry in others if entry.ends]
+    commands.add(connection, [(each.origin, each.match) for each in others if each.origin])
+    commands.take_over(connection, ended)
+    # 3. The explorer, since every result changes the same few rows, and other nodes then wait for us.
+    explorer.count(connection, ended)
     return [stored.get(entry.match.id, entry.match) for entry in entries]
 
 
@@ -76,30 +70,13 @@ def index_all(connection: sa.Connection) -> None:
         last = serials[-1]
 
 
-def changed_by(connection: sa.Connection, origin: Origin) -> str | None:
-    """Return the id of the match on which this command has had its effect, if it has had one."""
-    same = commands.c.player == origin.player, commands.c.id == sql.as_json(origin.id)
-    return connection.execute(sa.select(commands.c.match).where(*same)).scalar()
-
-
 def _index(connection: sa.Connection, stored: Sequence[Match]) -> None:
     labels.renew(connection, stored)
     explorer.count(connection, [match for match in stored if match.finished])
 
 
-def _add_events(connection: sa.Connection, entries: Sequence[Entry]) -> None:
-    rows = []
-    for entry in entries:
-        match = entry.match
-        for version, event in enumerate(entry.events, match.version - len(entry.events) + 1):
-            rows.append((match.serial, version, match.updated_ms, sql.as_json(event)))
-    sql.for_each(
-        connection, "INSERT INTO events (match, version, at_ms, body) VALUES (?, ?, ?, ?)", sorted(rows)
-    )
-
-
 def _store_whole(connection: sa.Connection, entries: Sequence[Entry]) -> dict[str, Match]:
-    """Store the matches to which more than a move has happened, and return them by id."""
+    """Write these matches' rows, ratings and labels, and return them by id."""
     ended = [entry.match for entry in entries if entry.ends]
     seated = [entry.match for entry in entries if isinstance(entry.events[-1], Created | Joined)]
     rated = ratings.rate(connection, [match for match in ended if match.rated], seated)
@@ -109,6 +86,6 @@ def _store_whole(connection: sa.Connection, entries: Sequence[Entry]) -> dict[st
     stored |= {
         match.id: match for match in matches.insert(connection, [stored[each.match.id] for each in new])
     }
-    _add_events(connection, [Entry(stored[entry.match.id], entry.events) for entry in new])
+    events.add(connection, [(stored[entry.match.id], entry.events) for entry in new])
     labels.renew(connection, [stored[match.id] for match in (*seated, *ended)])
     return stored

@@ -56,8 +56,9 @@ def renew(connection: sa.Connection, changed: Sequence[Match]) -> None:
     statement = "INSERT INTO labels (label, created_ms, match) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
     sql.for_each(connection, statement, sorted(gained))
     withdrawn = [replace(match, status="waiting") for match in changed if match.finished and not match.listed]
-    lost = [(each, match.created_ms, match.serial) for match in withdrawn for each in _of(match)]
-    sql.for_each(connection, "DELETE FROM labels WHERE label = ? AND created_ms = ? AND match = ?", lost)
+    for match in withdrawn:
+        its = labels.c.created_ms == match.created_ms, labels.c.match == match.serial
+        connection.execute(labels.delete().where(labels.c.label.in_(_of(match)), *its))
 
 
 def _of(match: Match) -> set[str]:

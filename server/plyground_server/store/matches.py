@@ -1,4 +1,4 @@
-"""The row that sums a match up: writing it, and reading it back."""
+"""The row that sums a match up: writing it, and reading the match back, with the moves made since."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from plyground_games import Seat, game_named
 from plyground_games.errors import quoted
-from plyground_server.match.model import Bot, Match, Occupant, Offer, Outsider, Person, Terms
+from plyground_server.match.model import Bot, Match, Occupant, Offer, Origin, Outsider, Person, Terms
 from plyground_server.protocol import Cause, Note, Rating, Refused, Result, Status
-from plyground_server.store import sql
-from plyground_server.store.schema import IS_LIVE, matches
+from plyground_server.store import events, sql
+from plyground_server.store.schema import IS_LIVE, matches, players
 
 _DIGITS = bytes.maketrans(bytes(range(10)), b"0123456789")
 
@@ -36,24 +36,27 @@ class _Details(msgspec.Struct, omit_defaults=True):
     awaited_ms: int = 0
     last_turn_ms: int = 0
     cause: Cause | None = None
+    move_origins: tuple[Origin, ...] = ()
 
 
 _DETAILS = msgspec.json.Decoder(_Details)
+_ONE, _TWO = players.alias("one"), players.alias("two")
 _SELECT = (
-    "SELECT matches.*, one.name AS name1, one.guest AS guest1, one.bot AS remote1, "
-    "two.name AS name2, two.guest AS guest2, two.bot AS remote2 FROM matches "
-    "LEFT JOIN players AS one ON one.id = player1 LEFT JOIN players AS two ON two.id = player2"
+    sa.select(matches)
+    .add_columns(*(_ONE.c[name].label(f"{name}1") for name in ("name", "guest", "bot")))
+    .add_columns(*(_TWO.c[name].label(f"{name}2") for name in ("name", "guest", "bot")))
+    .outerjoin(_ONE, _ONE.c.id == matches.c.player1)
+    .outerjoin(_TWO, _TWO.c.id == matches.c.player2)
 )
+_WITH_IDS = _SELECT.where(matches.c.id.in_(sql.GIVEN))
+_WITH_SERIALS = _SELECT.where(matches.c.serial.in_(sql.GIVEN))
+_SERIALS = sa.select(matches.c.id, matches.c.serial).where(matches.c.id.in_(sql.GIVEN))
 _CHANGING = (
     *("version", "moves", "updated_ms", "details"),
     *("status", "listed", "player1", "player2", "winner", "reason", "closed_ms"),
 )
 _ALL = (*_CHANGING, "id", "game", "source", "created_ms")
 _INSERT = f"INSERT INTO matches ({', '.join(_ALL)}) VALUES ({', '.join('?' * len(_ALL))})"
-_MOVE = (
-    "UPDATE matches SET version = column1, moves = column2, updated_ms = column3, details = column4 "
-    "FROM (VALUES (?, ?, ?, ?, ?)) AS moved WHERE serial = column5"
-)
 _UPDATE = f"UPDATE matches SET {' = ?, '.join(_CHANGING)} = ? WHERE serial = ?"
 
 
@@ -61,13 +64,9 @@ def insert(connection: sa.Connection, new: Sequence[Match]) -> list[Match]:
     """Give each match a row, and return them with their serials."""
     rows = [(*_row(each), each.id, each.position.game.name, each.source, each.created_ms) for each in new]
     sql.for_each(connection, _INSERT, rows)
-    found = sql.among(connection, "SELECT id, serial FROM matches WHERE id IN (?)", [each.id for each in new])
+    found = sql.among(connection, _SERIALS, [each.id for each in new])
     serials = {row[0]: row[1] for row in found}
     return [replace(match, serial=serials[match.id]) for match in new]
-
-
-def move(connection: sa.Connection, moved: Sequence[Match]) -> None:
-    sql.for_each(connection, _MOVE, [(*_moved_row(match), match.serial) for match in moved])
 
 
 def update(connection: sa.Connection, changed: Sequence[Match]) -> None:
@@ -75,15 +74,19 @@ def update(connection: sa.Connection, changed: Sequence[Match]) -> None:
 
 
 def with_id(connection: sa.Connection, match_id: str) -> Match | None:
-    if not match_id.isprintable():
-        return None
-    return next(map(_match, sql.among(connection, f"{_SELECT} WHERE matches.id IN (?)", [match_id])), None)
+    rows = sql.among(connection, _WITH_IDS, [match_id] if match_id.isprintable() else [])
+    return events.caught_up(connection, [_match(rows[0]._mapping)])[0] if rows else None
 
 
-def with_serials(connection: sa.Connection, serials: Sequence[int]) -> list[Match]:
-    """Return the matches that have these serials, in that order."""
-    found = {row.serial: row for row in sql.among(connection, f"{_SELECT} WHERE serial IN (?)", serials)}
-    return [_match(found[serial]) for serial in serials if serial in found]
+def with_serials(
+    connection: sa.Connection, serials: Sequence[int], known: Sequence[Match] = ()
+) -> list[Match]:
+    """Return the matches that have these serials, in that order. `known` ones need only their later moves."""
+    found = {match.serial: match for match in known}
+    for cells in (row._mapping for row in sql.among(connection, _WITH_SERIALS, serials)):
+        if (serial := cells["serial"]) not in found or found[serial].version < cells["version"]:
+            found[serial] = _match(cells)
+    return events.caught_up(connection, [found[serial] for serial in serials if serial in found])
 
 
 def required(connection: sa.Connection, match_id: str) -> Match:
@@ -122,11 +125,12 @@ class Version(NamedTuple):
     updated_ms: int
 
 
-def versions(connection: sa.Connection, closed_since_ms: int) -> list[Version]:
-    """Return how far each match has got that is live, or has changed lately although it is over."""
-    query = sa.select(*(matches.c[name] for name in Version._fields))
-    both = sa.union_all(query.where(IS_LIVE), query.where(matches.c.closed_ms >= closed_since_ms))
-    return [Version(*row) for row in connection.execute(both)]
+def versions(connection: sa.Connection, since_ms: int, until_ms: int) -> list[Version]:
+    """Return how far each match has got that is live, or changed in that time although it is over."""
+    rows = matches.c
+    in_play = sa.select(rows.serial, events.last("version"), rows.status, events.last("at_ms")).where(IS_LIVE)
+    closed = sa.select(*rows[Version._fields]).where(rows.closed_ms.between(since_ms, until_ms))
+    return [Version(*row) for row in connection.execute(sa.union_all(in_play, closed))]
 
 
 def digits_of(match: Match) -> str:
@@ -137,7 +141,7 @@ def _no_such(match_id: str) -> Refused:
     return Refused("no_such_match", f"There is no match {quoted(match_id)}.")
 
 
-def _moved_row(match: Match) -> tuple[object, ...]:
+def _row(match: Match) -> tuple[object, ...]:
     first, second = match.players
     details = _Details(
         match.position_version,
@@ -155,19 +159,24 @@ def _moved_row(match: Match) -> tuple[object, ...]:
         match.awaited_ms,
         match.last_turn_ms,
         match.cause,
+        () if match.finished else match.move_origins,
     )
-    return match.version, digits_of(match), match.updated_ms, sql.as_json(details)
+    return (
+        *(
+            match.version,
+            digits_of(match),
+            match.updated_ms,
+            sql.as_json(details),
+            match.status,
+            match.listed,
+        ),
+        *(player.id if isinstance(player, Person) else None for player in match.players),
+        *((match.result.winner, match.result.reason) if match.result else (None, None)),
+        match.updated_ms if match.finished and match.source == "server" else None,
+    )
 
 
-def _row(match: Match) -> tuple[object, ...]:
-    ids = (player.id if isinstance(player, Person) else None for player in match.players)
-    result = (match.result.winner, match.result.reason) if match.result else (None, None)
-    closed_ms = match.updated_ms if match.finished and match.source == "server" else None
-    return *_moved_row(match), match.status, match.listed, *ids, *result, closed_ms
-
-
-def _match(row: sql.Row) -> Match:
-    cells = row._mapping
+def _match(cells: sa.RowMapping) -> Match:
     details = msgspec.structs.asdict(_DETAILS.decode(cells["details"]))
     bot1, bot2 = details.pop("bots")
     return Match(
@@ -189,4 +198,4 @@ def _match(row: sql.Row) -> Match:
 def _person(cells: sa.RowMapping, seat: int) -> Occupant | None:
     if (player_id := cells[f"player{seat}"]) is None:
         return None
-    return Person(player_id, cells[f"name{seat}"], bool(cells[f"guest{seat}"]), bool(cells[f"remote{seat}"]))
+    return Person(player_id, cells[f"name{seat}"], bool(cells[f"guest{seat}"]), bool(cells[f"bot{seat}"]))

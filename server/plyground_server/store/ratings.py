@@ -34,7 +34,7 @@ class _Row(NamedTuple):
 
 
 _COLUMNS = f"subject, game, {', '.join(_Row._fields)}"
-_READ = f"SELECT {_COLUMNS} FROM ratings WHERE subject IN (?)"
+_READ = sa.select(*ratings.c["subject", "game", *_Row._fields]).where(ratings.c.subject.in_(sql.GIVEN))
 _SAVE = (
     f"INSERT INTO ratings ({_COLUMNS}) VALUES (?, ?{', ?' * len(_Row._fields)}) "
     "ON CONFLICT (subject, game) DO UPDATE SET "

@@ -33,8 +33,7 @@ players = sa.Table(
     sa.Index("players_by_token", "token_hash", unique=True),
 )
 
-# A match at its latest version. What nobody searches by is JSON, in `details`.
-# No index covers a column that a move changes.
+# A match as of its last event that was no plain move. What nobody searches by is JSON, in `details`.
 matches = sa.Table(
     "matches",
     metadata,
@@ -90,10 +89,15 @@ events = sa.Table(
     sa.Column("version", sa.Integer, primary_key=True),
     sa.Column("at_ms", sa.BigInteger, nullable=False),
     sa.Column("body", sa.Text, nullable=False),
+    # Only for a plain move: the node that committed it, and the command's player and id, if it had one.
+    sa.Column("node", sa.Text),
+    sa.Column("player", sa.BigInteger),
+    sa.Column("command", sa.Text),
     sqlite_with_rowid=False,
 )
 
 # The command ids that have had their effect. Its key makes the database refuse a second effect.
+# Those of a match's moves are added when it ends: one by one, each would cost a page of its own.
 commands = sa.Table(
     "commands",
     metadata,

@@ -1,6 +1,6 @@
-"""The few statements that run for every move or match go straight to the driver.
+"""Helpers for SQL. It is SQLAlchemy Core, except for the writes that every move or match makes.
 
-SQLAlchemy would spend longer on building them than the database does on running them. They are
+Those go straight to the driver, through `for_each`: docs/performance.md has the measurement. They are
 written once, with `?` for a parameter, in the SQL that SQLite and PostgreSQL share.
 """
 
@@ -15,10 +15,16 @@ import msgspec
 import sqlalchemy as sa
 
 Row = sa.Row[*tuple[Any, ...]]
+GIVEN: sa.BindParameter[Any] = sa.bindparam("given", expanding=True)
 _MOST_PARAMETERS = 900
 # Rows in one statement. There are few sizes, so that the driver keeps them all prepared.
 _SIZES = (256, 64, 16, 4, 1)
 _VALUES = re.compile(r"(?<=VALUES )\([?, ]+\)")
+_LOCK = sa.select(
+    sa.func.pg_advisory_xact_lock(
+        sa.func.unnest(sa.bindparam("keys", type_=sa.ARRAY(sa.BigInteger))).column_valued()
+    )
+)
 _JSON = msgspec.json.Encoder()
 
 
@@ -54,14 +60,11 @@ def for_each(connection: sa.Connection, statement: str, rows: list[tuple[Any, ..
         ) from None
 
 
-def among(connection: sa.Connection, query: str, values: Sequence[object]) -> list[Row]:
-    """Run a query in which `IN (?)` stands for all these values."""
-    if values and connection.dialect.name != "sqlite":
-        return list(connection.exec_driver_sql(query.replace("IN (?)", "= ANY(%s)"), (list(values),)))
+def among(connection: sa.Connection, query: sa.Executable, values: Sequence[object]) -> list[Row]:
+    """Run a query in which `GIVEN` stands for all these values, however many."""
     rows: list[Row] = []
     for start in range(0, len(values), _MOST_PARAMETERS):
-        part = tuple(values[start : start + _MOST_PARAMETERS])
-        rows += connection.exec_driver_sql(query.replace("?", ",".join("?" * len(part))), part)
+        rows += connection.execute(query, {GIVEN.key: values[start : start + _MOST_PARAMETERS]}).all()
     return rows
 
 
@@ -70,9 +73,7 @@ def lock(connection: sa.Connection, names: Iterable[str]) -> None:
     if connection.dialect.name != "sqlite" and (
         keys := sorted({zlib.crc32(name.encode()) for name in names})
     ):
-        connection.exec_driver_sql(
-            "SELECT pg_advisory_xact_lock(key) FROM unnest(%s::bigint[]) AS key", (keys,)
-        )
+        connection.execute(_LOCK, {"keys": keys})
 
 
 def as_json(value: object) -> str:

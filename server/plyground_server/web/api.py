@@ -12,6 +12,7 @@ from msgspec import Raw, Struct
 from plyground_games import BadInput, parse_position
 from plyground_games.decoding import explained
 from plyground_games.notation import START
+from plyground_server.clock import Clock
 from plyground_server.competitions.ladders.results import Report
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.handlers.inputs import position_of
@@ -28,7 +29,6 @@ from plyground_server.protocol import (
     State,
     Word,
 )
-from plyground_server.rooms.clock import Clock
 from plyground_server.store import explorer, history, ladders, matches, ratings, suggestions
 from plyground_server.store.access.gateway import Store
 

@@ -3,7 +3,6 @@
 import asyncio
 
 from plyground_server.rooms.registry import RoomRegistry
-from plyground_server.store import heartbeat
 from plyground_server.store.access.gateway import Unavailable
 
 PATIENCE_S = 2.0
@@ -23,10 +22,8 @@ class Health:
             raise Unavailable
 
     async def _can_write(self) -> bool:
-        registry = self._registry
         try:
-            await registry.recover()
-            await registry.store.write(heartbeat.beat, registry.membership.name, registry.clock.now_ms())
+            await self._registry.beat()
         except Unavailable:
             return False
         return True

@@ -116,7 +116,7 @@ class StandingLadder:
     def _is_ready(self, rival: Rival) -> bool:
         if isinstance(rival, Entrant):
             return True
-        benched = self._benched_until_ms.get(rival.id, 0) > self._clock.now_ms()
+        benched = self._benched_until_ms.get(rival.id, 0) > self._clock.steady_ms()
         return self._subscriptions.is_online(rival.id) and not benched
 
     async def _play(self, schedule: Schedule, slot: Slot, first: Rival, second: Rival) -> None:
@@ -146,7 +146,7 @@ class StandingLadder:
             and isinstance(idler, Person)
             and match.updated_ms - match.turn_started_ms >= _IDLED_MS
         ):
-            self._benched_until_ms[idler.id] = self._clock.now_ms() + BENCHED_MS
+            self._benched_until_ms[idler.id] = self._clock.steady_ms() + BENCHED_MS
 
     async def _move(self, room: Room, entrant: Entrant) -> None:
         asked, limits = room.match, self._plan.resource_limits

@@ -59,7 +59,7 @@ def _is_being_served(database: Database) -> bool:
         return True
     with database.reader.connect() as connection:
         return database.backend.shared and bool(
-            heartbeat.others(connection, "", heartbeat.database_time_ms(connection), {})
+            heartbeat.others(connection, "", heartbeat.true_time_ms(connection), {})
         )
 
 

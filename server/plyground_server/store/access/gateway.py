@@ -5,15 +5,18 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 from prometheus_client import Histogram
 
+from plyground_server.clock import Clock
 from plyground_server.match.events import Moved
 from plyground_server.match.model import Match
 from plyground_server.protocol import Refused
-from plyground_server.store import journal
+from plyground_server.store import heartbeat, journal
 from plyground_server.store.access.database import Database, reason_of
 
 log = logging.getLogger("plyground.store")
@@ -44,12 +47,17 @@ class Unavailable(Refused):
         super().__init__("unavailable", "The server cannot use its database just now. Try again shortly.")
 
 
+class ClockJumped(Unavailable):
+    """Nothing was written, since it was decided by a clock that has had to jump."""
+
+
 class Store:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database, self._clock = database, clock
+        self._jump_ms = 0
         self._loop = asyncio.get_running_loop()
         self.shared = database.backend.shared
-        # Whether a write has failed or stalled since the clocks were last refunded. A start counts as that.
+        # Whether the matches' clocks are owed a refund: after a start, a failed or stalled write, or a jump.
         self.interrupted = True
         self._readers = ThreadPoolExecutor(_READERS, "store-read")
         self._writer = ThreadPoolExecutor(1, "store-write")
@@ -81,11 +89,19 @@ class Store:
         self, change: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kw: P.kwargs
     ) -> T:
         """Return once the change is durable. Changes that wait together share one commit."""
+        while True:
+            with suppress(ClockJumped):
+                return await self.write_timed(change, *args, **kw)
+
+    async def write_timed(
+        self, change: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kw: P.kwargs
+    ) -> T:
+        """Like `write`, for a change that depends on the time. It can raise ClockJumped."""
         done: asyncio.Future[T] = self._queued(lambda connection: change(connection, *args, **kw))
         return await done
 
     def append(self, entry: journal.Entry) -> asyncio.Future[Match]:
-        """Like `write`, but entries that wait together also share their statements."""
+        """Like `write_timed`, but entries that wait together also share their statements."""
         return self._queued(entry)
 
     async def close(self) -> None:
@@ -111,9 +127,22 @@ class Store:
             self.interrupted |= taken_s > STALLED_S
             for (write, done), outcome in zip(group, outcomes, strict=True):
                 self._settle(write, done, outcome)
+            if self._jump_ms:
+                self._jump()
             if len(group) + len(self._waiting) >= _BUSY:
                 await asyncio.sleep(min(2 * taken_s, _LONGEST_GATHERING_S))
         self._committing = None
+
+    def _jump(self) -> None:
+        log.warning(
+            "The server was paused, or the time was set, by %+.1f s. No clock is charged.",
+            self._jump_ms / 1000,
+        )
+        self._clock.shift(self._jump_ms)
+        self._jump_ms, self.interrupted = 0, True
+        for write, done in self._waiting:
+            self._settle(write, done, ClockJumped())
+        self._waiting = []
 
     def _settle(self, write: Write, done: asyncio.Future[Any], outcome: object) -> None:
         if done.cancelled():
@@ -131,6 +160,12 @@ class Store:
         results = None
         try:
             with self._database.writing() as connection:
+                # In each transaction, so that no node writes by the old time once another has jumped.
+                self._jump_ms = self._jump_ms or self._clock.follow(
+                    partial(heartbeat.true_time_ms, connection)
+                )
+                if self._jump_ms:
+                    return [ClockJumped() for _ in writes]
                 stored = iter(
                     self._append(connection, [each for each in writes if isinstance(each, journal.Entry)])
                 )
