@@ -25,3 +25,9 @@ def store_ladder(db, name, bots):
         for bot in strengths:
             ladders.enter(connection, name, bot, "random", bot)
         ladders.add(connection, name, results)
+
+
+def touch_ladder(db, name):
+    """Have a ladder look as if a match had just been added."""
+    with closing(Database(str(db))) as database, database.writing() as connection:
+        ladders.touch(connection, name)
