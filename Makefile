@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-SLOW := tests/web tests/server/test_node_faults.py tests/server/test_against_a_model.py
+SLOW := tests/web tests/clients/test_ladder.py tests/clients/test_remote_bots.py \
+	tests/server/test_node_faults.py tests/server/test_against_a_model.py tests/server/test_pauses.py
 
 .PHONY: run install test test-all check check-web format
 

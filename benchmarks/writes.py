@@ -1,11 +1,11 @@
 """What SQLAlchemy Core would cost for the writes on a move's path: `python -m benchmarks.writes`."""
 
-import os
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -54,7 +54,7 @@ def busy_thread() -> Iterator[None]:
     def spin() -> None:
         while not done.is_set():
             sum(range(2000))
-            os.getcwd()  # Like a write to a socket, this lets go of the GIL.
+            Path.cwd()  # Like a write to a socket, this lets go of the GIL.
 
     done = threading.Event()
     threading.Thread(target=spin).start()

@@ -130,7 +130,7 @@ def versions(connection: sa.Connection, since_ms: int, until_ms: int) -> list[Ve
     rows = matches.c
     in_play = sa.select(rows.serial, events.last("version"), rows.status, events.last("at_ms")).where(IS_LIVE)
     closed = sa.select(*rows[Version._fields]).where(rows.closed_ms.between(since_ms, until_ms))
-    return [Version(*row) for row in connection.execute(sa.union_all(in_play, closed))]
+    return list(map(Version._make, connection.execute(sa.union_all(in_play, closed))))
 
 
 def digits_of(match: Match) -> str:
