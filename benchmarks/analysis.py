@@ -10,7 +10,7 @@ from plyground_ai.search.solver import solver_for
 
 
 def cold_ms(work, position) -> float:
-    solver_for(CONNECT_FOUR).forget()
+    solver_for(CONNECT_FOUR).clear()
     started = time.perf_counter()
     work(position)
     return 1000 * (time.perf_counter() - started)

@@ -14,7 +14,7 @@ from plyground_ai.human.fitting import Choices, decisions_in, fit_model, fit_wei
 from plyground_ai.search.solver import solver_for
 from plyground_ai.search.tuned import TunedSearch
 from plyground_games import GAMES
-from plyground_games.formats.movers import read_attributed
+from plyground_games.formats.movers import read_movers
 from plyground_games.scores import sign
 
 PILOT = (
@@ -28,7 +28,7 @@ RESAMPLES, FOLDS = 2000, 5
 class Data:
     def __init__(self, game):
         self.game = game
-        records = list(read_attributed(game, reference_file(f"human/{game.name}.csv").read_text()))
+        records = list(read_movers(game, reference_file(f"human/{game.name}.csv").read_text()))
         self.decisions = decisions_in(records)
         self.choices, self.levels = Choices.of(game, self.decisions), levels_of(self.decisions)
         self.matches = np.array([each.match for each in self.decisions])

@@ -19,7 +19,7 @@ from plyground_ai.human.model import model_for
 from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of
 from plyground_games import GAMES
-from plyground_games.formats.movers import read_attributed
+from plyground_games.formats.movers import read_movers
 
 PAIRS = {"connect-four": 300, "tic-tac-toe": 1500}
 ELO_PER_LOG_ODDS = 400 / math.log(10)
@@ -89,7 +89,7 @@ def measure(game, bots, pool):
         moves = [each for end, seat in own for each in moves_by(end, range(seat, len(end.moves), 2))]
         step = f"{elos[index] - elos[max(0, index - 1)]:+.0f} ± {errors[index]:.0f}"
         print(f"  {bot}: Elo {elos[index]:.0f} ({step}), {style(game, moves)}")
-    records = read_attributed(game, reference_file(f"human/{game.name}.csv").read_text())
+    records = read_movers(game, reference_file(f"human/{game.name}.csv").read_text())
     people = [moves_by(each.end, [ply for ply, mover in enumerate(each.movers) if mover]) for each in records]
     print(f"  people: {style(game, [move for match in people for move in match])}")
 

@@ -18,7 +18,7 @@ RACES = {"begin-medium": 200, "begin-hard": 20}
 def ours(position: Position) -> tuple[int, int, float]:
     """Return the score, the nodes and the seconds."""
     solver = solver_for(CONNECT_FOUR, book=False)
-    solver.forget()
+    solver.clear()
     nodes, started = solver.nodes, time.perf_counter()
     score = solver.score(position)
     return score, solver.nodes - nodes, time.perf_counter() - started

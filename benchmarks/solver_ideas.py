@@ -115,7 +115,7 @@ def measure(variant):
     for name, count in POSITIONS.items():
         nodes, seconds = solver.nodes, 0.0
         for position, known in known_scores(name)[:count]:
-            solver.forget()
+            solver.clear()
             started = time.perf_counter()
             assert solver.score(position) == known
             seconds += time.perf_counter() - started

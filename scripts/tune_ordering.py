@@ -39,7 +39,7 @@ def main(steps: int) -> None:
 
     def nodes(weights: np.ndarray, position: Position) -> int:
         solver.order_by(Weights(*weights.round().astype(int)))
-        solver.forget()
+        solver.clear()
         before = solver.nodes
         solver.score(position)
         return solver.nodes - before

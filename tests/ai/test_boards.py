@@ -6,7 +6,7 @@ import pytest
 from plyground_ai.kernels.board import UNIT, lowest
 from plyground_ai.kernels.boards import board_of
 from plyground_ai.kernels.grid import BOTTOM, above
-from plyground_ai.kernels.machine import popcount
+from plyground_ai.kernels.intrinsics import popcount
 from tests.boards import CONNECT_FOUR, random_positions, unfinished_tic_tac_toe_positions
 
 

@@ -16,7 +16,7 @@ from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of, last_cell_of
 from plyground_ai.kernels.human.predict import MAX_FEATURES, features
 from plyground_games import GAMES, BadInput, parse_position
-from plyground_games.formats.movers import Attributed, read_attributed
+from plyground_games.formats.movers import MatchWithMovers, read_movers
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE, connect_four, random_positions
 from tests.reference import needs_reference_data
 from tests.third_game import TakeAway
@@ -38,7 +38,7 @@ def self_play(game, bot, matches):
         position = game.position()
         while not position.outcome:
             position = position.play(choose(f"{bot}seed={seed}", position).move)
-        yield Attributed(position, ("",) * len(position.moves))
+        yield MatchWithMovers(position, ("",) * len(position.moves))
 
 
 def test_traits_say_what_a_move_does():
@@ -103,9 +103,7 @@ def test_too_little_data_is_a_clear_message():
 @needs_reference_data
 @both_games
 def test_the_shipped_weights_are_what_fit_makes(game):
-    decisions = fitting.decisions_in(
-        read_attributed(game, reference_file(f"human/{game.name}.csv").read_text())
-    )
+    decisions = fitting.decisions_in(read_movers(game, reference_file(f"human/{game.name}.csv").read_text()))
     fitted = fitting.fit_model(game, fitting.Choices.of(game, decisions), fitting.levels_of(decisions))
     assert fitted.levels.keys() == model_for(game).levels.keys()
     for level, level_model in fitted.levels.items():

@@ -66,7 +66,7 @@ def test_the_solver_agrees_with_alpha_beta_in_the_middle(solver):
 
 
 def test_a_sample_of_the_book_agrees_with_our_own_search(solver, with_book):
-    with_book.forget()
+    with_book.clear()
     for position in undecided(80, [12], seed=3):
         nodes = with_book.nodes
         assert with_book.score(position) == solver.score(position)
@@ -84,7 +84,7 @@ def test_positions_at_the_very_end(solver, moves, score):
 
 def test_a_search_that_is_stopped_leaves_no_wrong_bounds(solver, with_book):
     position = parse_position(CONNECT_FOUR, "445345")
-    solver.forget()
+    solver.clear()
     for _ in range(5):
         with pytest.raises(OutOfTime):
             solver.score(position, Deadline.after(0.001))
@@ -111,7 +111,7 @@ def test_perfect_is_not_weakened_by_ply_or_time():
 
 
 def test_perfect_still_moves_and_says_so_when_it_is_capped(with_book):
-    with_book.forget()
+    with_book.clear()
     choice = choose("perfect", parse_position(CONNECT_FOUR, "1122776611227"), cap_s=0)
     assert (choice.capped, choice.exact) == (True, False)
 
@@ -123,7 +123,7 @@ def test_a_game_with_no_compiled_board_is_solved_too():
 def test_node_totals_are_the_checked_in_ones(solver):
     """A change that is meant to alter a search updates these, and says why. No other may."""
     positions = undecided(40, range(10, 18), seed=4)
-    solver.forget()
+    solver.clear()
     before = solver.nodes
     for position in positions:
         solver.score(position)

@@ -1,7 +1,7 @@
 import pytest
 
 from plyground_games import BadInput
-from plyground_games.formats.movers import read_attributed
+from plyground_games.formats.movers import read_movers
 from plyground_games.formats.text import decoded
 from tests.boards import CONNECT_FOUR
 
@@ -9,7 +9,7 @@ CLEAN = "match,moves,movers\n1,445,ann BOT Zoë\n2,4,ann\n"
 
 
 def read(content):
-    return [(record.end.moves, record.movers) for record in read_attributed(CONNECT_FOUR, decoded(content))]
+    return [(record.end.moves, record.movers) for record in read_movers(CONNECT_FOUR, decoded(content))]
 
 
 @pytest.mark.parametrize(

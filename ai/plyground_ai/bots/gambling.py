@@ -67,7 +67,7 @@ def exploiting_choice(
     except OutOfTime:
         return plain
     lookahead = searchers.max_ply(replace(spec, kind="alphabeta"), position.game)
-    expected = exploit.ExpectedSearch(position, opponent, lookahead, careful=careful)
+    expected = exploit.ExpectimaxSearch(position, opponent, lookahead, careful=careful)
     choice = plain
     for move, value, ply in expected.deepen(allowed, own):
         choice = replace(plain, move=move, expected=value, lookahead=ply)

@@ -14,7 +14,7 @@ from plyground_ai.human.model import FORMAT, Level, LevelModel, Model
 from plyground_ai.human.predictor import features_of
 from plyground_ai.kernels.workspace import Workspace
 from plyground_games import BadInput, Game, Position
-from plyground_games.formats.movers import Attributed
+from plyground_games.formats.movers import MatchWithMovers
 
 Floats = NDArray[np.float64]
 
@@ -37,7 +37,7 @@ class Decision:
     move: int
 
 
-def decisions_in(records: Iterable[Attributed]) -> list[Decision]:
+def decisions_in(records: Iterable[MatchWithMovers]) -> list[Decision]:
     """Return the people's moves, leaving out those that had no alternative."""
     found: list[Decision] = []
     for number, record in enumerate(records):

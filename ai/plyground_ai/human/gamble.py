@@ -7,16 +7,16 @@ from plyground_ai.search.tuned import TunedSearch
 from plyground_games import Position
 
 # The search depth for traps: the opponent's reply, then a win in two moves (three plies).
-SIGHT_PLY = 4
-# If every likely reply to a move loses, its weight is multiplied by exp(LEANING). Chosen, not fitted:
+TRAP_PLY = 4
+# If every likely reply to a move loses, its weight is multiplied by exp(TRAP_BIAS). Chosen, not fitted:
 # the records do not say which moves were meant as traps.
-LEANING = 2.5
+TRAP_BIAS = 2.5
 
 
 def gamblers_odds(position: Position, predictor: Predictor) -> dict[int, float]:
     """Return each move's weight: its probability under the human model, raised if it sets a trap."""
     return {
-        move: natural * math.exp(LEANING * payoff(position.play(move), predictor))
+        move: natural * math.exp(TRAP_BIAS * payoff(position.play(move), predictor))
         for move, natural in predictor.probabilities(position).items()
     }
 
@@ -25,6 +25,6 @@ def payoff(after: Position, predictor: Predictor) -> float:
     """Return the chance that the side that just moved has won, or gets a reply that soon loses."""
     if after.outcome:
         return float(after.outcome.winner is not None)
-    search = TunedSearch(after, SIGHT_PLY, prune=True)
+    search = TunedSearch(after, TRAP_PLY, prune=True)
     replies = predictor.probabilities(after)
-    return sum(chance for reply, chance in replies.items() if search.loses(reply, SIGHT_PLY))
+    return sum(chance for reply, chance in replies.items() if search.loses(reply, TRAP_PLY))

@@ -1,9 +1,9 @@
 """Alpha-beta: minimax's score, without the moves that cannot change it."""
 
 from plyground_ai.kernels.board import INFINITY, SCRAMBLE, UNIT, Board, lowest, plies, win_in
+from plyground_ai.kernels.intrinsics import popcount, words
 from plyground_ai.kernels.jit import inline, kernel
-from plyground_ai.kernels.machine import popcount, words
-from plyground_ai.kernels.minimax import UNSETTLED, settle
+from plyground_ai.kernels.minimax import NOT_A_LEAF, leaf_value
 from plyground_ai.kernels.workspace import FRAME_WORDS, FRAMES, LEAVES, SETTINGS, STOP, TABLE
 
 TABLE_BITS = SETTINGS
@@ -26,7 +26,7 @@ def pack(depth: int, lower: int, upper: int, cell: int) -> int:
 
 
 @inline
-def recall(board: Board, depth: int, address: int) -> tuple[int, int, int]:
+def probe(board: Board, depth: int, address: int) -> tuple[int, int, int]:
     """Return the table's lower bound, upper bound and best cell for this position.
 
     Bounds are used only at the depth at which they were stored. A deeper one would be more accurate,
@@ -43,7 +43,7 @@ def recall(board: Board, depth: int, address: int) -> tuple[int, int, int]:
 
 
 @inline
-def remember(board: Board, entry: int, address: int) -> None:
+def store(board: Board, entry: int, address: int) -> None:
     work, slot = words(address), slot_of(board.key(), address)
     work[slot] = board.key()
     work[slot + 1] = entry
@@ -78,8 +78,8 @@ def alphabeta(board: Board, depth: int, alpha: int, beta: int, address: int) -> 
     """
     work = words(address)
     # 1. Leaves are scored exactly as minimax scores them.
-    score = settle(board, depth, address)
-    if score != UNSETTLED:
+    score = leaf_value(board, depth, address)
+    if score != NOT_A_LEAF:
         return score
     # 2. A move that loses at once is the worst there is, if the search is deep enough to see it.
     cells = board.safe() if depth > 1 else board.playable()
@@ -87,7 +87,7 @@ def alphabeta(board: Board, depth: int, alpha: int, beta: int, address: int) -> 
         work[LEAVES] += 1
         return -UNIT * win_in(board, 2)
     # 3. The same position may have been reached by another order of moves.
-    lower, upper, best_cell = recall(board, depth, address)
+    lower, upper, best_cell = probe(board, depth, address)
     if lower >= beta or lower == upper or upper <= alpha:
         work[LEAVES] += 1
         return upper if upper <= alpha else lower
@@ -110,5 +110,5 @@ def alphabeta(board: Board, depth: int, alpha: int, beta: int, address: int) -> 
             work[frame + KILLER] = cell
             break
     lower, upper = best if best > alpha else lower, best if best < beta else upper
-    remember(board, pack(depth, lower, upper, best_cell), address)
+    store(board, pack(depth, lower, upper, best_cell), address)
     return best

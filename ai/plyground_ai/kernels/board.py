@@ -10,8 +10,8 @@ from typing import Any, Protocol, Self
 from numba import types
 from numba.extending import overload_method
 
+from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import INLINED, inline
-from plyground_ai.kernels.machine import popcount
 
 # Compiled scores are integers: a solver's score times UNIT, or an evaluation strictly within UNIT.
 UNIT = 1000

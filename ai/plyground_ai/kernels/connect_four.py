@@ -23,8 +23,8 @@ from plyground_ai.kernels.grid import (
     not_losing,
     threats,
 )
+from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import inline
-from plyground_ai.kernels.machine import popcount
 
 # The evaluation's weights, in thousandths of a proven win.
 DISC_IN_OPEN_LINE = 2

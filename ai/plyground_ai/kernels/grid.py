@@ -11,8 +11,8 @@ from one column into the next:
      0  7 14 21 28 35 42
 """
 
+from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import inline
-from plyground_ai.kernels.machine import popcount
 
 # Shifting by one of these steps to the next cell of a line.
 UP, FALLING, ACROSS, RISING = 1, 6, 7, 8

@@ -1,16 +1,16 @@
 """Minimax: look at every move, to a fixed depth."""
 
 from plyground_ai.kernels.board import INFINITY, UNIT, Board, lowest, win_in
+from plyground_ai.kernels.intrinsics import words
 from plyground_ai.kernels.jit import inline, kernel
-from plyground_ai.kernels.machine import words
 from plyground_ai.kernels.workspace import LEAVES, NODES, STOP
 
-UNSETTLED = -INFINITY
+NOT_A_LEAF = -INFINITY
 
 
 @inline
-def settle(board: Board, depth: int, address: int) -> int:
-    """Count a node, and return its score if it is a leaf. Otherwise return UNSETTLED."""
+def leaf_value(board: Board, depth: int, address: int) -> int:
+    """Count a node, and return its score if it is a leaf. Otherwise return NOT_A_LEAF."""
     work = words(address)
     work[NODES] += 1
     if board.playable() == 0:
@@ -20,7 +20,7 @@ def settle(board: Board, depth: int, address: int) -> int:
     elif board.winning():
         score = UNIT * win_in(board, 1)
     else:
-        return UNSETTLED
+        return NOT_A_LEAF
     work[LEAVES] += 1
     return score
 
@@ -32,8 +32,8 @@ def minimax(board: Board, depth: int, alpha: int, beta: int, address: int) -> in
     One side's gain is the other's loss, so one routine serves both (negamax). The window is
     ignored: it is there so that minimax and alpha-beta have the same signature.
     """
-    best = settle(board, depth, address)
-    if best != UNSETTLED:
+    best = leaf_value(board, depth, address)
+    if best != NOT_A_LEAF:
         return best
     cells = board.playable()
     while cells and not words(address)[STOP]:

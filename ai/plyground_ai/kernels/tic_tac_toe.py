@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import inline
-from plyground_ai.kernels.machine import popcount
 
 FULL = 0o777
 CENTRE = 0o020

@@ -36,7 +36,7 @@ class Solver(ABC):
         """The number of positions visited so far."""
 
     @abstractmethod
-    def forget(self) -> None:
+    def clear(self) -> None:
         """Clear the cached results of earlier searches. That changes the time taken, never a score."""
 
     @abstractmethod
@@ -94,7 +94,7 @@ class ConnectFourSolver(Solver):
     def order_by(self, weights: Weights) -> None:
         self._work.words[layout.WEIGHTS : layout.WEIGHTS + len(weights)] = weights
 
-    def forget(self) -> None:
+    def clear(self) -> None:
         self._work.words[TABLE:] = 0
 
     def _bound(self, position: Position, target: int, deadline: Deadline) -> int:
@@ -123,7 +123,7 @@ class SmallGameSolver(Solver):
     def nodes(self) -> int:
         return self._nodes
 
-    def forget(self) -> None:
+    def clear(self) -> None:
         self._known.clear()
 
     def _bound(self, position: Position, target: int, deadline: Deadline) -> int:

@@ -17,7 +17,7 @@ MAX_EVALUATION = 1e9
 Evaluation = Callable[[Position], float]
 
 
-class Verdict(NamedTuple):
+class SearchResult(NamedTuple):
     value: float
     move: int | None = None
 
@@ -31,60 +31,60 @@ class Textbook:
         self.deadline: Deadline = NEVER
         self.nodes = self.leaves = 0
 
-    def search(self, position: Position, ply: int) -> Verdict:
+    def search(self, position: Position, ply: int) -> SearchResult:
         return self.maximise(position, ply, *self.window)
 
-    def maximise(self, position: Position, ply: int, alpha: float, beta: float) -> Verdict:
+    def maximise(self, position: Position, ply: int, alpha: float, beta: float) -> SearchResult:
         """Return the computer's best move. Elsewhere it can already get alpha, and its opponent beta."""
         if leaf := self.visit(position, ply):
             return leaf
-        best = Verdict(alpha, position.legal[0])
+        best = SearchResult(alpha, position.legal[0])
         for move in self.moves(position):
             reply = self.minimise(position.play(move), ply - 1, alpha, beta)
             if reply.value > best.value:
-                best = Verdict(reply.value, move)
+                best = SearchResult(reply.value, move)
             if self.prune:
                 alpha = best.value
                 if alpha >= beta:
                     break
         return best
 
-    def minimise(self, position: Position, ply: int, alpha: float, beta: float) -> Verdict:
+    def minimise(self, position: Position, ply: int, alpha: float, beta: float) -> SearchResult:
         """Return the opponent's best move: the mirror image of `maximise`."""
         if leaf := self.visit(position, ply):
-            return Verdict(-leaf.value, leaf.move)
-        best = Verdict(beta, position.legal[0])
+            return SearchResult(-leaf.value, leaf.move)
+        best = SearchResult(beta, position.legal[0])
         for move in self.moves(position):
             reply = self.maximise(position.play(move), ply - 1, alpha, beta)
             if reply.value < best.value:
-                best = Verdict(reply.value, move)
+                best = SearchResult(reply.value, move)
             if self.prune:
                 beta = best.value
                 if alpha >= beta:
                     break
         return best
 
-    def visit(self, position: Position, ply: int) -> Verdict | None:
+    def visit(self, position: Position, ply: int) -> SearchResult | None:
         """Count a node. If it is a leaf, return its verdict for the side to move."""
         if self.deadline.passed:
             raise OutOfTime
-        leaf = self.settle(position, ply)
+        leaf = self.leaf_value(position, ply)
         self.nodes += 1
         self.leaves += leaf is not None
         return leaf
 
-    def settle(self, position: Position, ply: int) -> Verdict | None:
+    def leaf_value(self, position: Position, ply: int) -> SearchResult | None:
         # 1. The match is over. In these games that means a full board, as step 3 catches wins.
         if position.outcome:
-            return Verdict(self.value_of_end(position))
+            return SearchResult(self.value_of_end(position))
         # 2. At the ply limit, or at a leaf of a typed tree, use the evaluation.
         if ply == 0 or not position.legal:
-            return Verdict(self.evaluate(position))
+            return SearchResult(self.evaluate(position))
         # 3. A side that can win at once does so, with no further call.
         for move in self.moves(position):
             after = position.play(move)
             if after.outcome and after.outcome.winner == position.turn:
-                return Verdict(-self.value_of_end(after), move)
+                return SearchResult(-self.value_of_end(after), move)
         return None
 
     def moves(self, position: Position) -> Iterable[int]:

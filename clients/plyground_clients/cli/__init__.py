@@ -28,7 +28,7 @@ from plyground_clients.cli import (
     transfer,
     tree,
 )
-from plyground_clients.cli.support.output import BAD_INPUT, FAILED, complain
+from plyground_clients.cli.support.output import BAD_INPUT, FAILED, print_error
 from plyground_games import BadInput
 from plyground_server.protocol import Refused
 
@@ -85,14 +85,14 @@ def run(arguments: list[str]) -> int:
             raise BadInput("An argument is not valid text in this terminal's encoding.")
         return app(arguments, prog_name="plyground", standalone_mode=False) or 0
     except typer.TyperException as error:
-        complain(" ".join(error.format_message().split()))
+        print_error(" ".join(error.format_message().split()))
     except Refused as refusal:
-        complain(refusal.message)
+        print_error(refusal.message)
         return FAILED if refusal.code in ("unavailable", "internal_error") else BAD_INPUT
     except BadInput as error:
-        complain(str(error))
+        print_error(str(error))
     except (OSError, BrokenExecutor) as error:
-        complain(str(error))
+        print_error(str(error))
         return FAILED
     return BAD_INPUT
 

@@ -49,7 +49,7 @@ def solve(
 
         solver = solver_for(rules, book=not no_book)
         if cold:
-            solver.forget()
+            solver.clear()
         nodes, started = solver.nodes, time.perf_counter()
         score = solver.score(position)
         cost = {"nodes": solver.nodes - nodes, "seconds": round(time.perf_counter() - started, 6)}

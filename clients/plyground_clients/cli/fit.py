@@ -9,7 +9,7 @@ from typer import Argument, Option
 from plyground_clients.cli.support.options import Db, GameName, database_location
 from plyground_clients.cli.support.output import write_file
 from plyground_games import BadInput, Game, game_named
-from plyground_games.formats.movers import read_attributed
+from plyground_games.formats.movers import read_movers
 from plyground_games.formats.text import decoded
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def _from_csv(game: Game, path: Path) -> list["Decision"]:
             content = file.read(MAX_CSV_BYTES + 1)
         if len(content) > MAX_CSV_BYTES:
             raise BadInput(f"A CSV file has at most {MAX_CSV_BYTES >> 20} MiB.")
-        return decisions_in(read_attributed(game, decoded(content)))
+        return decisions_in(read_movers(game, decoded(content)))
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     except BadInput as error:
@@ -68,5 +68,5 @@ def _from_database(game: Game, location: str) -> list["Decision"]:
     from plyground_ai.human.fitting import decisions_in
     from plyground_server.store.archive import LocalArchive
 
-    with closing(LocalArchive(location)) as archive, closing(archive.attributed(game)) as records:
+    with closing(LocalArchive(location)) as archive, closing(archive.with_movers(game)) as records:
         return decisions_in(records)

@@ -19,7 +19,7 @@ from plyground_games.rules import SEATS
 from plyground_server.protocol import Refused, TimeControl
 
 if TYPE_CHECKING:
-    from plyground_clients.terminal.visit import Visit
+    from plyground_clients.terminal.session import MatchSession
 
 _NUMBER = r"([0-9]{1,3}(?:\.[0-9]{1,3})?)"
 _MAX_MINUTES = _MAX_INCREMENT_S = 180
@@ -110,7 +110,7 @@ def _time_control(text: str | None) -> TimeControl | None:
     return TimeControl(60 * float(parts[1]), float(parts[2] or 0))
 
 
-def _visit(server: str, name: str | None, *, playing: bool = True) -> "Visit":
-    from plyground_clients.terminal.visit import Visit
+def _visit(server: str, name: str | None, *, playing: bool = True) -> "MatchSession":
+    from plyground_clients.terminal.session import MatchSession
 
-    return Visit(server, name, playing)
+    return MatchSession(server, name, playing)

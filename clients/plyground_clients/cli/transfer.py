@@ -19,7 +19,7 @@ from plyground_clients.cli.support.archives import open_archive
 from plyground_clients.cli.support.filters import Filters
 from plyground_clients.cli.support.groups import with_groups
 from plyground_clients.cli.support.options import Db, Json, RemoteServer, database_location
-from plyground_clients.cli.support.output import BAD_INPUT, complain, print_json, replacing
+from plyground_clients.cli.support.output import BAD_INPUT, atomic_write, print_error, print_json
 from plyground_games import BadInput, game_named
 from plyground_games.errors import sanitize
 from plyground_games.formats.files import WRITERS, records_in
@@ -100,7 +100,7 @@ def export(
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
             return
-        with replacing(out) as file:
+        with atomic_write(out) as file:
             # Without a byte-order mark, Excel misreads names that are not ASCII.
             file.writelines(chain([codecs.BOM_UTF8] if chosen == "csv" else [], chunks))
 
@@ -120,7 +120,7 @@ def _good_records(summary: _Summary, move_parser: MoveParser) -> Iterator[Record
     def report(fault: object) -> None:
         summary.bad += 1
         where = f", line {fault.line}: {fault.cause}" if isinstance(fault, LineError) else f": {fault}"
-        complain(f"{summary.file}{where}")
+        print_error(f"{summary.file}{where}")
 
     try:
         with _opened(summary.file) as file:
@@ -132,7 +132,7 @@ def _good_records(summary: _Summary, move_parser: MoveParser) -> Iterator[Record
                 else:
                     yield found
             if empty:
-                complain(f"{summary.file}: There is no match in it.")
+                print_error(f"{summary.file}: There is no match in it.")
     except BadInput as error:
         report(error)
     except OSError as error:

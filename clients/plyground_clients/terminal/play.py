@@ -25,7 +25,7 @@ _HELP = """\
   quit       leave, and resume later"""
 
 
-class Table:
+class MatchView:
     """Prints what happens in one match, and passes on what its player types."""
 
     def __init__(self, match: Match) -> None:

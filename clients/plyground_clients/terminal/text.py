@@ -5,7 +5,7 @@ from rich.text import Text
 
 from plyground_games import Seat
 from plyground_games.errors import sanitize
-from plyground_games.formats.record import NOBODY
+from plyground_games.formats.record import UNKNOWN_PLAYER
 from plyground_games.rules import SEATS, other
 from plyground_server.protocol import REMOTE, Cause, ClockState, State
 
@@ -32,7 +32,7 @@ def console() -> Console:
 
 def name_of(state: State, seat: Seat) -> str:
     player = state.players[seat - 1]
-    if player and player.name == NOBODY.name and state.imported:
+    if player and player.name == UNKNOWN_PLAYER.name and state.imported:
         return ("First", "Second")[seat - 1]
     return sanitize(player.name) + (" [bot]" if player.bot == REMOTE else "") if player else "(empty seat)"
 

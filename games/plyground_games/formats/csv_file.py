@@ -6,8 +6,15 @@ from collections.abc import Iterable, Iterator
 
 from plyground_games.errors import BadInput, quoted
 from plyground_games.formats.move_strings import MoveParser
-from plyground_games.formats.record import NOBODY, Record, game_in, moment_in, moment_of, result_in
-from plyground_games.formats.table import guarded, table_rows, unguarded
+from plyground_games.formats.record import (
+    UNKNOWN_PLAYER,
+    Record,
+    moment_of,
+    parse_game,
+    parse_moment,
+    parse_result,
+)
+from plyground_games.formats.table import escape_cell, table_rows, unescape_cell
 from plyground_games.formats.text import Line, LineError
 from plyground_games.types import Player, Result
 
@@ -26,34 +33,34 @@ _KNOWN = {*COLUMNS, *(alias for aliases in _ALIASES.values() for alias in aliase
 _RESULTS = {1: "first", 2: "second", None: "draw"}
 
 
-def written(records: Iterable[Record]) -> Iterator[str]:
+def serialize(records: Iterable[Record]) -> Iterator[str]:
     yield _line(COLUMNS)
     for record in records:
         first, second = (player or Player("") for player in record.players)
         result = record.result
         yield _line(
             [
-                guarded(record.id or ""),
+                escape_cell(record.id or ""),
                 record.game,
                 *(_timestamp(ms) for ms in (record.created_ms, record.updated_ms)),
-                *map(guarded, (first.name, second.name)),
-                *((_RESULTS[result.winner], guarded(result.reason)) if result else ("unfinished", "")),
+                *map(escape_cell, (first.name, second.name)),
+                *((_RESULTS[result.winner], escape_cell(result.reason)) if result else ("unfinished", "")),
                 " ".join(map(str, record.moves)),  # Spaced, or a spreadsheet rounds them as one number.
-                *map(guarded, (first.bot or "", second.bot or "")),
+                *map(escape_cell, (first.bot or "", second.bot or "")),
                 str(record.set_plies),
-                guarded(record.ladder or ""),
+                escape_cell(record.ladder or ""),
             ]
         )
 
 
-def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
+def prescan(lines: Iterable[Line], move_parser: MoveParser) -> None:
     for row in table_rows(lines, "moves"):
         if isinstance(row, LineError):
             continue
         if _is_own_export(cells := row[1]):
             return
         try:
-            move_parser.learn(cells["moves"], game_in(cells["game"]) if cells.get("game") else None)
+            move_parser.prescan(cells["moves"], parse_game(cells["game"]) if cells.get("game") else None)
         except BadInput:
             continue
 
@@ -74,15 +81,19 @@ def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, 
 
 def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
     def cell(name: str) -> str:
-        return unguarded(next((cells[each] for each in (name, *_ALIASES.get(name, ())) if each in cells), ""))
+        return unescape_cell(
+            next((cells[each] for each in (name, *_ALIASES.get(name, ())) if each in cells), "")
+        )
 
     if not cells["moves"] and not cell("result"):
         raise BadInput("The row has neither moves nor a result.")
-    named = game_in(cell("game")) if cell("game") else None
+    named = parse_game(cell("game")) if cell("game") else None
     game, moves, ending = move_parser.read(
         cells["moves"], named, usual_base=1 if _is_own_export(cells) else None
     )
-    unnamed = None if _is_own_export(cells) else NOBODY  # In our own exports, no name means an empty seat.
+    unnamed = (
+        None if _is_own_export(cells) else UNKNOWN_PLAYER
+    )  # In our own exports, no name means an empty seat.
     first, second = (
         Player(cell(seat), bot=cell(f"{seat}_bot") or None) if cell(seat) else unnamed
         for seat in ("first", "second")
@@ -93,8 +104,8 @@ def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
         (first, second),
         moves,
         ending or _result(cell("result"), cell("reason"), [cell("first"), cell("second")]),
-        moment_in(cell("started")),
-        moment_in(cell("ended")),
+        parse_moment(cell("started")),
+        parse_moment(cell("ended")),
         set_plies=_count(cell("set_plies")),
         ladder=cell("ladder") or None,
     )
@@ -102,11 +113,11 @@ def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
 
 def _result(text: str, reason: str, names: list[str]) -> Result | None:
     try:
-        return result_in(text, reason)
+        return parse_result(text, reason)
     except BadInput:
         if names.count(text) != 1:
             raise
-        return result_in(str(names.index(text) + 1), reason)
+        return parse_result(str(names.index(text) + 1), reason)
 
 
 def _is_own_export(cells: dict[str, str]) -> bool:

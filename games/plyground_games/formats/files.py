@@ -1,4 +1,4 @@
-"""Reading a file in whichever format it turns out to be, and writing one in the format asked for."""
+"""ParsedMoves a file in whichever format it turns out to be, and writing one in the format asked for."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -12,14 +12,14 @@ from plyground_games.formats.table import MAX_LINES_ABOVE_HEADER, header_in
 from plyground_games.formats.text import Line, LineError, is_filler, lines_in
 
 WRITERS: dict[str, Callable[[Iterable[Record]], Iterator[str]]] = {
-    "jsonl": json_file.written,
-    "pgn": pgn.written,
-    "csv": csv_file.written,
+    "jsonl": json_file.serialize,
+    "pgn": pgn.serialize,
+    "csv": csv_file.serialize,
 }
 
 
 class _Format(Protocol):
-    def survey(self, lines: Iterable[Line], move_parser: MoveParser) -> None:
+    def prescan(self, lines: Iterable[Line], move_parser: MoveParser) -> None:
         """First pass: give the parser every move string, so that it can infer the game and the base."""
 
     def read(
@@ -34,7 +34,7 @@ def records_in(file: IO[bytes], move_parser: MoveParser) -> Iterator[Record | Li
     Raises BadInput if the rest of the file cannot be read at all.
     """
     kind = _format_of(lines_in(file))
-    kind.survey(_readable(lines_in(file)), move_parser)
+    kind.prescan(_readable(lines_in(file)), move_parser)
     for found in kind.read(lines_in(file), move_parser):
         if isinstance(found, LineError):
             yield found

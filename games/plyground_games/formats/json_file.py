@@ -12,7 +12,7 @@ from plyground_games.decoding import explained
 from plyground_games.errors import UNREADABLE, BadInput, quoted
 from plyground_games.formats import kaggle
 from plyground_games.formats.move_strings import MoveParser
-from plyground_games.formats.record import NOBODY, Record, game_in, result_in
+from plyground_games.formats.record import UNKNOWN_PLAYER, Record, parse_game, parse_result
 from plyground_games.formats.text import MAX_LINE_CHARACTERS, Line, LineError, is_filler
 
 START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
@@ -22,11 +22,11 @@ _WHOLE_LINE = re.compile(r'\{\s*"')
 _DEEPEST_KEYS = 3
 
 
-def written(records: Iterable[Record]) -> Iterator[str]:
+def serialize(records: Iterable[Record]) -> Iterator[str]:
     return (msgspec.json.encode(record).decode() + "\n" for record in records)
 
 
-def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
+def prescan(lines: Iterable[Line], move_parser: MoveParser) -> None:
     """Moves in JSON count from 1, so no first pass is needed."""
 
 
@@ -90,18 +90,18 @@ def _record(value: object, move_parser: MoveParser) -> Record:
         return kaggle.record_of(fields)
     if not isinstance(moves := fields.get("moves"), list | str | int):
         raise BadInput("This has neither a match's `moves` nor a Kaggle episode's `steps`.")
-    named = game_in(msgspec.convert(fields["game"], str)) if fields.get("game") else None
+    named = parse_game(msgspec.convert(fields["game"], str)) if fields.get("game") else None
     if isinstance(moves, list):
         moves = " ".join(map(_word, moves))
     game, played, ending = move_parser.read(str(moves), named, usual_base=1)
     match_id, result = fields.get("id", fields.get("match")), fields.get("result")
-    players = fields.get("players") or [NOBODY.name] * 2
+    players = fields.get("players") or [UNKNOWN_PLAYER.name] * 2
     if isinstance(players, list):
         players = [{"name": each} if isinstance(each, str) else each for each in players]
     if isinstance(result, dict):
         result = {"reason": ""} | result
     elif not isinstance(result, list):
-        result = msgspec.to_builtins(ending or result_in(str(result)))
+        result = msgspec.to_builtins(ending or parse_result(str(result)))
     usual = {"game": game.name, "players": players, "moves": played, "result": result}
     return msgspec.convert(
         fields | usual | {"id": None if match_id is None else str(match_id)}, Record, strict=False

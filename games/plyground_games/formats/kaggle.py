@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from plyground_games.errors import BadInput, quoted
-from plyground_games.formats.record import Record, game_in
+from plyground_games.formats.record import Record, parse_game
 from plyground_games.rules import SEATS, Game, other
 from plyground_games.types import Player, Result
 
@@ -46,7 +46,7 @@ class _Episode(Struct):
 def record_of(fields: dict[str, Any]) -> Record:
     """Read an episode whose keys are in lower case. Rewards are ignored: their scale has changed."""
     episode = msgspec.convert(fields, _Episode, strict=False)
-    game, info = game_in(episode.name), episode.info or _Info()
+    game, info = parse_game(episode.name), episode.info or _Info()
     _require_standard_board(game, episode.configuration)
     moves, forfeit = _played(episode.steps)
     first, second = (Player(name or "?", bot="kaggle") for name in [*info.teamnames, None, None][:2])

@@ -20,13 +20,13 @@ _LETTERS = re.compile(r"(?:[a-i]\d?)+")
 _DEFAULT_GAME = next(iter(GAMES.values()))
 
 
-class Reading(NamedTuple):
+class ParsedMoves(NamedTuple):
     game: Game
     moves: tuple[int, ...]
     result: Result | None = None
 
 
-class Advice(NamedTuple):
+class Hints(NamedTuple):
     """Hints that tell the user how to specify the game and the base. `{0}` stands for the other base."""
 
     game: str = "Use --game to choose another game."
@@ -40,17 +40,15 @@ class MoveParser:
     The base is the digit of the first column or square. `assumptions` collects a sentence for each guess.
     """
 
-    def __init__(
-        self, game: Game | None = None, base: int | None = None, advice: Advice | None = None
-    ) -> None:
-        self._game, self._base, self._advice = game, base, advice or Advice()
+    def __init__(self, game: Game | None = None, base: int | None = None, hints: Hints | None = None) -> None:
+        self._game, self._base, self._hints = game, base, hints or Hints()
         # How many strings fit only that game. The key None counts those that fit both.
         self._games: Counter[Game | None] = Counter()
         # The same count for the bases, kept by game and by whether the digits have separators.
         self._bases: dict[tuple[Game, bool], Counter[int | None]] = defaultdict(Counter)
         self.assumptions: dict[str, None] = {}
 
-    def learn(self, text: str, game: Game | None = None) -> None:
+    def prescan(self, text: str, game: Game | None = None) -> None:
         """First pass: count which games and bases this string fits."""
         with suppress(BadInput):
             if not (digits := _digits(_cleaned(text))):
@@ -60,7 +58,7 @@ class MoveParser:
             if fitting and not known:
                 self._games[fitting[0] if len(fitting) == 1 else None] += 1
 
-    def read(self, text: str, game: Game | None = None, *, usual_base: int | None = None) -> Reading:
+    def read(self, text: str, game: Game | None = None, *, usual_base: int | None = None) -> ParsedMoves:
         """Return the moves that a string spells, or raise BadInput."""
         text = _cleaned(text)
         known = game or self._game
@@ -71,7 +69,7 @@ class MoveParser:
             if known:
                 raise BadInput(str(error)) from None
             game, fault = (game, error) if _proven(self._games) else self._closest_game(text, game, error)
-            raise BadInput(f"{fault} It was read as {game.title}. {self._advice.game}") from None
+            raise BadInput(f"{fault} It was read as {game.title}. {self._hints.game}") from None
 
     def _closest_game(self, text: str, game: Game, error: IllegalMove) -> tuple[Game, IllegalMove]:
         """For digits that fit no game, return the game in which they stay legal longest, and its error."""
@@ -86,17 +84,17 @@ class MoveParser:
             return nearest, nearer
         return game, error
 
-    def _read(self, game: Game, text: str, usual_base: int | None) -> Reading:
+    def _read(self, game: Game, text: str, usual_base: int | None) -> ParsedMoves:
         if text in ("", "start"):
-            return Reading(game, ())
+            return ParsedMoves(game, ())
         if _GOLEM_MOVE.search(text):
             return _golem(game, text)
         if digits := _digits(text):
             numbers, apart = digits
             base = self._base_of(game, numbers, apart, usual_base)
-            return Reading(game, game.position(number + 1 - base for number in numbers).moves)
+            return ParsedMoves(game, game.position(number + 1 - base for number in numbers).moves)
         if _LETTERS.fullmatch(packed := _SEPARATOR.sub("", text)):
-            return Reading(game, _lettered(game, re.findall(r"([a-i])(\d?)", packed)).moves)
+            return ParsedMoves(game, _lettered(game, re.findall(r"([a-i])(\d?)", packed)).moves)
         raise BadInput(f"{quoted(text)} is no move string, such as 441, 3 3 0, d d a or d1 d2 a1.")
 
     def _fits(self, game: Game, numbers: list[int], apart: bool) -> bool:
@@ -110,7 +108,7 @@ class MoveParser:
         proven = _proven(self._games)
         game = proven[0] if len(proven) == 1 else _DEFAULT_GAME
         if proven != [_DEFAULT_GAME]:
-            self.assumptions[f"The moves were taken to be of {game.title}. {self._advice.game}"] = None
+            self.assumptions[f"The moves were taken to be of {game.title}. {self._hints.game}"] = None
         return game
 
     def _base_of(self, game: Game, numbers: list[int], apart: bool, usual: int | None) -> int:
@@ -123,11 +121,11 @@ class MoveParser:
         proven = _proven(self._bases[game, apart])
         if len(proven) == 2:
             either = "Some lines count from 0 and some from 1, and this could be either."
-            raise BadInput(f"{either} {self._advice.either_base}")
+            raise BadInput(f"{either} {self._hints.either_base}")
         base = next(iter(proven), 1)
         if not proven or base == 0:
             why = ", as other lines do" if proven else ""
-            said = f"Digits were taken to count from {base}{why}. {self._advice.base.format(1 - base)}"
+            said = f"Digits were taken to count from {base}{why}. {self._hints.base.format(1 - base)}"
             self.assumptions[said] = None
         return base
 
@@ -200,7 +198,7 @@ def _lettered(game: Game, squares: Iterable[tuple[str, str]]) -> Position:
     return position
 
 
-def _golem(game: Game, text: str) -> Reading:
+def _golem(game: Game, text: str) -> ParsedMoves:
     """Read Little Golem's record, in which the colour that moves first has seat 1."""
     entries = _GOLEM_MOVE.findall(text)
     if len(entries) != len(re.findall(r";\s*[a-z]\[", text)) or not text.rstrip(";) ").endswith("]"):
@@ -220,4 +218,4 @@ def _golem(game: Game, text: str) -> Reading:
         else:
             moves.append(int(word))
     position = game.position(moves)
-    return Reading(game, position.moves, None if position.outcome else result)
+    return ParsedMoves(game, position.moves, None if position.outcome else result)

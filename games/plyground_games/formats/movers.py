@@ -11,14 +11,14 @@ from plyground_games.rules import Game, Position
 
 
 @dataclass(frozen=True, slots=True)
-class Attributed:
+class MatchWithMovers:
     """`movers` has an account for each ply: None for a bot, and "" for a person who is not known."""
 
     end: Position
     movers: tuple[str | None, ...]
 
 
-def read_attributed(game: Game, text: str) -> Iterator[Attributed]:
+def read_movers(game: Game, text: str) -> Iterator[MatchWithMovers]:
     """Read a table with a column `moves`, and optionally `movers`: ids with spaces between, or BOT."""
     for row in table_rows(enumerate(text.split("\n"), start=1), required="moves"):
         if isinstance(row, LineError):
@@ -30,7 +30,7 @@ def read_attributed(game: Game, text: str) -> Iterator[Attributed]:
         except BadInput as error:
             raise LineError(number, error) from None
         if movers:
-            yield Attributed(end, movers)
+            yield MatchWithMovers(end, movers)
 
 
 def _movers(cell: str | None, plies: int) -> tuple[str | None, ...]:

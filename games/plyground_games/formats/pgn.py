@@ -7,7 +7,14 @@ from dataclasses import dataclass, field
 
 from plyground_games.errors import BadInput, quoted
 from plyground_games.formats.move_strings import MoveParser
-from plyground_games.formats.record import SCORE_AT_END, Record, game_in, moment_in, moment_of, result_in
+from plyground_games.formats.record import (
+    SCORE_AT_END,
+    Record,
+    moment_of,
+    parse_game,
+    parse_moment,
+    parse_result,
+)
 from plyground_games.formats.text import MAX_LINE_CHARACTERS, Line, LineError, is_filler
 from plyground_games.types import Player
 
@@ -29,7 +36,7 @@ class _Entry:
     fault: LineError | None = None
 
 
-def written(records: Iterable[Record]) -> Iterator[str]:
+def serialize(records: Iterable[Record]) -> Iterator[str]:
     for record in records:
         score = _SCORES[record.result.winner] if record.result else "*"
         tags = "".join(
@@ -42,13 +49,13 @@ def written(records: Iterable[Record]) -> Iterator[str]:
         yield f"{tags}\n{text}\n\n"
 
 
-def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
+def prescan(lines: Iterable[Line], move_parser: MoveParser) -> None:
     for entry in _entries(lines):
         if "matchid" in entry.tags:
             return
         try:
             variant = entry.tags.get("variant")
-            move_parser.learn(_moves(entry)[0], game_in(variant) if variant else None)
+            move_parser.prescan(_moves(entry)[0], parse_game(variant) if variant else None)
         except BadInput:
             continue
 
@@ -125,9 +132,9 @@ def _record(entry: _Entry, move_parser: MoveParser) -> Record:
     text, score = _moves(entry)
     if not entry.text:
         raise BadInput("The match has tags but no moves, and no result after them.")
-    if score and result_in(tags.get("result", score)) != result_in(score):
+    if score and parse_result(tags.get("result", score)) != parse_result(score):
         raise BadInput(f"The Result tag says {tags['result']}, but the moves end in {score}.")
-    named = game_in(tags["variant"]) if tags.get("variant") else None
+    named = parse_game(tags["variant"]) if tags.get("variant") else None
     game, moves, _ = move_parser.read(text, named, usual_base=1 if "matchid" in tags else None)
     first, second = (Player(tags.get(side, "?"), bot=tags.get(f"{side}bot")) for side in ("white", "black"))
     day = tags.get("utcdate") or tags.get("date")
@@ -137,8 +144,8 @@ def _record(entry: _Entry, move_parser: MoveParser) -> Record:
         game.name,
         (first, second),
         moves,
-        result_in(tags.get("result", score), tags.get("termination", "")),
-        moment_in(f"{day} {tags.get('utctime', '')}".strip()) if day else None,
+        parse_result(tags.get("result", score), tags.get("termination", "")),
+        parse_moment(f"{day} {tags.get('utctime', '')}".strip()) if day else None,
         set_plies=int(set_plies) if re.fullmatch("[0-9]{1,3}", set_plies) else 0,
         ladder=None if tags.get("event") == "?" or "matchid" not in tags else tags.get("event"),
     )

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from plyground_games.errors import BadInput
 from plyground_games.formats.move_strings import MoveParser, is_move_string
-from plyground_games.formats.record import NOBODY, SCORE_AT_END, Record, result_in
+from plyground_games.formats.record import SCORE_AT_END, UNKNOWN_PLAYER, Record, parse_result
 from plyground_games.formats.text import Line, LineError, is_filler
 from plyground_games.types import Player
 
 _MOST_TITLES = 10
 
 
-def survey(lines: Iterable[Line], move_parser: MoveParser) -> None:
+def prescan(lines: Iterable[Line], move_parser: MoveParser) -> None:
     for _, line in lines:
         if not is_filler(line):
-            move_parser.learn(_parts(line)[0])
+            move_parser.prescan(_parts(line)[0])
 
 
 def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, Record] | LineError]:
@@ -36,7 +36,7 @@ def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, 
             titles = None
             game, played, result = move_parser.read(moves)
             players = _named(line, "PB"), _named(line, "PW")
-            yield number, Record(None, game.name, players, played, result or result_in(score))
+            yield number, Record(None, game.name, players, played, result or parse_result(score))
         except BadInput as error:
             yield LineError(number, error)
     if titles:
@@ -53,4 +53,4 @@ def _parts(line: str) -> tuple[str, str]:
 
 def _named(line: str, tag: str) -> Player:
     name = re.search(rf"{tag}\[([^\]]{{1,1000}})\]", line)
-    return Player(name[1]) if name else NOBODY
+    return Player(name[1]) if name else UNKNOWN_PLAYER

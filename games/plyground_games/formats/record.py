@@ -13,7 +13,7 @@ from plyground_games.types import Note, Player, Rating, Result, TimeControl
 
 SCORE_AT_END = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2|\*)\s*$")
 UNKNOWN = "unknown"
-NOBODY = Player("?")
+UNKNOWN_PLAYER = Player("?")
 MAX_TEXT_CHARACTERS = 1000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_MS = (datetime(9999, 1, 1, tzinfo=UTC) - _EPOCH) // timedelta(milliseconds=1)
@@ -61,7 +61,7 @@ def checked(record: Record) -> Record:
         raise BadInput("A date must lie between 1970 and 9998.")
     first, second = (player and _checked_player(player) for player in record.players)
     if None in (first, second) and (record.result or len(record.moves) > record.set_plies):
-        first, second = first or NOBODY, second or NOBODY
+        first, second = first or UNKNOWN_PLAYER, second or UNKNOWN_PLAYER
     return replace(
         record,
         id=_text(record.id),
@@ -72,14 +72,14 @@ def checked(record: Record) -> Record:
     )
 
 
-def game_in(text: str) -> Game:
+def parse_game(text: str) -> Game:
     """Return the game that a file names, however it spaces and capitalises it."""
     name = re.sub(r"[\W_]", "", text).lower()
     spelled = {game.name.replace("-", ""): game for game in GAMES.values()}
     return spelled.get(_ALIASES.get(name, name)) or game_named(text)
 
 
-def result_in(text: str, reason: str = "") -> Result | None:
+def parse_result(text: str, reason: str = "") -> Result | None:
     word = re.sub("[\u2013\u2212]", "-", "".join(text.lower().split()))
     for winner, words in _WINNERS.items():
         if word in words:
@@ -92,7 +92,7 @@ def result_in(text: str, reason: str = "") -> Result | None:
     return None
 
 
-def moment_in(text: str) -> int | None:
+def parse_moment(text: str) -> int | None:
     """Return the Unix milliseconds of a date that begins with its year. Without a zone, it is in UTC."""
     if not text or "?" in text:
         return None
@@ -126,7 +126,7 @@ def _checked_result(stated: Result | None, position: Position) -> Result | None:
 
 
 def _checked_player(player: Player) -> Player:
-    return replace(player, name=_text(player.name) or NOBODY.name, bot=_text(player.bot))
+    return replace(player, name=_text(player.name) or UNKNOWN_PLAYER.name, bot=_text(player.bot))
 
 
 def _text(text: str | None) -> str | None:

@@ -78,12 +78,12 @@ def digits_in(cell: str) -> str:
     return text
 
 
-def guarded(text: str) -> str:
+def escape_cell(text: str) -> str:
     """Put an apostrophe before what a spreadsheet would take for a formula, a number or a date."""
     return _RISKY.sub("'", text)
 
 
-def unguarded(cell: str) -> str:
+def unescape_cell(cell: str) -> str:
     return _GUARD.sub("", cell)
 
 

@@ -1,4 +1,4 @@
-"""Reading a text file line by line, in any common encoding and with any line ending."""
+"""ParsedMoves a text file line by line, in any common encoding and with any line ending."""
 
 import codecs
 import io

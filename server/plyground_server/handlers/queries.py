@@ -17,7 +17,7 @@ from plyground_ai.deadline import Deadline
 from plyground_ai.human.model import Model
 from plyground_games import Position, game_named
 from plyground_games.formats.files import records_in
-from plyground_games.formats.move_strings import Advice, MoveParser
+from plyground_games.formats.move_strings import Hints, MoveParser
 from plyground_games.formats.record import Record
 from plyground_server.handlers.inputs import position_of
 from plyground_server.match import referee
@@ -43,7 +43,7 @@ Answer = Analyzed | DrawnTree | DrawnQr | Records
 TREE_SIZE = 200
 MAX_RECORDS, MAX_FAULTS = 20, 5
 # A client has no command line to be told about.
-_ADVICE = Advice(
+_HINTS = Hints(
     game="If that is wrong, open it again with the game chosen.",
     base="If that is wrong, open it again counting from {0}.",
     either_base="Choose the digit that they count from.",
@@ -131,7 +131,7 @@ def _qr(text: str) -> DrawnQr:
 
 
 def _records(query: ReadRecords) -> Records:
-    move_parser = MoveParser(game_named(query.game) if query.game else None, query.base, _ADVICE)
+    move_parser = MoveParser(game_named(query.game) if query.game else None, query.base, _HINTS)
     found = list(islice(records_in(io.BytesIO(query.text.encode()), move_parser), MAX_RECORDS))
     faults = [str(each) for each in found if not isinstance(each, Record)]
     records = tuple(each for each in found if isinstance(each, Record))

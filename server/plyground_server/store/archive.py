@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import sqlalchemy as sa
 
 from plyground_games import Game, Position
-from plyground_games.formats.movers import Attributed
+from plyground_games.formats.movers import MatchWithMovers
 from plyground_games.formats.record import Record
 from plyground_server.ids import wall_ms
 from plyground_server.match.model import Person
@@ -55,7 +55,7 @@ class LocalArchive:
         with self._reading() as connection:
             return ratings.profile(connection, name, wall_ms())
 
-    def attributed(self, game: Game) -> Generator[Attributed, None, None]:
+    def with_movers(self, game: Game) -> Generator[MatchWithMovers, None, None]:
         """Yield a game's finished matches, newest first, with the person who made each move."""
         with self._reading() as connection:
             played = Filter(game.name, status="over", source="server")
@@ -64,7 +64,7 @@ class LocalArchive:
                     str(player.id) if isinstance(player, Person) and not player.bot else None
                     for player in match.players
                 ]
-                yield Attributed(
+                yield MatchWithMovers(
                     match.position, tuple(accounts[ply % 2] for ply in range(len(match.position.moves)))
                 )
 

@@ -14,7 +14,7 @@ from plyground_ai.bots.spec import parse_bot
 from plyground_ai.errors import BadBot
 from plyground_games import game_named
 from plyground_games.errors import BadInput, quoted
-from plyground_games.formats.record import moment_in
+from plyground_games.formats.record import parse_moment
 from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Filter, MatchPage, Paging, Refused
@@ -212,7 +212,7 @@ def _opening(text: str | None) -> str:
 
 
 def _moment(text: str) -> int:
-    moment = moment_in(text)
+    moment = parse_moment(text)
     if moment is None:
         raise BadInput(f"{quoted(text)} is no date, such as 2026-12-25.")
     return moment

@@ -7,13 +7,13 @@ from plyground_ai.analysis.tree.typed import MAX_DEPTH, TypedTree
 from plyground_ai.bots.spec import BotSpec
 from plyground_ai.deadline import NEVER, Deadline
 from plyground_ai.errors import BadBot
-from plyground_ai.search.textbook import LOSS, WIN, Evaluation, Textbook, Verdict
+from plyground_ai.search.textbook import LOSS, WIN, Evaluation, SearchResult, Textbook
 from plyground_games import BadInput, Position, format_moves
 
 MAX_NODES = 250_000
-Routine = Callable[[Position, int, float, float], Verdict]
+Routine = Callable[[Position, int, float, float], SearchResult]
 # The lower and upper bounds on a node's value, given the part of it that was searched.
-Span = tuple[float, float]
+Bounds = tuple[float, float]
 
 
 def game_tree(
@@ -62,8 +62,8 @@ class _Recorder(Textbook):
         self._names = names
         self._max_nodes = max_nodes
         self._pruned = 0
-        # For each call in progress: its node, and the spans and lines of its finished children.
-        self._calls: list[tuple[Node, list[Span], dict[int, tuple[int, ...]]]] = []
+        # For each call in progress: its node, and the bounds and lines of its finished children.
+        self._calls: list[tuple[Node, list[Bounds], dict[int, tuple[int, ...]]]] = []
 
     def record(self, title: str, position: Position, ply: int, size: int) -> Tree:
         self._calls = [(Node(None, "min"), [], {})]
@@ -78,15 +78,15 @@ class _Recorder(Textbook):
             title, algorithm, self._named(value), line, self.nodes, self.leaves, self._pruned, folded, root
         )
 
-    def maximise(self, position: Position, ply: int, alpha: float, beta: float) -> Verdict:
+    def maximise(self, position: Position, ply: int, alpha: float, beta: float) -> SearchResult:
         return self._call("max", super().maximise, position, ply, alpha, beta)
 
-    def minimise(self, position: Position, ply: int, alpha: float, beta: float) -> Verdict:
+    def minimise(self, position: Position, ply: int, alpha: float, beta: float) -> SearchResult:
         return self._call("min", super().minimise, position, ply, alpha, beta)
 
     def _call(
         self, level: NodeKind, routine: Routine, position: Position, ply: int, alpha: float, beta: float
-    ) -> Verdict:
+    ) -> SearchResult:
         if self.nodes >= self._max_nodes:
             raise BadInput(
                 f"This tree has over {self._max_nodes:,} nodes, the most that is recorded. Lower the ply."
@@ -96,26 +96,26 @@ class _Recorder(Textbook):
         if self.prune:
             node.alpha, node.beta = self._named(alpha), self._named(beta)
         self._calls.append((node, [], {}))
-        verdict = routine(position, ply, alpha, beta)
-        _, spans, lines = self._calls.pop()
+        result = routine(position, ply, alpha, beta)
+        _, child_bounds, lines = self._calls.pop()
 
         if node.children:
-            span = self._add_pruned(node, position, spans, beta if level == "max" else alpha)
+            bounds = self._add_pruned(node, position, child_bounds, beta if level == "max" else alpha)
         else:
-            span = verdict.value, verdict.value
-            node.reason = _why_a_leaf(level, position, verdict)
-        self._set_value(node, span, alpha)
+            bounds = result.value, result.value
+            node.reason = _why_a_leaf(level, position, result)
+        self._set_value(node, bounds, alpha)
 
-        parent, sibling_spans, sibling_lines = self._calls[-1]
+        parent, sibling_bounds, sibling_lines = self._calls[-1]
         parent.children.append(node)
-        sibling_spans.append(span)
-        sibling_lines[move] = () if verdict.move is None else (verdict.move, *lines.get(verdict.move, ()))
-        return verdict
+        sibling_bounds.append(bounds)
+        sibling_lines[move] = () if result.move is None else (result.move, *lines.get(result.move, ()))
+        return result
 
-    def _add_pruned(self, node: Node, position: Position, spans: list[Span], limit: float) -> Span:
+    def _add_pruned(self, node: Node, position: Position, child_bounds: list[Bounds], limit: float) -> Bounds:
         """Add the pruned moves, which could have any value, and return the bounds on the node's value."""
         best = max if node.level == "max" else min
-        low, high = best(low for low, _ in spans), best(high for _, high in spans)
+        low, high = best(low for low, _ in child_bounds), best(high for _, high in child_bounds)
         untried = position.legal[len(node.children) :]
         if not untried:
             return low, high
@@ -132,8 +132,8 @@ class _Recorder(Textbook):
             return f"{comparison}, and {level.upper()} cannot do better"
         return f"{comparison}, and {'MIN' if level == 'max' else 'MAX'} already has {known} elsewhere"
 
-    def _set_value(self, node: Node, span: Span, alpha: float) -> None:
-        low, high = span
+    def _set_value(self, node: Node, bounds: Bounds, alpha: float) -> None:
+        low, high = bounds
         node.bound = "exact" if low == high else "at_most" if high <= alpha else "at_least"
         node.value = self._named(high if node.bound == "at_most" else low)
 
@@ -141,11 +141,11 @@ class _Recorder(Textbook):
         return self._names.get(value, value + 0.0)  # Adding zero turns -0.0 into 0.0.
 
 
-def _why_a_leaf(level: NodeKind, position: Position, verdict: Verdict) -> str | None:
+def _why_a_leaf(level: NodeKind, position: Position, result: SearchResult) -> str | None:
     if position.outcome:
         return "the match is over" if position.outcome.winner else "the board is full"
-    if verdict.move is not None:
-        return f"{level.upper()} wins at once with {verdict.move}"
+    if result.move is not None:
+        return f"{level.upper()} wins at once with {result.move}"
     return "evaluated" if position.legal else None
 
 

@@ -20,8 +20,8 @@ from plyground_ai.kernels.grid import (
     not_losing,
     threats,
 )
+from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import inline, routine
-from plyground_ai.kernels.machine import popcount
 
 EARLY_PLIES = 8
 # The evaluation feature is divided by the first number, and clamped to plus or minus the second.

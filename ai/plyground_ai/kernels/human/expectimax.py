@@ -9,8 +9,8 @@ from plyground_ai.kernels.alphabeta import TABLE_BITS, alphabeta, slot_of
 from plyground_ai.kernels.board import UNIT, Board, lowest
 from plyground_ai.kernels.human.predict import CERTAIN, PERFECT_SHARE, chances_at, predict
 from plyground_ai.kernels.human.win_odds import win_log_odds
+from plyground_ai.kernels.intrinsics import popcount, reals, words
 from plyground_ai.kernels.jit import inline, kernel
-from plyground_ai.kernels.machine import popcount, reals, words
 from plyground_ai.kernels.workspace import LEAVES, NODES, STOP
 
 WON = 1 << 30
@@ -36,7 +36,7 @@ def can_win(board: Board, depth: int, address: int) -> bool:
 
 
 @inline
-def settle(board: Board, depth: int, bots_turn: int, address: int) -> int:
+def leaf_value(board: Board, depth: int, bots_turn: int, address: int) -> int:
     """Count a node, and return its value if it is a leaf. Otherwise return OPEN."""
     work = words(address)
     work[NODES] += 1
@@ -99,7 +99,7 @@ def own_slot(board: Board, address: int) -> int:
 def expectimax(board: Board, depth: int, alpha: int, bots_turn: int, last_cell: int, address: int) -> int:
     """Return the bot's expected result. One at or below alpha is only an upper bound."""
     work = words(address)
-    value = settle(board, depth, bots_turn, address)
+    value = leaf_value(board, depth, bots_turn, address)
     if value != OPEN or work[STOP]:
         return value
 

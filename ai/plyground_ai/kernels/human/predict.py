@@ -12,8 +12,8 @@ from numba.extending import overload
 from plyground_ai.kernels.board import Board, lowest, plies
 from plyground_ai.kernels.connect_four import ConnectFourBoard
 from plyground_ai.kernels.human import connect_four, tic_tac_toe
+from plyground_ai.kernels.intrinsics import popcount, reals, words
 from plyground_ai.kernels.jit import INLINED, inline, kernel, routine
-from plyground_ai.kernels.machine import popcount, reals, words
 from plyground_ai.kernels.tic_tac_toe import TicTacToeBoard
 from plyground_ai.kernels.workspace import FRAME_WORDS, FRAMES, MODEL
 

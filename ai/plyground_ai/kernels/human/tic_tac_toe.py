@@ -2,8 +2,8 @@
 
 from plyground_ai.features import TicTacToeFeatures
 from plyground_ai.kernels.board import Board, lowest, plies
+from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import inline, routine
-from plyground_ai.kernels.machine import popcount
 from plyground_ai.kernels.tic_tac_toe import CENTRE, CORNERS, threats
 
 

@@ -12,8 +12,8 @@ from numba.extending import overload
 from plyground_ai.kernels.board import Board, plies
 from plyground_ai.kernels.connect_four import ConnectFourBoard, lines_worth
 from plyground_ai.kernels.grid import EVEN_ROWS, FULL, ODD_ROWS, UP, above, landing, threats
+from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import INLINED, inline
-from plyground_ai.kernels.machine import popcount
 
 # For any other game: the evaluation that is worth one unit of log-odds, and an even position's log-odds.
 EVALUATION_SCALE, EVEN = 60.0, 1.0

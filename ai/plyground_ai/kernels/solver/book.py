@@ -8,8 +8,8 @@ two mirror images, and no position in which the side to move can win at once.
 from plyground_ai.kernels.board import win_in
 from plyground_ai.kernels.connect_four import ConnectFourBoard
 from plyground_ai.kernels.grid import ACROSS, mirrored
+from plyground_ai.kernels.intrinsics import octets
 from plyground_ai.kernels.jit import inline
-from plyground_ai.kernels.machine import octets
 
 BOOK_DISCS = 12
 ENTRY_BYTES = 5

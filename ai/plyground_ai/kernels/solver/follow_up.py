@@ -11,8 +11,8 @@ and no disc ever lands above the threat.
 
 from plyground_ai.kernels.connect_four import ConnectFourBoard
 from plyground_ai.kernels.grid import BOTTOM, EVEN_ROWS, FULL, ODD_ROWS, above, any_fours
+from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import inline
-from plyground_ai.kernels.machine import popcount
 
 
 @inline

@@ -7,8 +7,8 @@ import numpy as np
 from plyground_ai.kernels.board import lowest, plies, win_in
 from plyground_ai.kernels.connect_four import ConnectFourBoard
 from plyground_ai.kernels.grid import ACROSS, COLUMN, FULL, UP, column_of, not_losing, threats
+from plyground_ai.kernels.intrinsics import read_like, words
 from plyground_ai.kernels.jit import inline, kernel
-from plyground_ai.kernels.machine import read_like, words
 from plyground_ai.kernels.solver import follow_up, table
 from plyground_ai.kernels.solver.book import BOOK_DISCS, MISSING, look_up
 from plyground_ai.kernels.solver.layout import BOOK, BOOK_ENTRIES, CODES, LANES, RANKS, THREATS, WEIGHTS
@@ -93,7 +93,7 @@ def consult_table(cells: int, discs: int, target: int, frame: int, address: int)
     while cells:
         column = column_of(lowest(cells))
         cells &= cells - 1
-        their_lower, their_upper = table.recall(work[frame + CODES + column], discs + 1, address)
+        their_lower, their_upper = table.probe(work[frame + CODES + column], discs + 1, address)
         fails = -their_lower < target
         enough = max(enough, -their_upper)
         short = max(short, -their_lower if fails else WORST)
@@ -156,7 +156,7 @@ def reach(  # noqa: C901
         if best >= target or upper - 1 < target:
             return best if best >= target else upper - 1
         # 4. Look up this position, and its children, in the transposition table.
-        known_lower, known_upper = table.recall(code, discs, address)
+        known_lower, known_upper = table.probe(code, discs, address)
         lower, upper = max(lower, known_lower), min(upper, known_upper)
         if lower >= target or upper < target:
             return lower if lower >= target else upper
@@ -173,5 +173,5 @@ def reach(  # noqa: C901
 
     if code != UNCODED and not work[STOP]:
         lower, upper = (best, upper) if best >= target else (lower, best)
-        table.remember(code, discs, lower, upper, work[NODES] - started, address)
+        table.store(code, discs, lower, upper, work[NODES] - started, address)
     return best

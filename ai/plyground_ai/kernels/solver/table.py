@@ -8,8 +8,8 @@ for the position that took the most work, and the second goes to the latest.
 from plyground_ai.kernels.board import SCRAMBLE
 from plyground_ai.kernels.connect_four import ConnectFourBoard
 from plyground_ai.kernels.grid import mirrored
+from plyground_ai.kernels.intrinsics import bit_length, prefetch, words
 from plyground_ai.kernels.jit import inline
-from plyground_ai.kernels.machine import bit_length, prefetch, words
 from plyground_ai.kernels.workspace import TABLE
 
 MANY_DISCS = 22
@@ -47,7 +47,7 @@ def expect(code: int, discs: int, address: int) -> None:
 
 
 @inline
-def recall(code: int, discs: int, address: int) -> tuple[int, int]:
+def probe(code: int, discs: int, address: int) -> tuple[int, int]:
     """Return the lower and the upper bound on a position's score."""
     work, place, tag = words(address), bucket(code, discs), code & (1 << TAG_BITS) - 1
     first, second = work[place], work[place + 1]
@@ -56,7 +56,7 @@ def recall(code: int, discs: int, address: int) -> tuple[int, int]:
 
 
 @inline
-def remember(code: int, discs: int, lower: int, upper: int, nodes: int, address: int) -> None:
+def store(code: int, discs: int, lower: int, upper: int, nodes: int, address: int) -> None:
     work, place, tag = words(address), bucket(code, discs), code & (1 << TAG_BITS) - 1
     effort = bit_length(nodes)
     entry = tag << TAG_SHIFT | effort << WORK_SHIFT | lower + OFFSET << LOWER_SHIFT | OFFSET - upper

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import typer
 
 from plyground_ai import BadBot
-from plyground_clients.cli.support.output import BAD_INPUT, complain
+from plyground_clients.cli.support.output import BAD_INPUT, print_error
 from plyground_games import BadInput, Game, Position, parse_position
 
 MAX_LINE_CHARACTERS = 4096
@@ -29,7 +29,7 @@ def for_each_position(game: Game, moves: str, answer: Callable[[Position], None]
             except BadBot:
                 raise
             except BadInput as error:
-                complain(f"Line {number}: {error}")
+                print_error(f"Line {number}: {error}")
                 failed = True
     if failed:
         raise typer.Exit(BAD_INPUT)

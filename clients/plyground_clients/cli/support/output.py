@@ -14,7 +14,7 @@ from plyground_games.errors import BadInput, sanitize
 FAILED, BAD_INPUT = 1, 2
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     print(f"plyground: {sanitize(message)}", file=sys.stderr)
 
 
@@ -23,12 +23,12 @@ def print_json(value: object) -> None:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    with replacing(path) as file:
+    with atomic_write(path) as file:
         file.write(content)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def atomic_write(path: Path) -> Iterator[IO[bytes]]:
     """Write to a temporary file and rename it, so that a failure leaves the old file intact."""
     special = path.exists() and not path.is_file()
     target = path if special else path.resolve()

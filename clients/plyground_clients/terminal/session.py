@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from plyground_clients.library.address import DEFAULT_SERVER
 from plyground_clients.library.client import Client, connect
 from plyground_clients.library.match import Match
-from plyground_clients.terminal.play import Table
+from plyground_clients.terminal.play import MatchView
 from plyground_server.protocol import Refused
 
 Find = Callable[[Client], Awaitable[Match]]
@@ -20,11 +20,11 @@ Company = Callable[[str], AbstractAsyncContextManager[None]]
 
 
 @dataclass
-class Visit:
+class MatchSession:
     server: str
     name: str | None
     playing: bool = True
-    table: Table | None = None
+    view: MatchView | None = None
 
     def run(self, find: Find, company: Company | None = None) -> None:
         try:
@@ -39,37 +39,39 @@ class Visit:
             self.server, name=self.name, remember=True, on_connection=self._on_connection
         ) as client:
             match = await find(client)
-            self.table = Table(match)
+            self.view = MatchView(match)
             if not self.playing:
-                return await self.table.watch()
+                return await self.view.watch()
             try:
                 async with company(match.id) if company else nullcontext():
                     if company:
                         await client.join(match.id)  # Fetch the state with the opponent seated.
-                    self._print_join_hints(self.table, client, match)
-                    await self.table.play()
+                    self._print_join_hints(self.view, client, match)
+                    await self.view.play()
             finally:
-                self._print_exit_hints(self.table, client, match, opponent_stays=company is None)
+                self._print_exit_hints(self.view, client, match, opponent_stays=company is None)
 
     def _on_connection(self, up: bool) -> None:
-        if self.table:
-            self.table.on_connection(up)
+        if self.view:
+            self.view.on_connection(up)
 
-    def _print_join_hints(self, table: Table, client: Client, match: Match) -> None:
-        table.say(f"Match {match.id}")
+    def _print_join_hints(self, view: MatchView, client: Client, match: Match) -> None:
+        view.say(f"Match {match.id}")
         if match.state.status == "waiting" and not match.state.challenged:
-            table.say(f"Your friend opens {client.server}/match/{match.id}, or joins with:")
-            table.say(f"  {_command('join', match, client)}")
-            table.say("On this computer they must add a --name of their own.")
+            view.say(f"Your friend opens {client.server}/match/{match.id}, or joins with:")
+            view.say(f"  {_command('join', match, client)}")
+            view.say("On this computer they must add a --name of their own.")
 
-    def _print_exit_hints(self, table: Table, client: Client, match: Match, *, opponent_stays: bool) -> None:
+    def _print_exit_hints(
+        self, view: MatchView, client: Client, match: Match, *, opponent_stays: bool
+    ) -> None:
         as_name = [f"--name={self.name}"] if self.name else []
         if not match.state.finished:
-            table.say(f"The match is saved. Resume it with:\n  {_command('join', match, client, *as_name)}")
+            view.say(f"The match is saved. Resume it with:\n  {_command('join', match, client, *as_name)}")
         elif match.state.moves:
-            table.say(f"See it again with:\n  {_command('replay', match, client)}")
+            view.say(f"See it again with:\n  {_command('replay', match, client)}")
             if opponent_stays:
-                table.say(f"Or ask for another:\n  {_command('rematch', match, client, *as_name)}")
+                view.say(f"Or ask for another:\n  {_command('rematch', match, client, *as_name)}")
 
 
 def _command(verb: str, match: Match, client: Client, *more: str) -> str:
