@@ -14,7 +14,7 @@ from plyground_ai.human.fitting import Choices, decisions_in, fit_model, fit_wei
 from plyground_ai.search.solver import solver_for
 from plyground_ai.search.tuned import TunedSearch
 from plyground_games import GAMES
-from plyground_games.formats.movers import read_movers
+from plyground_games.formats.fitting_csv import read_movers
 from plyground_games.scores import sign
 
 PILOT = (

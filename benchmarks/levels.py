@@ -19,7 +19,7 @@ from plyground_ai.human.model import model_for
 from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of
 from plyground_games import GAMES
-from plyground_games.formats.movers import read_movers
+from plyground_games.formats.fitting_csv import read_movers
 
 PAIRS = {"connect-four": 300, "tic-tac-toe": 1500}
 ELO_PER_LOG_ODDS = 400 / math.log(10)

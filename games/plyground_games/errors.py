@@ -1,6 +1,6 @@
 """Errors whose message is one sentence, fit to show to the person who caused them."""
 
-import unicodedata
+import re
 from typing import Any
 
 import msgspec
@@ -8,6 +8,8 @@ import msgspec
 # What decoding JSON can raise.
 UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 _SHOWN_CHARACTERS = 40
+# Control characters, line and paragraph separators, direction marks and overrides, and surrogates.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class BadInput(ValueError):
@@ -28,7 +30,10 @@ def quoted(text: str) -> str:
 
 
 def sanitize(text: str) -> str:
-    """Replace control characters and surrogates with ?, so that the text is safe to print in a terminal."""
-    return "".join(
-        "?" if unicodedata.category(character) in ("Cc", "Cs") else character for character in text
-    )
+    """Replace with ? whatever could steer a terminal, break a line, or reverse the text after it."""
+    return _UNSAFE.sub("?", text)
+
+
+def escape_json(text: str) -> str:
+    """Make one line of JSON as safe as `sanitize` would, without changing its value."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -20,7 +20,7 @@ def format_moves(moves: Iterable[int]) -> str:
 
 
 def _digits(text: str) -> Iterator[int]:
-    for ply, character in enumerate(text, start=1):
-        if character not in "0123456789":
-            raise IllegalMove(f"Ply {ply} ({quoted(character)}) is not a digit. Write moves like 4453.")
-        yield int(character)
+    for ply, word in enumerate(map(str.strip, text.split(",")) if "," in text else text, start=1):
+        if not (word.isascii() and word.isdigit() and len(word) < 4):
+            raise IllegalMove(f"Ply {ply} ({quoted(word)}) is not a digit. Write moves like 4453.")
+        yield int(word)

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
+from numbers import Integral
 from typing import Literal, NamedTuple
 
 from plyground_games.errors import IllegalMove
@@ -64,6 +65,8 @@ class Position:
         """Return the position after this move, or raise IllegalMove."""
         if self.outcome:
             raise IllegalMove("The match is already over.")
+        if type(move) is not int and isinstance(move, Integral) and not isinstance(move, bool):
+            move = int(move)  # Such as NumPy's.
         if type(move) is not int or not 1 <= move <= self.game.highest_move:
             raise IllegalMove(f"A move is a {self.game.move_word} from 1 to {self.game.highest_move}.")
         return self.game.advance(self, move)

@@ -39,6 +39,12 @@ def keyed_moves(game: Game, moves: Sequence[int]) -> Iterator[tuple[bytes, int]]
         yield code.prefix + least.to_bytes(code.size), seen
 
 
+def is_an_image_of(one: Position, two: Position) -> bool:
+    """Whether two boards are the same, or would be if one were mirrored or turned."""
+    images = one.game.images() if one.game == two.game else ()
+    return any(tuple(one.cells[cell] for cell in image.cells) == two.cells for image in images)
+
+
 def keyed_choices(position: Position) -> dict[tuple[bytes, int], list[int]]:
     """Return the legal moves, grouped by what `keyed_moves` makes of them."""
     groups: dict[tuple[bytes, int], list[int]] = {}

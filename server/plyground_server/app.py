@@ -9,7 +9,7 @@ from functools import partial
 
 from plyground_server.clock import Clock
 from plyground_server.cluster.cluster import Cluster
-from plyground_server.cluster.shared import SharedCluster
+from plyground_server.cluster.several_nodes import SharedCluster
 from plyground_server.competitions.ladders.plan import plan_from, read_toml
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.competitions.ladders.slots import count_live_match
@@ -26,6 +26,7 @@ from plyground_server.mqtt.bridge import bridged, broker_for
 from plyground_server.mqtt.broker import Broker
 from plyground_server.mqtt.devices import Device, Devices
 from plyground_server.mqtt.feed import Feed
+from plyground_server.pruning import Pruning
 from plyground_server.rooms.bot_turns import BotTurns
 from plyground_server.rooms.lobby import LobbyFeed
 from plyground_server.rooms.membership import Membership
@@ -184,6 +185,8 @@ class _Parts:
         )
         await maintenance.once()
         maintenance.start()
+        if self.settings.prune:
+            self.tasks.keep_going(Pruning(self.registry, self.subscriptions).run)
 
     async def _stop(self) -> None:
         await self.tasks.close()

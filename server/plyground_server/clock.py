@@ -22,6 +22,8 @@ class Clock:
     one, after a pause or a step of the true time, is mended in one jump, which the matches are refunded.
     """
 
+    unrefunded_ms = 0
+
     def __init__(self) -> None:
         self._read_ms = self._followed_ms = _monotonic_ms()
         self._paused_ms = 0
@@ -53,6 +55,11 @@ class Clock:
 
     def shift(self, by_ms: int) -> None:
         self._offset_ms += by_ms
+        self.unrefunded_ms += by_ms
+
+    def shown_ms(self) -> int:
+        """Return the time by which matches' clocks are shown: a jump counts only once it is refunded."""
+        return self.now_ms() - self.unrefunded_ms
 
     async def pulse(self) -> None:
         """Read the time often, so that a long gap between two readings can only be a pause."""

@@ -7,6 +7,7 @@ from plyground_server.protocol import Refused
 
 MAX_NAME_CHARACTERS = 32
 GUEST_PREFIX = "guest-"
+ANONYMOUS = "(deleted)"
 
 # Emoji sequences and some scripts need the joiners. Other invisible characters only mislead.
 _JOINERS = "\u200c\u200d"
@@ -52,6 +53,8 @@ def checked_name(text: str) -> str:
         raise Refused("bad_name", f"A letter of a name carries at most {_STACKED_MARKS} marks.")
     if name_key(name).startswith(GUEST_PREFIX):
         raise Refused("bad_name", f"Names that begin with {GUEST_PREFIX} are kept for guests.")
+    if name_key(name) == ANONYMOUS:
+        raise Refused("bad_name", f"The name {ANONYMOUS} stands for players who were deleted.")
     return name
 
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from plyground_server import garbage
+from plyground_server import gc_tuning
 from plyground_server.app import Running, running
 from plyground_server.settings import Settings
 
@@ -45,7 +45,7 @@ async def _serve(
         on_ready(server)
         log.info("Serving %s, with %d live matches.", server.url, len(list(server.registry.rooms)))
         try:
-            await garbage.collect_for_ever(lambda: server.quotas.connections[None])
+            await gc_tuning.collect_for_ever(lambda: server.quotas.connections[None])
         finally:
             log.info("Stopping.")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from ssl import SSLContext
-from typing import Annotated
+from typing import Annotated, get_type_hints
 
 from plyground_ai.human.model import Model
 from plyground_server.mqtt_address import BrokerAddress
@@ -46,8 +46,11 @@ class Limits:
 
     def sentence(self, name: str) -> str:
         """Say which limit was reached, in words for the client and by its option for the operator."""
-        (what,) = self.__annotations__[name].__metadata__
+        (what,) = _LIMIT_TYPES[name].__metadata__
         return f"The limit is {getattr(self, name)} {what} (--{name.replace('_', '-')})."
+
+
+_LIMIT_TYPES = get_type_hints(Limits, include_extras=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,4 +73,5 @@ class Settings:
     ladder_file: Path | None = None
     mqtt: BrokerAddress | None = None
     mqtt_play: bool = False
+    prune: bool = False
     limits: Limits = field(default_factory=Limits)

@@ -16,7 +16,7 @@ from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of, last_cell_of
 from plyground_ai.kernels.human.predict import MAX_FEATURES, features
 from plyground_games import GAMES, BadInput, parse_position
-from plyground_games.formats.movers import MatchWithMovers, read_movers
+from plyground_games.formats.fitting_csv import MatchWithMovers, read_movers
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE, connect_four, random_positions
 from tests.reference import needs_reference_data
 from tests.third_game import TakeAway

@@ -1,7 +1,7 @@
 import pytest
 
 from plyground_games import BadInput
-from plyground_games.formats.movers import read_movers
+from plyground_games.formats.fitting_csv import read_movers
 from plyground_games.formats.text import decoded
 from tests.boards import CONNECT_FOUR
 

@@ -12,7 +12,7 @@ import pytest
 
 from tests.daemons import Postgres
 from tests.processes import ServerProcess
-from tests.wire import PATIENCE_S, pair, play
+from tests.wire import PATIENCE_S, get, pair, play
 
 HOUR_S = 3600
 
@@ -62,6 +62,9 @@ async def test_a_stopped_process_charges_nobody(server_process, visit):
     server_process.process.send_signal(signal.SIGSTOP)
     await asyncio.sleep(6)
     server_process.process.send_signal(signal.SIGCONT)
+    for _ in range(5):
+        _, shown = await get(f"{server_process.url}/api/matches/{state['match']}")
+        assert min(shown["clock"]["remaining_ms"]) > 2000
     state = await moved(ann, state)
     assert (state["status"], state["moves"]) == ("playing", [4, 4, 5])
     assert min(state["clock"]["remaining_ms"]) > 2000

@@ -8,3 +8,12 @@ LEVELS = {
     "hard": {"connect-four": "alphabeta:gamble=0.2,ply=6", "tic-tac-toe": "perfect:gamble=0.45"},
     "expert": {"connect-four": "perfect:gamble=0.12", "tic-tac-toe": "perfect:gamble=0.2"},
 }
+
+# Each level's rating on a server: the measured spacing, with the `human` bot at 1500.
+RATINGS = {
+    game: dict(zip((*LEVELS, "perfect"), ratings, strict=True))
+    for game, ratings in {
+        "connect-four": (1298, 1500, 1774, 2017, 2220, 2496),
+        "tic-tac-toe": (1500, 1538, 1566, 1596, 1629, 1662),
+    }.items()
+}

@@ -14,7 +14,7 @@ from plyground_ai.human.model import FORMAT, Level, LevelModel, Model
 from plyground_ai.human.predictor import features_of
 from plyground_ai.kernels.workspace import Workspace
 from plyground_games import BadInput, Game, Position
-from plyground_games.formats.movers import MatchWithMovers
+from plyground_games.formats.fitting_csv import MatchWithMovers
 
 Floats = NDArray[np.float64]
 

@@ -10,7 +10,7 @@ import msgspec
 from plyground_ai.errors import BadBot
 from plyground_ai.features import FEATURES
 from plyground_games import Game
-from plyground_games.formats.text import decoded
+from plyground_games.formats.encoding import decoded
 
 Level = Literal["all", "casual", "regular"]
 FORMAT = 1

@@ -48,7 +48,15 @@ _COMMANDS = (
         identity.token,
         identity.login,
     ),
-    *(history.history, history.replay, analyze.analyze, explore.explore, transfer.import_, transfer.export),
+    *(
+        history.history,
+        history.replay,
+        analyze.analyze,
+        explore.explore,
+        transfer.import_,
+        transfer.imports,
+        transfer.export,
+    ),
     *(engine.move, engine.solve, tree.tree, fit.fit),
     *(ladder.ladder, ladder.check, bot.bot),
 )

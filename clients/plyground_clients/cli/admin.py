@@ -1,12 +1,13 @@
-"""`plyground admin`: managing players. A running server applies a change within a second."""
+"""`plyground admin`: managing players, and deleting. A running server applies a change within a second."""
 
 from typing import Annotated
 
 import typer
 
-from plyground_clients.cli.support.options import Db, database_location
+from plyground_clients.cli.support.options import Db, MatchId, database_location
+from plyground_clients.library.address import match_link
 
-app = typer.Typer(help="Reissue a token, or rename or ban a player.", rich_markup_mode=None)
+app = typer.Typer(help="Reissue a token, rename or ban a player, or delete for good.", rich_markup_mode=None)
 Player = Annotated[str, typer.Argument(metavar="NAME")]
 
 
@@ -43,3 +44,29 @@ def unban(name: Player, db: Db = None) -> None:
 
     admin.set_banned(database_location(db), name, False)
     print("The ban is lifted.")
+
+
+@app.command()
+def delete_player(name: Player, db: Db = None) -> None:
+    """Delete a player. Their opponents keep their matches, against an anonymous name."""
+    from plyground_server.store import admin
+
+    admin.delete_player(database_location(db), name)
+    print("The player is deleted.")
+
+
+@app.command()
+def delete_match(match: MatchId, db: Db = None) -> None:
+    """Delete a finished match. Give its whole id. Ratings stay as they are."""
+    from plyground_server.store import admin
+
+    admin.delete_match(database_location(db), match_link(match, "")[0])
+    print("The match is deleted.")
+
+
+@app.command()
+def delete_ladder(name: Annotated[str, typer.Argument(metavar="NAME")], db: Db = None) -> None:
+    """Delete a ladder, with all of its matches."""
+    from plyground_server.store import admin
+
+    print(f"The ladder is deleted, with {admin.delete_ladder(database_location(db), name):,} matches.")

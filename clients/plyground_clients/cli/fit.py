@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from plyground_clients.cli.support.options import Db, GameName, database_location
-from plyground_clients.cli.support.output import write_file
+from plyground_clients.cli.support.inputs import open_text
+from plyground_clients.cli.support.options import Db, Encoding, GameName, database_location
+from plyground_clients.cli.support.output import print_error, write_file
 from plyground_games import BadInput, Game, game_named
-from plyground_games.formats.movers import read_movers
-from plyground_games.formats.text import decoded
+from plyground_games.formats.encoding import checked_encoding, notes_on
+from plyground_games.formats.fitting_csv import read_movers
 
 if TYPE_CHECKING:
     from plyground_ai.human.fitting import Decision
@@ -26,6 +27,7 @@ def fit(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Where to write. [default: GAME-model.json]")
     ] = None,
+    encoding: Encoding = None,
     db: Db = None,
 ) -> None:
     """Fit the human model to people's moves."""
@@ -36,7 +38,7 @@ def fit(
         raise BadInput(f"The model would overwrite {out}, which holds the matches. Choose another --out.")
     from plyground_ai.human import fitting
 
-    decisions = _from_csv(rules, csv) if csv else _from_database(rules, database_location(db))
+    decisions = _from_csv(rules, csv, encoding) if csv else _from_database(rules, database_location(db))
     model = fitting.fit_model(rules, fitting.Choices.of(rules, decisions), fitting.levels_of(decisions))
     write_file(out, model.as_json())
     for level in ("all", "casual", "regular"):
@@ -49,15 +51,16 @@ def fit(
     print(f"Written to {out}. Use it with `serve --model FILE`, or a bot's model=FILE.")
 
 
-def _from_csv(game: Game, path: Path) -> list["Decision"]:
+def _from_csv(game: Game, path: Path, encoding: str | None) -> list["Decision"]:
     from plyground_ai.human.fitting import decisions_in
 
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_CSV_BYTES + 1)
-        if len(content) > MAX_CSV_BYTES:
+        if path.is_file() and path.stat().st_size > MAX_CSV_BYTES:
             raise BadInput(f"A CSV file has at most {MAX_CSV_BYTES >> 20} MiB.")
-        return decisions_in(read_movers(game, decoded(content)))
+        with open_text(str(path), encoding and checked_encoding(encoding)) as file:
+            for note in () if encoding else notes_on(file):
+                print_error(f"{path}: {note}")
+            return decisions_in(read_movers(game, file))
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     except BadInput as error:

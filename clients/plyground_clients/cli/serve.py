@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 
 WEB_FOLDER = Path(__file__).parents[1] / "web"
 _YEAR_S = 365 * 86400
+Prune = Annotated[
+    bool, Option("--prune", help="Delete unused guests, untaken invitations and old command ids.")
+]
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,9 @@ class Log:
 
 
 @with_groups
-def serve(*, edge: Edge, db: Db = None, play: Play, broker: Mqtt, log: Log, limits: Limits) -> None:
+def serve(
+    *, edge: Edge, db: Db = None, prune: Prune = False, play: Play, broker: Mqtt, log: Log, limits: Limits
+) -> None:
     """Run the server."""
     from plyground_server import process
 
@@ -129,6 +134,7 @@ def serve(*, edge: Edge, db: Db = None, play: Play, broker: Mqtt, log: Log, limi
         ladder_file=play.ladder,
         mqtt=broker.address(),
         mqtt_play=broker.mqtt_play,
+        prune=prune,
         limits=limits,
     )
     passwords = [settings.mqtt.password or ""] if settings.mqtt else []

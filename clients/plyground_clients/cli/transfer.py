@@ -1,15 +1,13 @@
-"""`plyground import` and `export`."""
+"""`plyground import`, `imports` and `export`."""
 
 import codecs
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from msgspec.structs import replace
@@ -18,13 +16,15 @@ from typer import Argument, Option
 from plyground_clients.cli.support.archives import open_archive
 from plyground_clients.cli.support.filters import Filters
 from plyground_clients.cli.support.groups import with_groups
-from plyground_clients.cli.support.options import Db, Json, RemoteServer, database_location
+from plyground_clients.cli.support.inputs import open_text
+from plyground_clients.cli.support.options import Db, Encoding, Json, RemoteServer, database_location
 from plyground_clients.cli.support.output import BAD_INPUT, atomic_write, print_error, print_json
 from plyground_games import BadInput, game_named
 from plyground_games.errors import sanitize
+from plyground_games.formats.encoding import checked_encoding, notes_on
 from plyground_games.formats.files import WRITERS, records_in
 from plyground_games.formats.move_strings import MoveParser
-from plyground_games.formats.record import Record
+from plyground_games.formats.record import Record, moment_of
 from plyground_games.formats.text import LineError
 from plyground_server.ids import wall_ms
 
@@ -39,6 +39,7 @@ class _Summary:
     added: int = 0
     bad: int = 0
     assumptions: tuple[str, ...] = ()
+    import_id: int | None = None
 
 
 def import_(
@@ -51,6 +52,7 @@ def import_(
     base: Annotated[
         int | None, Option(min=0, max=1, metavar="0|1", help="The digit of the first column or square.")
     ] = None,
+    encoding: Encoding = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Check the files, and store nothing.")] = False,
     db: Db = None,
     json: Json = False,
@@ -59,6 +61,7 @@ def import_(
     from plyground_server.store.access.database import Database
 
     rules, failed = game_named(game) if game else None, False
+    encoding = encoding and checked_encoding(encoding)
     with ExitStack() as stack:
         database = None
         if not dry_run:
@@ -66,12 +69,36 @@ def import_(
             stack.enter_context(database.explaining_failure())
         for name in files:
             summary, move_parser = _Summary(name), MoveParser(rules, base)
-            _store(database, _good_records(summary, move_parser), summary)
+            _store(database, _good_records(summary, move_parser, encoding), summary)
             summary.assumptions = tuple(move_parser.assumptions) if summary.read else ()
             print_json(summary) if json else _report(summary, dry_run)
             failed |= bool(summary.bad)
     if failed:
         raise typer.Exit(BAD_INPUT)
+
+
+def imports(
+    undo: Annotated[
+        int | None, Option(metavar="NUMBER", help="Delete the matches that this import added.")
+    ] = None,
+    db: Db = None,
+    json: Json = False,
+) -> None:
+    """List the imports, or undo one."""
+    from plyground_server.store import admin
+
+    location = database_location(db)
+    found = admin.imports(location) if undo is None else [admin.undo_import(location, undo)]
+    for each in found:
+        if json:
+            print_json(each._asdict())
+        elif undo is None:
+            when = f"{moment_of(each.created_ms).astimezone():%Y-%m-%d %H:%M}"
+            print(f"{each.id:>3}  {when}  {each.matches:>9,} matches  {each.file}")
+        else:
+            print(f"Deleted {each.matches:,} matches from {each.file}.")
+    if not found and not json:
+        print("Nothing has been imported.")
 
 
 @with_groups
@@ -95,6 +122,8 @@ def export(
         first = list(islice(records, 1))
         if not first and out and out.is_file() and out.stat().st_size:
             raise BadInput(f"No match fits the filters, so {out} is left as it was.")
+        if not first:
+            print_error("No finished match fits the filters.")
         chunks = (text.encode() for text in WRITERS[chosen](chain(first, records)))
         if out is None:
             sys.stdout.buffer.writelines(chunks)
@@ -108,13 +137,18 @@ def export(
 def _store(database: "Database | None", records: Iterator[Record], summary: _Summary) -> None:
     from plyground_server.store.importer import Importer
 
-    with closing(Importer(wall_ms())) as importer:
+    with closing(Importer(_listed_as(summary.file), wall_ms())) as importer:
         while batch := list(islice(records, importer.batch_size(database) if database else 1)):
             summary.read += len(batch)
             summary.added += importer.add(database, batch) if database else 0
+        summary.import_id = importer.id
 
 
-def _good_records(summary: _Summary, move_parser: MoveParser) -> Iterator[Record]:
+def _listed_as(file: str) -> str:
+    return "(standard input)" if file == "-" else sanitize(str(Path(file).absolute()))
+
+
+def _good_records(summary: _Summary, move_parser: MoveParser, encoding: str | None) -> Iterator[Record]:
     """Yield a file's matches, and report the rest as they come."""
 
     def report(fault: object) -> None:
@@ -123,8 +157,10 @@ def _good_records(summary: _Summary, move_parser: MoveParser) -> Iterator[Record
         print_error(f"{summary.file}{where}")
 
     try:
-        with _opened(summary.file) as file:
+        with open_text(summary.file, encoding) as file:
             empty = True
+            for note in () if encoding else notes_on(file):
+                move_parser.note(note)
             for found in records_in(file, move_parser):
                 empty = False
                 if isinstance(found, LineError):
@@ -139,19 +175,6 @@ def _good_records(summary: _Summary, move_parser: MoveParser) -> Iterator[Record
         report(f"It cannot be read: {error.strerror}.")
 
 
-@contextmanager
-def _opened(name: str) -> Iterator[IO[bytes]]:
-    """Open a file so that it can be read twice, which a pipe cannot."""
-    with ExitStack() as stack:
-        file = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
-        if file.seekable() and name != "-":
-            yield file
-        else:
-            copy = stack.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(file, copy)
-            yield copy
-
-
 def _report(summary: _Summary, dry_run: bool) -> None:
     counts = (
         {"good": summary.read}
@@ -161,4 +184,6 @@ def _report(summary: _Summary, dry_run: bool) -> None:
     told = ", ".join(f"{count:,} {word}" for word, count in (counts | {"bad": summary.bad}).items())
     print(sanitize(f"{summary.file}: {told}"))
     for assumption in summary.assumptions:
-        print(f"  {assumption}")
+        print(f"  {sanitize(assumption)}")
+    if summary.import_id:
+        print(f"  To take them out again: plyground imports --undo {summary.import_id}")

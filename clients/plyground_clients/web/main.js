@@ -17,7 +17,7 @@ import { clearToasts, toast } from "./core/notices.js";
 import { explain, Problem, unreachable } from "./core/problems.js";
 import { guardTaps, tapAnswered } from "./core/taps.js";
 import { applyTheme } from "./core/theme.js";
-import { followOwnMatches, showOwnMatches } from "./parts/elsewhere.js";
+import { followOwnMatches, showOwnMatches } from "./parts/other-matches.js";
 import { acceptMatches } from "./parts/pasted.js";
 
 // Each is a module in `pages/`, which is fetched when it is first wanted.

@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from plyground_games.errors import BadInput, quoted
 from plyground_games.formats.move_strings import MoveParser
@@ -16,19 +18,21 @@ from plyground_games.formats.record import (
 )
 from plyground_games.formats.table import escape_cell, table_rows, unescape_cell
 from plyground_games.formats.text import Line, LineError
-from plyground_games.types import Player, Result
+from plyground_games.rules import Game
+from plyground_games.types import Player
 
 COLUMNS = (
     *("id", "game", "started", "ended", "first", "second", "result", "reason", "moves"),
     *("first_bot", "second_bot", "set_plies", "ladder"),
 )
-_ALIASES = {
+ALIASES = {
     "first": ("player1", "player_1", "white", "red"),
     "second": ("player2", "player_2", "black", "yellow"),
     "result": ("winner", "outcome"),
     "started": ("date",),
 }
-_KNOWN = {*COLUMNS, *(alias for aliases in _ALIASES.values() for alias in aliases)}
+_KNOWN = {*COLUMNS, *(alias for aliases in ALIASES.values() for alias in aliases)}
+_SMALL_NUMBER = re.compile(r"([1-3]?\d|4[0-2])(\.0)?")
 # Not 1-0, which a spreadsheet takes for a date.
 _RESULTS = {1: "first", 2: "second", None: "draw"}
 
@@ -54,15 +58,20 @@ def serialize(records: Iterable[Record]) -> Iterator[str]:
 
 
 def prescan(lines: Iterable[Line], move_parser: MoveParser) -> None:
+    rows = small = 0
     for row in table_rows(lines, "moves"):
         if isinstance(row, LineError):
             continue
         if _is_own_export(cells := row[1]):
             return
-        try:
-            move_parser.prescan(cells["moves"], parse_game(cells["game"]) if cells.get("game") else None)
-        except BadInput:
-            continue
+        rows, small = rows + bool(cells["moves"]), small + bool(_SMALL_NUMBER.fullmatch(cells["moves"]))
+        with suppress(BadInput):
+            move_parser.prescan(cells["moves"], _game(cells))
+    if small == rows > 1 and not move_parser.was_told_the_base:
+        raise BadInput(
+            "The column 'moves' seems to count the moves, or to hold one a row. It must hold a whole match, "
+            "such as 4453. If it does, give the digit that they count from with --base."
+        )
 
 
 def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, Record] | LineError]:
@@ -72,7 +81,7 @@ def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, 
             continue
         for name in row[1]:
             if name and name not in _KNOWN:
-                move_parser.assumptions[f"The column {quoted(name)} was ignored."] = None
+                move_parser.note(f"The column {quoted(name)} was ignored.")
         try:
             yield row[0], _record(row[1], move_parser)
         except BadInput as error:
@@ -82,14 +91,13 @@ def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, 
 def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
     def cell(name: str) -> str:
         return unescape_cell(
-            next((cells[each] for each in (name, *_ALIASES.get(name, ())) if each in cells), "")
+            next((cells[each] for each in (name, *ALIASES.get(name, ())) if each in cells), "")
         )
 
     if not cells["moves"] and not cell("result"):
         raise BadInput("The row has neither moves nor a result.")
-    named = parse_game(cell("game")) if cell("game") else None
     game, moves, ending = move_parser.read(
-        cells["moves"], named, usual_base=1 if _is_own_export(cells) else None
+        cells["moves"], _game(cells), usual_base=1 if _is_own_export(cells) else None
     )
     unnamed = (
         None if _is_own_export(cells) else UNKNOWN_PLAYER
@@ -103,7 +111,7 @@ def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
         game.name,
         (first, second),
         moves,
-        ending or _result(cell("result"), cell("reason"), [cell("first"), cell("second")]),
+        ending or parse_result(cell("result"), cell("reason"), [cell("first"), cell("second")]),
         parse_moment(cell("started")),
         parse_moment(cell("ended")),
         set_plies=_count(cell("set_plies")),
@@ -111,13 +119,14 @@ def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
     )
 
 
-def _result(text: str, reason: str, names: list[str]) -> Result | None:
-    try:
-        return parse_result(text, reason)
-    except BadInput:
-        if names.count(text) != 1:
-            raise
-        return parse_result(str(names.index(text) + 1), reason)
+def _game(cells: dict[str, str]) -> Game | None:
+    """A column `game` may also number the matches, and `variant` may name something else."""
+    named, variant = cells.get("game", ""), cells.get("variant", "")
+    if re.search(r"\d\s*[x\u00d7]\s*\d", variant) and not re.search(
+        r"6\s*.\s*7|7\s*.\s*6|3\s*.\s*3", variant
+    ):
+        raise BadInput(f"This match is on another board: {quoted(variant)}.")
+    return parse_game(named) if named and not named.isdigit() else None
 
 
 def _is_own_export(cells: dict[str, str]) -> bool:

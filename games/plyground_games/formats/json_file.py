@@ -9,8 +9,9 @@ import msgspec
 
 from plyground_games.catalogue import GAMES
 from plyground_games.decoding import explained
-from plyground_games.errors import UNREADABLE, BadInput, quoted
+from plyground_games.errors import UNREADABLE, BadInput, escape_json, quoted
 from plyground_games.formats import kaggle
+from plyground_games.formats.csv_file import ALIASES
 from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import UNKNOWN_PLAYER, Record, parse_game, parse_result
 from plyground_games.formats.text import MAX_LINE_CHARACTERS, Line, LineError, is_filler
@@ -20,10 +21,15 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _WHOLE_LINE = re.compile(r'\{\s*"')
 # Keys are lower-cased down to this depth, which covers an episode's steps but not their boards.
 _DEEPEST_KEYS = 3
+_KNOWN = {
+    *Record.__struct_fields__,
+    "match",
+    *(each for name in ("first", "second", "result") for each in (name, *ALIASES[name])),
+}
 
 
 def serialize(records: Iterable[Record]) -> Iterator[str]:
-    return (msgspec.json.encode(record).decode() + "\n" for record in records)
+    return (escape_json(msgspec.json.encode(record).decode()) + "\n" for record in records)
 
 
 def prescan(lines: Iterable[Line], move_parser: MoveParser) -> None:
@@ -94,21 +100,38 @@ def _record(value: object, move_parser: MoveParser) -> Record:
     if isinstance(moves, list):
         moves = " ".join(map(_word, moves))
     game, played, ending = move_parser.read(str(moves), named, usual_base=1)
-    match_id, result = fields.get("id", fields.get("match")), fields.get("result")
-    players = fields.get("players") or [UNKNOWN_PLAYER.name] * 2
+    match_id, result = fields.get("id", fields.get("match")), _field(fields, "result")
+    for name in sorted(fields.keys() - _KNOWN):
+        move_parser.note(f"The field {quoted(name)} was ignored.")
+    players = fields.get("players") or [
+        _field(fields, seat) or UNKNOWN_PLAYER.name for seat in ("first", "second")
+    ]
     if isinstance(players, list):
         players = [{"name": each} if isinstance(each, str) else each for each in players]
     if isinstance(result, dict):
         result = {"reason": ""} | result
     elif not isinstance(result, list):
-        result = msgspec.to_builtins(ending or parse_result(str(result)))
+        names = (
+            [each.get("name") for each in players if isinstance(each, dict)]
+            if isinstance(players, list)
+            else []
+        )
+        result = msgspec.to_builtins(ending or parse_result(str(result), names=names))
     usual = {"game": game.name, "players": players, "moves": played, "result": result}
     return msgspec.convert(
         fields | usual | {"id": None if match_id is None else str(match_id)}, Record, strict=False
     )
 
 
+def _field(fields: dict[str, Any], name: str) -> Any:
+    return next((fields[each] for each in (name, *ALIASES[name]) if each in fields), None)
+
+
 def _word(move: object) -> str:
+    if isinstance(move, dict | list):
+        raise BadInput(
+            "Each move has several parts here. Write a column or a square for each, as in [4, 4, 5, 3]."
+        )
     word = move.strip() if isinstance(move, str) else msgspec.json.encode(move).decode().removesuffix(".0")
     if not re.fullmatch("[0-9]|[A-Za-z][0-9]?", word):
         raise BadInput(f"{quoted(word)} is not one move.")

@@ -1,4 +1,4 @@
-"""Kaggle's episodes of ConnectX and tic-tac-toe."""
+"""Kaggle's episodes: of ConnectX and tic-tac-toe, and of its Game Arena, which runs OpenSpiel."""
 
 from itertools import pairwise
 from typing import Any
@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from plyground_games.errors import BadInput, quoted
-from plyground_games.formats.record import Record, parse_game
+from plyground_games.formats.record import UNKNOWN, Record, parse_game
 from plyground_games.rules import SEATS, Game, other
 from plyground_games.types import Player, Result
 
@@ -28,15 +28,19 @@ class _Board(Struct):
     rows: int | None = None
     columns: int | None = None
     inarow: int | None = None
+    x_in_row: int | None = None
+    openspielgameparameters: "_Board | None" = None
 
 
 class _Info(Struct):
     teamnames: list[str | None] = []
     episodeid: int | str | None = None
+    actionhistory: list[int] | None = None
 
 
 class _Episode(Struct):
     steps: list[tuple[_Agent, _Agent]]
+    rewards: list[float | None] = []
     name: str = "connectx"
     id: str | int | None = None
     configuration: _Board = msgspec.field(default_factory=_Board)
@@ -46,9 +50,12 @@ class _Episode(Struct):
 def record_of(fields: dict[str, Any]) -> Record:
     """Read an episode whose keys are in lower case. Rewards are ignored: their scale has changed."""
     episode = msgspec.convert(fields, _Episode, strict=False)
-    game, info = parse_game(episode.name), episode.info or _Info()
-    _require_standard_board(game, episode.configuration)
-    moves, forfeit = _played(episode.steps)
+    game, info = parse_game(episode.name.lower().removeprefix("open_spiel_")), episode.info or _Info()
+    _require_standard_board(game, episode.configuration.openspielgameparameters or episode.configuration)
+    if info.actionhistory is None:
+        moves, forfeit = _played(episode.steps)
+    else:
+        moves, forfeit = [action + 1 for action in info.actionhistory], _arena_forfeit(episode)
     first, second = (Player(name or "?", bot="kaggle") for name in [*info.teamnames, None, None][:2])
     name = info.episodeid or str(episode.id or "").replace("-", "")[:12]
     result = None if game.position(moves).outcome else forfeit
@@ -75,8 +82,19 @@ def _played(steps: list[tuple[_Agent, _Agent]]) -> tuple[list[int], Result | Non
     return moves, None
 
 
+def _arena_forfeit(episode: _Episode) -> Result | None:
+    """The Arena may mark an agent that failed by its reward alone."""
+    for seat, agent in zip(SEATS, episode.steps[-1] if episode.steps else (), strict=False):
+        if fault := _FORFEITS.get(agent.status):
+            return Result(other(seat), fault)
+    match episode.rewards:
+        case [float(first), float(second)] if first != second:
+            return Result(1 if first > second else 2, UNKNOWN)
+    return None
+
+
 def _require_standard_board(game: Game, board: _Board) -> None:
     usual = (game.rows, game.columns, getattr(game, "line_length", None))
-    asked = (board.rows or usual[0], board.columns or usual[1], board.inarow or usual[2])
+    asked = (board.rows or usual[0], board.columns or usual[1], board.inarow or board.x_in_row or usual[2])
     if asked != usual:
         raise BadInput(f"This episode has {asked[0]} rows, {asked[1]} columns and {asked[2]} in a row.")

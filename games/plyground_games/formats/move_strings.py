@@ -1,4 +1,4 @@
-"""Move strings as other programs spell them: 441, 3 3 0, d d a, d1 d2 a1 and ;r[4];y[4]."""
+"""Move strings as other programs spell them: 441, 3 3 0, d d a, d1 d2 a1, 1. 4 4 2. 1, and links."""
 
 import re
 import unicodedata
@@ -6,17 +6,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
+from urllib.parse import parse_qsl
 
 from plyground_games.catalogue import GAMES
 from plyground_games.errors import BadInput, IllegalMove, quoted
+from plyground_games.formats import golem
+from plyground_games.formats.record import parse_game
 from plyground_games.formats.table import digits_in
-from plyground_games.rules import SEATS, Game, Position, other
+from plyground_games.rules import Game, Position
 from plyground_games.types import Result
 
 T = TypeVar("T")
 _SEPARATOR = re.compile(r"[\s,;|>\u2192-]+")
-_GOLEM_MOVE = re.compile(r";\s*([a-z])\[([^\]]{0,20})\]")
+# Not the start of 4.453 or 4.0, which are a spreadsheet's numbers.
+MOVE_NUMBER = re.compile(r"(?<![\w.])(\d{1,3})[.)](?=\s|[a-zA-Z]|[1-9](?!\d))")
+_LINK = re.compile(r"<?\S{0,2000}[?&](pos|moves)=\S{0,5000}")
 _LETTERS = re.compile(r"(?:[a-i]\d?)+")
+_MOST_NOTES = 30
 _DEFAULT_GAME = next(iter(GAMES.values()))
 
 
@@ -48,9 +54,19 @@ class MoveParser:
         self._bases: dict[tuple[Game, bool], Counter[int | None]] = defaultdict(Counter)
         self.assumptions: dict[str, None] = {}
 
+    def note(self, assumption: str) -> None:
+        if len(self.assumptions) < _MOST_NOTES:
+            self.assumptions[assumption] = None
+
+    @property
+    def was_told_the_base(self) -> bool:
+        return self._base is not None
+
     def prescan(self, text: str, game: Game | None = None) -> None:
         """First pass: count which games and bases this string fits."""
         with suppress(BadInput):
+            if link := _link(text):
+                text, game = link.moves, link.game or game
             if not (digits := _digits(_cleaned(text))):
                 return
             games = [known] if (known := game or self._game) else list(GAMES.values())
@@ -60,6 +76,8 @@ class MoveParser:
 
     def read(self, text: str, game: Game | None = None, *, usual_base: int | None = None) -> ParsedMoves:
         """Return the moves that a string spells, or raise BadInput."""
+        if link := _link(text):
+            text, game, usual_base = link.moves, link.game or game, None if "0" in link.moves else 1
         text = _cleaned(text)
         known = game or self._game
         game = known or self._guessed_game()
@@ -87,8 +105,8 @@ class MoveParser:
     def _read(self, game: Game, text: str, usual_base: int | None) -> ParsedMoves:
         if text in ("", "start"):
             return ParsedMoves(game, ())
-        if _GOLEM_MOVE.search(text):
-            return _golem(game, text)
+        if golem.MOVE.search(text):
+            return ParsedMoves(game, *golem.read(game, text))
         if digits := _digits(text):
             numbers, apart = digits
             base = self._base_of(game, numbers, apart, usual_base)
@@ -133,12 +151,13 @@ class MoveParser:
 def is_move_string(text: str) -> bool:
     """Whether text is meant as moves, even if they are damaged or illegal, rather than as a title."""
     try:
-        text = _cleaned(text)
+        if _link(text) or (text := _cleaned(text)) == "start":
+            return True
     except BadInput:
         return True
     packed = _SEPARATOR.sub("", text)
     mostly_digits = 2 * sum(map(str.isdigit, packed)) > len(packed) and " " not in text
-    return bool(packed.isdigit() or mostly_digits or _LETTERS.fullmatch(packed) or _GOLEM_MOVE.search(text))
+    return bool(packed.isdigit() or mostly_digits or _LETTERS.fullmatch(packed) or golem.MOVE.search(text))
 
 
 def _proven(votes: Counter[T | None]) -> list[T]:
@@ -149,7 +168,38 @@ def _proven(votes: Counter[T | None]) -> list[T]:
 def _cleaned(text: str) -> str:
     text = digits_in(text.strip().strip(",;\t") if "[" not in text else text.strip())
     text = unicodedata.normalize("NFKC", text).lower()
-    return text[1:-1].strip() if text.startswith("[") and text.endswith("]") else text
+    text = text[1:-1].strip() if text.startswith("[") and text.endswith("]") else text
+    return text if "[" in text else _without_numbers(text).removesuffix(".")
+
+
+def _without_numbers(text: str) -> str:
+    """Take the numbers out of `1. 4 4 2. 5`, and the number of a list's item out of `7. 4453`."""
+    before, *rest = MOVE_NUMBER.split(text)
+    if before or not rest:
+        return text
+    numbers, turns = rest[::2], [turn.replace(",", " ").split() for turn in rest[1::2]]
+    if len(turns) == 1 and (len(turns[0]) > 2 or (len(turns[0]) == 1 and len(turns[0][0]) > 2)):
+        return " ".join(turns[0])
+    for expected, (number, turn) in enumerate(zip(numbers, turns, strict=True), start=1):
+        if int(number) != expected:
+            raise BadInput(f"The moves are numbered, but {number} stands where {expected} belongs.")
+        if len(turn) > 2 or (len(turn) < 2 and expected < len(turns) and len(turns[0]) == 2):
+            raise BadInput(f"The moves are numbered, but number {number} has {len(turn)} of them.")
+    return " ".join(move for turn in turns for move in turn)
+
+
+class _Link(NamedTuple):
+    moves: str
+    game: Game | None
+
+
+def _link(text: str) -> _Link | None:
+    """Read the moves in a link's query. The link is never fetched."""
+    if not _LINK.fullmatch(text := text.strip()):
+        return None
+    query = dict(parse_qsl(text.rstrip(">").partition("?")[2].partition("#")[0], keep_blank_values=True))
+    moves = query.get("moves", query.get("pos", ""))
+    return _Link(moves, parse_game(query["game"]) if query.get("game") else None)
 
 
 def _digits(text: str) -> tuple[list[int], bool] | None:
@@ -196,26 +246,3 @@ def _lettered(game: Game, squares: Iterable[tuple[str, str]]) -> Position:
             landed = game.rows - (position.last_cell or 0) // game.columns
             raise IllegalMove(f"{where} defies gravity: that disc lands on {letter}{landed}.")
     return position
-
-
-def _golem(game: Game, text: str) -> ParsedMoves:
-    """Read Little Golem's record, in which the colour that moves first has seat 1."""
-    entries = _GOLEM_MOVE.findall(text)
-    if len(entries) != len(re.findall(r";\s*[a-z]\[", text)) or not text.rstrip(";) ").endswith("]"):
-        raise BadInput("A move's bracket is not closed.")
-    moves: list[int] = []
-    result = None
-    for colour, word in entries:
-        seat = SEATS[colour != entries[0][0]]
-        if result:
-            raise BadInput("A move follows the end of the match.")
-        if word in ("resign", "draw"):
-            result = Result(other(seat), "resign") if word == "resign" else Result(None, "agreed")
-        elif not re.fullmatch("[0-9]", word):
-            raise BadInput(f"Ply {len(moves) + 1} ({quoted(word)}) is not a move.")
-        elif seat != SEATS[len(moves) % 2]:
-            raise BadInput(f"Ply {len(moves) + 1} is by the side that has just moved.")
-        else:
-            moves.append(int(word))
-    position = game.position(moves)
-    return ParsedMoves(game, position.moves, None if position.outcome else result)

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from plyground_games.errors import BadInput, quoted
+from plyground_games.errors import BadInput, quoted, sanitize
 from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import (
     SCORE_AT_END,
@@ -22,6 +22,12 @@ _TAG = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*)"\s*\]')
 START = re.compile(r'\s*\[\s*[A-Za-z]\w*\s+["\u201c]')
 _SCORES = {1: "1-0", 2: "0-1", None: "1/2-1/2"}
 
+# The standard's words for the reasons that are not "normal". Our own tag `Reason` has the reason itself.
+_TERMINATIONS = {
+    "time": "time forfeit",
+    **{word: word for word in ("abandoned", "adjudication", "death", "emergency", "time forfeit")},
+    **dict.fromkeys(("crash", "illegal_move", "memory", "output", "rules infraction"), "rules infraction"),
+}
 _COMMENT = re.compile(r"\{[^{}]*\}|;[^\n]*")
 _NUMBER_OR_ANNOTATION = re.compile(r"(?<!\d)\d+\.+|\$\d+|[!?+#]+")
 _SIDES = ("White", "Black")
@@ -81,7 +87,8 @@ def _tags(record: Record, score: str) -> dict[str, str | None]:
         "Variant": record.game,
         "MatchId": record.id,
         "UTCTime": f"{started:%H:%M:%S}" if started else None,
-        "Termination": record.result.reason if record.result else None,
+        "Termination": _TERMINATIONS.get(record.result.reason, "normal") if record.result else "unterminated",
+        "Reason": record.result.reason if record.result else None,
         **{f"{side}Bot": player.bot if player else None for side, player in players.items()},
         "SetPlies": str(record.set_plies or ""),
     }
@@ -118,16 +125,20 @@ def _moves(entry: _Entry) -> tuple[str, str]:
     depth, kept = 0, []
     for part in re.split(r"([()])", _COMMENT.sub(" ", "\n".join(entry.text))):
         depth += (part == "(") - (part == ")")
+        if depth < 0:
+            raise BadInput("A bracket ) closes nothing.")
         if depth == 0 and part != ")":
             kept.append(part)
     text = " ".join(" ".join(kept).split())
+    if depth or "{" in text:
+        raise BadInput(f"A bracket {'(' if depth else '{'} is not closed.")
     score = SCORE_AT_END.search(text)
     return _NUMBER_OR_ANNOTATION.sub(" ", text[: score.start()] if score else text), score[1] if score else ""
 
 
 def _record(entry: _Entry, move_parser: MoveParser) -> Record:
     tags = entry.tags
-    if tags.get("fen"):
+    if tags.get("fen", "").strip().lower() not in ("", "startpos"):
         raise BadInput("The match starts from a FEN position. Only moves from the empty board are read.")
     text, score = _moves(entry)
     if not entry.text:
@@ -144,7 +155,7 @@ def _record(entry: _Entry, move_parser: MoveParser) -> Record:
         game.name,
         (first, second),
         moves,
-        parse_result(tags.get("result", score), tags.get("termination", "")),
+        parse_result(tags.get("result", score), tags.get("reason") or tags.get("termination", "")),
         parse_moment(f"{day} {tags.get('utctime', '')}".strip()) if day else None,
         set_plies=int(set_plies) if re.fullmatch("[0-9]{1,3}", set_plies) else 0,
         ladder=None if tags.get("event") == "?" or "matchid" not in tags else tags.get("event"),
@@ -152,4 +163,4 @@ def _record(entry: _Entry, move_parser: MoveParser) -> Record:
 
 
 def _escaped(text: str) -> str:
-    return text.replace("\\", "\\\\").replace('"', '\\"')
+    return sanitize(text).replace("\\", "\\\\").replace('"', '\\"')

@@ -1,6 +1,7 @@
 """One match as a file holds it, and its validation."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from plyground_games.catalogue import GAMES, game_named
 from plyground_games.errors import BadInput, quoted, sanitize
-from plyground_games.rules import Game, Position, Seat
+from plyground_games.rules import SEATS, Game, Position, Seat
 from plyground_games.types import Note, Player, Rating, Result, TimeControl
 
 SCORE_AT_END = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2|\*)\s*$")
@@ -22,6 +23,7 @@ _WINNERS: dict[Seat | None, tuple[str, ...]] = {
     2: ("second", "0-1", "0:1", "2", "2.0"),
     None: ("draw", "1/2-1/2", "\u00bd-\u00bd", "0.5-0.5", "tie"),
 }
+_DAY_MINUTE_SECOND_MS = (86_400_000, 60_000, 1000, 1)
 _NO_RESULT = ("", "*", "unfinished", "null", "none", "na", "n/a")
 _ALIASES = {"connect4": "connectfour", "connectx": "connectfour", "c4": "connectfour"}
 
@@ -79,12 +81,15 @@ def parse_game(text: str) -> Game:
     return spelled.get(_ALIASES.get(name, name)) or game_named(text)
 
 
-def parse_result(text: str, reason: str = "") -> Result | None:
+def parse_result(text: str, reason: str = "", names: Sequence[object] = ()) -> Result | None:
+    """Read a score, a seat, or one of the two players' names."""
     word = re.sub("[\u2013\u2212]", "-", "".join(text.lower().split()))
     for winner, words in _WINNERS.items():
         if word in words:
             return Result(winner, reason.lower() or UNKNOWN)
     if word not in _NO_RESULT:
+        if len(names) == 2 and names.count(text) == 1:
+            return Result(SEATS[names.index(text)], reason.lower() or UNKNOWN)
         raise BadInput(
             f"The result {quoted(text)} is none of first, second, draw, 1-0, 0-1 and 1/2-1/2. "
             "(A spreadsheet turns 1-0 into a date.)"
@@ -134,4 +139,38 @@ def _text(text: str | None) -> str | None:
         raise BadInput(
             f"{quoted(text)} is longer than the {MAX_TEXT_CHARACTERS} characters allowed in a field."
         )
-    return (text if text.isprintable() else sanitize(text)) if text else None
+    return sanitize(text) if text else None
+
+
+def could_be_the_same(one: Record, two: Record) -> bool:
+    """Whether everything that both records state agrees. A format may have left out, or rounded, the rest."""
+    if (one.game, one.moves) != (two.game, two.moves):
+        return False
+    if not (_same_moment(one.created_ms, two.created_ms) and _same_moment(one.updated_ms, two.updated_ms)):
+        return False
+    return all(None in pair or pair[0] == pair[1] for pair in zip(_facts(one), _facts(two), strict=True))
+
+
+def _facts(record: Record) -> list[object]:
+    """Return what a record states beside its moves and times, with None for what it leaves open."""
+    names = (
+        None if each in (None, UNKNOWN_PLAYER) else each and each.name.casefold() for each in record.players
+    )
+    result = record.result
+    return [
+        *names,
+        *(each and each.bot for each in record.players),
+        result and (result.winner or 0),
+        result.reason if result and result.reason != UNKNOWN else None,
+        record.clock,
+        record.notes or None,
+        record.set_plies or None,
+        record.ladder,
+    ]
+
+
+def _same_moment(one_ms: int | None, two_ms: int | None) -> bool:
+    if one_ms is None or two_ms is None:
+        return True
+    unit_ms = next(unit for unit in _DAY_MINUTE_SECOND_MS if not (one_ms % unit and two_ms % unit))
+    return one_ms // unit_ms == two_ms // unit_ms

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from plyground_games.errors import BadInput, quoted
+from plyground_games.errors import BadInput, quoted, sanitize
 from plyground_games.formats.text import Line, LineError
 
 Row = tuple[int, dict[str, str]]
 MAX_LINES_ABOVE_HEADER = 50
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 # A column named #, a number such as #12, and a spreadsheet's #N/A or #REF! are not comments.
 _COMMENT = re.compile(r"\s*(```|#(?![\d,;\t|]|N/A\b|[A-Z/0]+[!?]))")
 _RULE = re.compile(r":?-{3,}:?")
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
+_FIGURE = re.compile(r"[\d.,E+-]*")
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+\d+|\d[.,]\d+e\d+", re.IGNORECASE)
 _GROUPED = re.compile(r"\d{1,3}(([,.'\u00a0\u202f])\d{3})(\2\d{3})*")
 _DIGITS_A_SPREADSHEET_KEEPS = 15
@@ -32,11 +34,16 @@ class Header(NamedTuple):
 
 def header_in(line: str, required: str) -> Header | None:
     """Read a line as a header, if it names this column. Names are in lower case, joined by underscores."""
-    for delimiter in [] if _COMMENT.match(line) else sorted(_DELIMITERS, key=line.count, reverse=True):
-        cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-        if required in (names := _names(cells)):
+    for delimiter in [] if _COMMENT.match(line) else sorted(DELIMITERS, key=line.count, reverse=True):
+        if required in (names := _names(cells_in(line, delimiter))):
             return Header(delimiter, names)
     return None
+
+
+def cells_in(line: str, delimiter: str) -> list[str]:
+    """Split the start of a line that may or may not be CSV."""
+    cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
 
 
 def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | LineError]:
@@ -80,7 +87,7 @@ def digits_in(cell: str) -> str:
 
 def escape_cell(text: str) -> str:
     """Put an apostrophe before what a spreadsheet would take for a formula, a number or a date."""
-    return _RISKY.sub("'", text)
+    return _RISKY.sub("'", sanitize(text))
 
 
 def unescape_cell(cell: str) -> str:
@@ -102,6 +109,9 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _is_skippable(cells: Sequence[str], header: Header) -> bool:
+    """Whether a row is empty, a rule, the header again, or a spreadsheet's total."""
+    if cells and _TOTAL.fullmatch(cells[0]) and all(_FIGURE.fullmatch(cell) for cell in cells[1:]):
+        return True
     return all(not cell or _RULE.fullmatch(cell) for cell in cells) or _names(cells) == header.names
 
 

@@ -11,6 +11,7 @@ from plyground_server.match import offers, referee
 from plyground_server.match.clocks import MAX_LAG_REFUND_MS
 from plyground_server.match.events import Change, Created, Joined
 from plyground_server.match.model import Match, OfferKind, Origin, Person, Terms
+from plyground_server.match.rated import can_be_rated
 from plyground_server.protocol import (
     Abort,
     Action,
@@ -100,10 +101,13 @@ class Actions:
         if isinstance(command, Create):
             begun = match = await self._create(person, command, sender)
         elif isinstance(command, Seek):
-            wanted = Wanted(position_of(command.game).game, command.clock, command.rated)
+            start = position_of(command.game)
+            wanted = Wanted(start.game, command.clock, command.rated and can_be_rated(start, command.clock))
             begun = match = await self._pairing.seek(person, wanted, sender)
         else:
             room = await self._registry.room(command.match)
+            if command.accept and room.match.seat_of(person) and not room.match.next:
+                await self._require_no_ban(room.match)
             match = await room.submit(partial(self._decide, person, command), sender)
             begun = (await self._registry.room(match.next)).match if match.next else match
         if self._registry.live_room(begun.id):
@@ -146,12 +150,17 @@ class Actions:
         challenged = (
             None if command.challenge is None else await self._challengeable(person, command.challenge)
         )
-        rated = command.rated and not start.moves and (bot is None or bot.rated_as is not None)
+        rated = command.rated and can_be_rated(start, command.clock, bot)
         seat = command.seat or secrets.choice(SEATS)
         waits = self._subscriptions.is_selective(sender.peer)
         terms = Terms(command.clock, rated, challenged, moves=start.moves, waits=waits)
         created = Created(start.game.name, seat, person, command.public and not challenged, terms)
         return await self._registry.open(created, [Joined(other(seat), bot)] if bot else [], sender)
+
+    async def _require_no_ban(self, match: Match) -> None:
+        for person in match.people:
+            if (await self._registry.store.read(players.with_id, person.id)).banned:
+                raise Refused("declined", f"{person.name} can no longer play here.")
 
     async def _challengeable(self, person: Person, name: str) -> Person:
         account = await self._registry.store.read(players.named, name)

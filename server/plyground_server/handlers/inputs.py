@@ -1,13 +1,15 @@
 """A command's games, moves and bots, checked. Each fault becomes a refusal with its own code."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from plyground_ai.bots.built_in import ENGINE_VERSION
-from plyground_ai.bots.spec import parse_bot
+from plyground_ai.bots.spec import KINDS, BotSpec, parse_bot
 from plyground_ai.errors import BadBot
 from plyground_games import BadInput, Game, IllegalMove, Position, game_named
 from plyground_server.match.model import Bot
+from plyground_server.names import name_key
 from plyground_server.protocol import Refused
 
 
@@ -26,4 +28,11 @@ def bot_of(text: str, game: Game) -> Bot:
         raise Refused("bad_bot", str(error)) from None
     # A seeded bot loses to the same moves every time, so beating it says nothing.
     rated_as = str(replace(spec, name=None)) if spec.seed is None else None
-    return Bot(str(spec), spec.label, ENGINE_VERSION, rated_as)
+    return Bot(str(spec), _shown_name(spec), ENGINE_VERSION, rated_as)
+
+
+def _shown_name(spec: BotSpec) -> str:
+    """A bot that is named like another says what it really is."""
+    first_word = re.split(r"[\W_]", name_key(re.sub(r"\s+", "_", spec.name or "")).strip("_"))[0]
+    plain = replace(spec, name=None).label
+    return f"{plain} as {spec.name}" if first_word in KINDS and spec.name != plain else spec.label

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import math
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
@@ -19,6 +20,7 @@ from plyground_games import Position, game_named
 from plyground_games.formats.files import records_in
 from plyground_games.formats.move_strings import Hints, MoveParser
 from plyground_games.formats.record import Record
+from plyground_games.symmetry import is_an_image_of
 from plyground_server.handlers.inputs import position_of
 from plyground_server.match import referee
 from plyground_server.match.model import Person
@@ -79,7 +81,7 @@ class Queries:
         if query.match is not None and query.game is None:
             match = (await self._registry.room(query.match, fresh=True)).match
             referee.require_finished(match)
-            return match.position
+            return self._no_advice(person, match.position, match.created_ms)
         if query.game is None or query.match is not None:
             raise Refused("bad_message", "Name either a match, or a game and its moves.")
         return self._no_advice(person, position_of(query.game, query.moves))
@@ -94,16 +96,15 @@ class Queries:
             raise Refused("too_large", f"A server draws {root.game.title} to ply {MAX_TREE_PLY} at most.")
         return root
 
-    def _no_advice(self, person: Person, end: Position) -> Position:
-        """Refuse a position that someone has on the board in a rated match, or one that follows from it."""
-        for room in self._registry.rooms_of(person.id):
-            live = room.match.position
-            if (
-                room.match.rated
-                and live.game == end.game
-                and live.moves
-                and end.moves[: len(live.moves)] == live.moves
-            ):
+    def _no_advice(self, person: Person, end: Position, created_ms: float = math.inf) -> Position:
+        """Refuse moves that pass through a position that someone has on the board in a rated match.
+
+        That holds for its mirror image and any order of its moves too, but not for an older match.
+        """
+        for live in (room.match for room in self._registry.rooms_of(person.id)):
+            plies = len(live.position.moves)
+            is_at_stake = live.rated and plies and live.created_ms < created_ms
+            if is_at_stake and is_an_image_of(end.game.position(end.moves[:plies]), live.position):
                 raise Refused(
                     "match_in_play", "You are playing this position in a rated match. Finish that first."
                 )
@@ -132,7 +133,7 @@ def _qr(text: str) -> DrawnQr:
 
 def _records(query: ReadRecords) -> Records:
     move_parser = MoveParser(game_named(query.game) if query.game else None, query.base, _HINTS)
-    found = list(islice(records_in(io.BytesIO(query.text.encode()), move_parser), MAX_RECORDS))
+    found = list(islice(records_in(io.StringIO(query.text, newline=None), move_parser), MAX_RECORDS))
     faults = [str(each) for each in found if not isinstance(each, Record)]
     records = tuple(each for each in found if isinstance(each, Record))
     return Records(records, tuple(faults[:MAX_FAULTS]), tuple(move_parser.assumptions))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from plyground_games import Position, Seat, game_named
 from plyground_server.match.model import Bot, Match, Occupant, Offer, Origin, Person, Terms
+from plyground_server.match.rated import can_be_rated
 from plyground_server.protocol import Cause, Note, Result
 
 
@@ -62,7 +63,10 @@ class Moved(_Event, frozen=True, tag="moved"):
 
 
 class TookBack(_Event, frozen=True, tag="took_back"):
+    """`conceded` is the seat that took a move back against a bot, and is rated as having lost."""
+
     plies: int
+    conceded: Seat | None = None
 
     def applied_to(self, match: Match) -> Match:
         position = match.position.game.position(match.position.moves[: -self.plies])
@@ -108,6 +112,7 @@ class Ended(_Event, frozen=True, tag="ended"):
             match,
             status="over",
             result=self.result,
+            rated=match.rated and match.under_way,
             cause=self.cause,
             last_turn_ms=used_ms if match.terms.clock and match.under_way else 0,
             offers=(),
@@ -186,7 +191,9 @@ def rematch_of(match: Match) -> tuple[Created, Joined]:
     first, second = match.players
     assert first is not None
     assert second is not None
-    terms = replace(match.terms, challenged=None, seeking=False)
+    bot = next((player for player in match.players if isinstance(player, Bot)), None)
+    rated = match.terms.rated and can_be_rated(match.position.game.position(), match.terms.clock, bot)
+    terms = replace(match.terms, challenged=None, seeking=False, rated=rated)
     return Created(match.position.game.name, 1, second, terms=terms), Joined(2, first)
 
 

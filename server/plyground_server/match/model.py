@@ -99,6 +99,9 @@ class Match(Struct, frozen=True):
     node: str = ""
     # The commands that made its moves, for as long as it is live.
     move_origins: tuple[Origin, ...] = ()
+    # For an imported match: the import that added it, and the times that its file did not state.
+    import_id: int | None = None
+    guessed: tuple[str, ...] = ()
 
     @property
     def finished(self) -> bool:

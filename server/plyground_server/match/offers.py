@@ -31,7 +31,8 @@ def takeback(match: Match, seat: Seat) -> Change | None:
     if match.version >= MAX_VERSION:
         raise Refused("declined", f"A match takes no takeback after {MAX_VERSION} events.")
     if _against_a_bot(match, seat) and match.plies_played:
-        return TookBack(min(_plies_back(match, seat), match.plies_played))
+        conceded = seat if match.rated and match.under_way else None
+        return TookBack(min(_plies_back(match, seat), match.plies_played), conceded)
     if match.plies_played < _plies_back(match, seat):
         raise Refused("too_early", "You have no move to take back.")
     return _offer(match, "takeback", seat)

@@ -2,21 +2,19 @@
 
 from msgspec.structs import replace
 
-from plyground_games.formats.record import Record
+from plyground_games.formats.record import Record, could_be_the_same
 from plyground_server.match.model import Match, Outsider, Terms
 from plyground_server.match.view import state_of
 from plyground_server.protocol import record_of
 
+_TIMES = ("created_ms", "updated_ms")
+
 
 def exported(match: Match) -> Record:
-    """An imported match is unrated here, but goes out again with the ratings that it came with."""
-    record = record_of(state_of(match, match.updated_ms))
-    if match.source != "import":
-        return record
-    return replace(record, rated=match.terms.rated, ratings=match.ratings, next=match.next)
+    return record_of(state_of(match, match.updated_ms))
 
 
-def imported(record: Record, match_id: str, now_ms: int) -> Match:
+def imported(record: Record, match_id: str, now_ms: int, import_id: int) -> Match:
     first, second = (Outsider(player) if player else None for player in record.players)
     created_ms = now_ms if record.created_ms is None else record.created_ms
     return Match(
@@ -33,4 +31,16 @@ def imported(record: Record, match_id: str, now_ms: int) -> Match:
         ratings=record.ratings,
         next=record.next,
         source="import",
+        import_id=import_id,
+        guessed=tuple(name for name in _TIMES if getattr(record, name) is None),
     )
+
+
+def is_stored_as(record: Record, match: Match) -> bool:
+    """Whether a record with this match's id is that match."""
+    stored = replace(exported(match), **dict.fromkeys(match.guessed))
+    if match.updated_ms == match.created_ms:  # Before revision 0008, nothing marked it as a guess.
+        stored = replace(stored, updated_ms=None)
+    if match.source != "import":  # Its id is unique, but its players may have been renamed since.
+        stored = replace(stored, players=(None, None))
+    return could_be_the_same(record, stored)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from plyground_games import Seat
 from plyground_server.match import clocks, offers
 from plyground_server.match.model import Bot, Match, Occupant, Person
-from plyground_server.protocol import REMOTE, ClockState, Note, Player, State, TimeControl
+from plyground_server.protocol import REMOTE, AsImported, ClockState, Note, Player, State, TimeControl
 
 
 def state_of(match: Match, now_ms: int) -> State:
@@ -39,6 +39,7 @@ def state_of(match: Match, now_ms: int) -> State:
         imported=imported,
         declined=_declined(match) if match.declined else {},
         cause=match.cause,
+        as_imported=AsImported(terms.rated, match.ratings, match.next) if imported else None,
     )
 
 

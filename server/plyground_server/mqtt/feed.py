@@ -132,7 +132,11 @@ class Feed:
             await self._clock.sleep(_LADDERS_S)
 
     async def _publish_ladders(self) -> None:
-        for name, version in (await self._store.read(ladders.versions, MAX_LADDERS)).items():
+        versions = await self._store.read(ladders.versions, MAX_LADDERS)
+        for name in self._ladders.keys() - versions.keys():
+            self._broker.publish(f"ladders/{quote(name, safe='')}", b"", retain=True)
+            del self._ladders[name]
+        for name, version in versions.items():
             if self._ladders.get(name) != version:
                 report = await self._scoreboard.report(name)
                 payload = report.whole if len(report.whole) <= MAX_PAYLOAD_BYTES else report.brief

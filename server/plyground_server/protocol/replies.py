@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from plyground_games import Analysis, Position, Seat, game_named
 from plyground_games.formats.record import Record
@@ -55,6 +56,14 @@ class Welcome(Message, frozen=True, tag="welcome"):
     matches: tuple[str, ...] = ()
 
 
+class AsImported(Struct, frozen=True, omit_defaults=True):
+    """What an imported match's file said of it, which does not count on this server."""
+
+    rated: bool = False
+    ratings: tuple[Rating | None, Rating | None] | None = None
+    next: str | None = None
+
+
 class State(Message, frozen=True, tag="state"):
     """A whole match. Every change sends a new one, with a higher `version`: its number of events.
 
@@ -97,6 +106,7 @@ class State(Message, frozen=True, tag="state"):
     imported: bool = False
     declined: dict[str, tuple[Seat, ...]] = field(default_factory=dict)
     cause: Cause | None = None
+    as_imported: AsImported | None = None
 
     @property
     def finished(self) -> bool:
@@ -170,4 +180,4 @@ def record_of(state: State) -> Record:
     """Return a match as a file holds it."""
     clock = TimeControl(state.clock.initial_s, state.clock.increment_s) if state.clock else None
     same = {name: getattr(state, name) for name in Record.__struct_fields__ if name not in ("id", "clock")}
-    return Record(state.match, clock=clock, **same)
+    return Record(state.match, clock=clock, **same | (asdict(state.as_imported) if state.as_imported else {}))

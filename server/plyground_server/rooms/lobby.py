@@ -48,7 +48,7 @@ class LobbyFeed:
         playing = [each for each in listed if each.status == "playing"]
         active = heapq.nlargest(MAX_LIVE, playing, key=lambda match: match.updated_ms)
         active.sort(key=lambda match: match.created_ms)  # So that boards do not jump about with each move.
-        now_ms = self._clock.now_ms()
+        now_ms = self._clock.shown_ms()
         return Lobby(
             tuple(state_of(match, now_ms) for match in _fair_share(waiting)),
             tuple(state_of(match, now_ms) for match in active),

@@ -73,7 +73,7 @@ class RoomRegistry:
                     refunded = await self.store.write_timed(
                         heartbeat.recover, membership.name, self.clock.now_ms, status
                     )
-                    self.store.interrupted = False
+                    self.store.interrupted, self.clock.unrefunded_ms = False, 0
                     for listener in self.recovery_listeners:
                         listener()
                     for match in refunded:
@@ -168,7 +168,7 @@ class RoomRegistry:
 
     def encoded_state(self, match: Match) -> bytes:
         """Return a match's state as a message. The last is kept, as a reply follows its announcement."""
-        now_ms = self.clock.now_ms()
+        now_ms = self.clock.shown_ms()
         last, last_ms, message = self._last_encoded
         if match is not last or abs(now_ms - last_ms) > 1:
             message = encode(state_of(match, now_ms))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import sqlalchemy as sa
 
 from plyground_games import Game, Position
-from plyground_games.formats.movers import MatchWithMovers
+from plyground_games.formats.fitting_csv import MatchWithMovers
 from plyground_games.formats.record import Record
 from plyground_server.ids import wall_ms
 from plyground_server.match.model import Person
@@ -19,7 +19,7 @@ from plyground_server.store.access.database import Database
 
 class LocalArchive:
     def __init__(self, location: str) -> None:
-        self._database = Database(location)
+        self._database = Database(location, reading=True)
 
     def page(self, wanted: Filter, paging: Paging) -> MatchPage:
         with self._reading() as connection:

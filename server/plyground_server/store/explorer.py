@@ -22,7 +22,7 @@ _ADD = (
 )
 
 
-def count(connection: sa.Connection, finished: Sequence[Match]) -> None:
+def count(connection: sa.Connection, finished: Sequence[Match], times: int = 1) -> None:
     """Add matches that have just ended, unless called off. Moves set on the board are nobody's choice."""
     added: dict[tuple[bytes, int, bool], list[int]] = defaultdict(lambda: [0] * len(_COUNTS))
     for match in (each for each in finished if each.was_played):
@@ -30,8 +30,20 @@ def count(connection: sa.Connection, finished: Sequence[Match]) -> None:
         keyed = enumerate(keyed_moves(match.position.game, match.position.moves))
         for ply, (position, move) in islice(keyed, len(match.terms.moves), None):
             by_bot, column = sides[ply % 2]
-            added[position, move, by_bot][column] += 1
+            added[position, move, by_bot][column] += times
     sql.for_each(connection, _ADD, [(*key, *added[key]) for key in sorted(added)])
+
+
+def discount(connection: sa.Connection, finished: Sequence[Match]) -> None:
+    """Take out matches that are being deleted, and the rows that held nothing else."""
+    count(connection, finished, times=-1)
+    keys = {key for match in finished for key, _ in keyed_moves(match.position.game, match.position.moves)}
+    is_empty = (continuations.c[name] == 0 for name in _COUNTS)
+    sql.among(
+        connection,
+        continuations.delete().where(continuations.c.position.in_(sql.GIVEN), *is_empty),
+        sorted(keys),
+    )
 
 
 def explore(connection: sa.Connection, position: Position) -> Explored:

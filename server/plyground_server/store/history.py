@@ -4,6 +4,7 @@ We choose that list ourselves, by looking at each, because SQLite's planner know
 common a label is.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import zip_longest
@@ -212,7 +213,9 @@ def _opening(text: str | None) -> str:
 
 
 def _moment(text: str) -> int:
-    moment = parse_moment(text)
+    moment = parse_moment(
+        re.sub(r"(?<=:\d\d) (?=\d\d:?\d\d$)", "+", text)
+    )  # In a query, + arrives as a space.
     if moment is None:
         raise BadInput(f"{quoted(text)} is no date, such as 2026-12-25.")
     return moment

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 from msgspec import Struct
 
-from plyground_server.match.events import Created, Event, Joined, Moved
+from plyground_games.rules import other
+from plyground_server.match.events import Created, Event, Joined, Moved, TookBack
 from plyground_server.match.model import Match, Origin
 from plyground_server.store import commands, events, explorer, labels, ladders, matches, ratings
 from plyground_server.store.schema import matches as matches_table
@@ -79,7 +80,13 @@ def _store_whole(connection: sa.Connection, entries: Sequence[Entry]) -> dict[st
     """Write these matches' rows, ratings and labels, and return them by id."""
     ended = [entry.match for entry in entries if entry.ends]
     seated = [entry.match for entry in entries if isinstance(entry.events[-1], Created | Joined)]
-    rated = ratings.rate(connection, [match for match in ended if match.rated], seated)
+    decided = [(match, match.result.winner) for match in ended if match.rated and match.result]
+    decided += [
+        (entry.match, other(event.conceded))
+        for entry in entries
+        if isinstance(event := entry.events[-1], TookBack) and event.conceded
+    ]
+    rated = ratings.rate(connection, decided, seated)
     stored = {match.id: match for match in [*(entry.match for entry in entries), *rated]}
     matches.update(connection, [match for match in stored.values() if match.serial])
     new = [entry for entry in entries if not entry.match.serial]

@@ -17,6 +17,11 @@ from plyground_server.store.schema import labels
 
 EVERY, FIRST_SEAT = "all", "first"
 _LONGEST = 200
+_REMOVE = labels.delete().where(
+    labels.c.label == sa.bindparam("name"),
+    labels.c.created_ms == sa.bindparam("at_ms"),
+    labels.c.match == sa.bindparam("serial"),
+)
 
 
 def label(kind: str, value: object) -> str:
@@ -55,10 +60,20 @@ def renew(connection: sa.Connection, changed: Sequence[Match]) -> None:
     ]
     statement = "INSERT INTO labels (label, created_ms, match) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
     sql.for_each(connection, statement, sorted(gained))
-    withdrawn = [replace(match, status="waiting") for match in changed if match.finished and not match.listed]
-    for match in withdrawn:
-        its = labels.c.created_ms == match.created_ms, labels.c.match == match.serial
-        connection.execute(labels.delete().where(labels.c.label.in_(_of(match)), *its))
+    remove(
+        connection,
+        [replace(match, status="waiting") for match in changed if match.finished and not match.listed],
+    )
+
+
+def remove(connection: sa.Connection, gone: Sequence[Match]) -> None:
+    rows = [
+        {"name": each, "at_ms": match.created_ms, "serial": match.serial}
+        for match in gone
+        for each in _of(match)
+    ]
+    if rows:
+        connection.execute(_REMOVE, rows)
 
 
 def _of(match: Match) -> set[str]:

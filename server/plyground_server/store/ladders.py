@@ -76,7 +76,8 @@ def conditions_of(connection: sa.Connection, name: str) -> dict[str, object] | N
 
 
 def create(connection: sa.Connection, name: str, conditions: dict[str, object], now_ms: int) -> None:
-    row = {"name": name, "conditions": sql.as_json(conditions), "created_ms": now_ms}
+    """Its version begins at the time, and so above that of any deleted ladder of its name."""
+    row = {"name": name, "conditions": sql.as_json(conditions), "created_ms": now_ms, "version": now_ms}
     connection.execute(ladders.insert(), row)
 
 
@@ -86,15 +87,20 @@ def fingerprints(connection: sa.Connection, ladder: str) -> dict[str, str]:
 
 
 def enter(connection: sa.Connection, ladder: str, name: str, spec: str, fingerprint: str) -> None:
-    """Enter a bot anew. Any matches under its name stop counting, but stay in the history."""
+    """Enter a bot anew, in place of any of that name."""
+    withdraw(connection, ladder, name)
+    connection.execute(
+        entrants.insert(), {"ladder": ladder, "name": name, "spec": spec, "fingerprint": fingerprint}
+    )
+
+
+def withdraw(connection: sa.Connection, ladder: str, name: str) -> None:
+    """Its matches stop counting, but stay in the history."""
     touch(connection, ladder)
     connection.execute(
         slots.delete().where(slots.c.ladder == ladder, (slots.c.first == name) | (slots.c.second == name))
     )
     connection.execute(entrants.delete().where(entrants.c.ladder == ladder, entrants.c.name == name))
-    connection.execute(
-        entrants.insert(), {"ladder": ladder, "name": name, "spec": spec, "fingerprint": fingerprint}
-    )
 
 
 def add(connection: sa.Connection, ladder: str, entries: Sequence[SlotResult]) -> None:

@@ -37,6 +37,7 @@ class _Details(msgspec.Struct, omit_defaults=True):
     last_turn_ms: int = 0
     cause: Cause | None = None
     move_origins: tuple[Origin, ...] = ()
+    guessed: tuple[str, ...] = ()
 
 
 _DETAILS = msgspec.json.Decoder(_Details)
@@ -55,14 +56,17 @@ _CHANGING = (
     *("version", "moves", "updated_ms", "details"),
     *("status", "listed", "player1", "player2", "winner", "reason", "closed_ms"),
 )
-_ALL = (*_CHANGING, "id", "game", "source", "created_ms")
+_ALL = (*_CHANGING, "id", "game", "source", "created_ms", "import_id")
 _INSERT = f"INSERT INTO matches ({', '.join(_ALL)}) VALUES ({', '.join('?' * len(_ALL))})"
 _UPDATE = f"UPDATE matches SET {' = ?, '.join(_CHANGING)} = ? WHERE serial = ?"
 
 
 def insert(connection: sa.Connection, new: Sequence[Match]) -> list[Match]:
     """Give each match a row, and return them with their serials."""
-    rows = [(*_row(each), each.id, each.position.game.name, each.source, each.created_ms) for each in new]
+    rows = [
+        (*_row(each), each.id, each.position.game.name, each.source, each.created_ms, each.import_id)
+        for each in new
+    ]
     sql.for_each(connection, _INSERT, rows)
     found = sql.among(connection, _SERIALS, [each.id for each in new])
     serials = {row[0]: row[1] for row in found}
@@ -74,8 +78,13 @@ def update(connection: sa.Connection, changed: Sequence[Match]) -> None:
 
 
 def with_id(connection: sa.Connection, match_id: str) -> Match | None:
-    rows = sql.among(connection, _WITH_IDS, [match_id] if match_id.isprintable() else [])
-    return events.caught_up(connection, [_match(rows[0]._mapping)])[0] if rows else None
+    return next(iter(with_ids(connection, [match_id] if match_id.isprintable() else [])), None)
+
+
+def with_ids(connection: sa.Connection, ids: Sequence[str]) -> list[Match]:
+    return events.caught_up(
+        connection, [_match(row._mapping) for row in sql.among(connection, _WITH_IDS, ids)]
+    )
 
 
 def with_serials(
@@ -160,6 +169,7 @@ def _row(match: Match) -> tuple[object, ...]:
         match.last_turn_ms,
         match.cause,
         () if match.finished else match.move_origins,
+        match.guessed,
     )
     return (
         *(
@@ -191,6 +201,7 @@ def _match(cells: sa.RowMapping) -> Match:
         result=Result(cells["winner"], cells["reason"]) if cells["reason"] else None,
         source=cells["source"],
         serial=cells["serial"],
+        import_id=cells["import_id"],
         **details,
     )
 

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from plyground_games.errors import quoted
 from plyground_server.match.model import Person
-from plyground_server.names import name_key
+from plyground_server.names import ANONYMOUS, name_key
 from plyground_server.protocol import Refused
 from plyground_server.store import sql
 from plyground_server.store.schema import players
@@ -57,13 +57,34 @@ def named(connection: sa.Connection, name: str) -> Account:
 
 def beginning_with(connection: sa.Connection, start: str, most: int) -> list[Account]:
     key = name_key(start)
-    query = players.select().where(players.c.name_key >= key).order_by(players.c.name_key).limit(most)
+    query = (
+        players.select()
+        .where(players.c.name_key >= key, players.c.name != ANONYMOUS)
+        .order_by(players.c.name_key)
+        .limit(most)
+    )
     return [_account(row) for row in connection.execute(query) if row.name_key.startswith(key)]
 
 
 def rename(connection: sa.Connection, player_id: int, name: str) -> Person:
     _update(connection, player_id, name=name, name_key=name_key(name), guest=False)
     return named(connection, name).person
+
+
+def make_anonymous(connection: sa.Connection, player_id: int) -> None:
+    """Leave a row that nobody can find by name, or sign in to. No name's key has a space."""
+    key, token_hash = f"deleted {player_id}", _hashed(new_token())
+    _update(
+        connection, player_id, name=ANONYMOUS, name_key=key, token_hash=token_hash, guest=True, banned=True
+    )
+
+
+def as_anonymous(person: Person) -> Person:
+    return Person(person.id, ANONYMOUS, guest=True, bot=person.bot)
+
+
+def with_id(connection: sa.Connection, player_id: int) -> Account:
+    return _account(connection.execute(players.select().where(players.c.id == player_id)).one())
 
 
 def set_token(connection: sa.Connection, player_id: int, token: str) -> None:

@@ -1,17 +1,20 @@
 """Ratings: one for each player and game, changed in the transaction that stores a result."""
 
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from msgspec.structs import replace
 
+from plyground_ai.bots.levels import RATINGS
+from plyground_ai.bots.spec import KINDS
 from plyground_games import Seat
 from plyground_games.rules import SEATS, other
-from plyground_server.glicko import PROVISIONAL_DEVIATION, Glicko
+from plyground_server.glicko import PROVISIONAL_DEVIATION, VARIANCE_A_DAY, Glicko
 from plyground_server.match.model import Bot, Match, Occupant, Person
 from plyground_server.match.view import player_of
-from plyground_server.protocol import REMOTE, Leaderboard, Player, Profile, Rating, Standing
+from plyground_server.protocol import REMOTE, Leaderboard, Player, Profile, Rating, Refused, Standing
 from plyground_server.store import players, sql
 from plyground_server.store.schema import players as players_table
 from plyground_server.store.schema import ratings
@@ -20,6 +23,12 @@ LEADERS = 100
 _DAY_MS = 86_400_000
 _BOT = "bot:"
 _Key = tuple[str, str]
+# The levels' ratings never change, so they give everyone else's a meaning.
+_FIXED = {
+    (f"{_BOT}{level}", game): Glicko(rating, deviation=30)
+    for game, levels in RATINGS.items()
+    for level, rating in levels.items()
+}
 
 
 class _Row(NamedTuple):
@@ -47,11 +56,14 @@ def current(connection: sa.Connection, person: Person, game: str, now_ms: int) -
     return _Book(connection, [key]).glicko(key, now_ms)
 
 
-def rate(connection: sa.Connection, ended: Sequence[Match], begun: Sequence[Match]) -> list[Match]:
-    """Return ended matches with the changes that they make, and new ones with the ratings as they stand."""
+def rate(
+    connection: sa.Connection, decided: Sequence[tuple[Match, Seat | None]], begun: Sequence[Match]
+) -> list[Match]:
+    """Return decided matches with the changes that their winners make, and new ones with the ratings."""
+    ended = [match for match, _ in decided]
     sql.lock(connection, [key[0] for match in ended for key in _keys(match) if key])
     book = _Book(connection, [key for match in (*ended, *begun) for key in _keys(match) if key])
-    rated = [*map(book.settled, ended), *map(book.shown, begun)]
+    rated = [*starmap(book.settled, decided), *map(book.shown, begun)]
     sql.for_each(connection, _SAVE, [(*key, *book.rows[key]) for key in sorted(book.changed)])
     return rated
 
@@ -65,21 +77,21 @@ class _Book:
         self.changed: set[_Key] = set()
 
     def glicko(self, key: _Key, now_ms: int) -> Glicko:
-        return _glicko(self.rows[key], now_ms) if key in self.rows else Glicko()
+        return _FIXED.get(key) or (_glicko(self.rows[key], now_ms) if key in self.rows else Glicko())
 
     def shown(self, match: Match) -> Match:
         glickos = (self.glicko(key, match.updated_ms) if key else None for key in _keys(match))
         first, second = (Rating(round(each.rating), each.provisional) if each else None for each in glickos)
         return replace(match, ratings=(first, second))
 
-    def settled(self, match: Match) -> Match:
+    def settled(self, match: Match, winner: Seat | None) -> Match:
         """Rate a match as one rating period."""
         keys = {seat: key for seat, key in zip(SEATS, _keys(match), strict=True) if key}
         before = {seat: self.glicko(keys[seat], match.updated_ms) for seat in SEATS}
         changes = []
         for seat in SEATS:
-            score = _score(match, seat)
-            after = before[seat].after([(before[other(seat)], score)])
+            score = 0.5 if winner is None else float(winner == seat)
+            after = _FIXED.get(keys[seat]) or before[seat].after_meeting(before[other(seat)], score)
             self._enter(keys[seat], match.occupant(seat), after, score, match.updated_ms)
             was = round(before[seat].rating)
             changes.append(Rating(was, before[seat].provisional, round(after.rating) - was))
@@ -96,7 +108,13 @@ class _Book:
 
 def leaderboard(connection: sa.Connection, game: str, now_ms: int) -> Leaderboard:
     """Return the best named players and the best bots. Provisional ratings come after the others."""
-    order = (ratings.c.deviation > PROVISIONAL_DEVIATION, ratings.c.rating.desc())
+    days_away = (now_ms - ratings.c.updated_ms) / float(_DAY_MS)
+    variance = (
+        ratings.c.deviation * ratings.c.deviation
+        + days_away * VARIANCE_A_DAY * ratings.c.volatility * ratings.c.volatility
+    )
+    is_level = ratings.c.subject.in_([subject for subject, _ in _FIXED])
+    order = (~is_level, variance > PROVISIONAL_DEVIATION**2, ratings.c.rating.desc())
     best = ratings.select().where(ratings.c.game == game).order_by(*order).limit(LEADERS)
     best = best.add_columns(players_table.c.name).outerjoin(players_table)
     is_named = ~players_table.c.guest & ~players_table.c.banned
@@ -104,8 +122,12 @@ def leaderboard(connection: sa.Connection, game: str, now_ms: int) -> Leaderboar
     bots = connection.execute(best.where(ratings.c.player.is_(None) | (is_named & players_table.c.bot))).all()
     return Leaderboard(
         tuple(_standing(Player(row.name), row, now_ms) for row in people),
-        tuple(_standing(_bot_in(row), row, now_ms) for row in bots),
+        tuple(sorted((_standing(_bot_in(row), row, now_ms) for row in bots), key=_rank)),
     )
+
+
+def _rank(standing: Standing) -> tuple[bool, int]:
+    return standing.provisional, -standing.rating
 
 
 def _bot_in(row: sa.Row[Any]) -> Player:
@@ -114,17 +136,19 @@ def _bot_in(row: sa.Row[Any]) -> Player:
 
 
 def profile(connection: sa.Connection, name: str, now_ms: int) -> Profile:
-    account = players.named(connection, name)
+    try:
+        account = players.named(connection, name)
+    except Refused as refusal:
+        if name not in KINDS:
+            raise
+        raise Refused(
+            refusal.code, f"{name} is a built-in bot. The history finds its matches by the filter `bot`."
+        ) from None
     player = player_of(account.person)
     rows = connection.execute(ratings.select().where(ratings.c.subject == _subject(account.person)))
     return Profile(
         player, account.created_ms, account.banned, tuple(_standing(player, row, now_ms) for row in rows)
     )
-
-
-def _score(match: Match, seat: Seat) -> float:
-    assert match.result is not None
-    return 0.5 if match.result.winner is None else float(match.result.winner == seat)
 
 
 def _subject(occupant: Person | Bot) -> str:
@@ -150,6 +174,6 @@ def _glicko(row: _Row | sa.Row[Any], now_ms: int) -> Glicko:
 
 
 def _standing(player: Player, row: sa.Row[Any], now_ms: int) -> Standing:
-    glicko = _glicko(row, now_ms)
+    glicko = _FIXED.get((row.subject, row.game)) or _glicko(row, now_ms)
     rating, deviation = round(glicko.rating), round(glicko.deviation)
     return Standing(player, row.game, rating, deviation, glicko.provisional, row.wins, row.draws, row.losses)

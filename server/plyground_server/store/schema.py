@@ -15,6 +15,12 @@ def _serial(name: str) -> sa.Column[int]:
     return sa.Column(name, sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True)
 
 
+def _sparse_index(table: str, column: str) -> sa.Index:
+    """Deleting needs these. Without them, a foreign key's check would read the whole table for each row."""
+    is_set = sa.text(f"{column} IS NOT NULL")
+    return sa.Index(f"{table}_by_{column}", column, sqlite_where=is_set, postgresql_where=is_set)
+
+
 players = sa.Table(
     "players",
     metadata,
@@ -54,9 +60,21 @@ matches = sa.Table(
     sa.Column("details", sa.Text, nullable=False),
     # Once it has ended on a server, `updated_ms` again. Nodes find the news that they missed by it.
     sa.Column("closed_ms", sa.BigInteger),
+    sa.Column("import_id", sa.BigInteger),
     sa.UniqueConstraint("id", name="matches_by_id"),
+    *(_sparse_index("matches", column) for column in ("player1", "player2", "import_id")),
     sa.Index("live_matches", "serial", sqlite_where=IS_LIVE, postgresql_where=IS_LIVE),
     sa.Index("closed_matches", "closed_ms", sqlite_where=_IS_CLOSED, postgresql_where=_IS_CLOSED),
+)
+
+# Each file that an import has added matches from.
+imports = sa.Table(
+    "imports",
+    metadata,
+    _serial("id"),
+    sa.Column("file", sa.Text, nullable=False),
+    sa.Column("created_ms", sa.BigInteger, nullable=False),
+    sqlite_autoincrement=True,  # So that undoing an import twice cannot hit a later one.
 )
 
 # The history's index: for each thing that a filter can ask for, the listed matches in order of time.
@@ -104,6 +122,7 @@ commands = sa.Table(
     sa.Column("player", sa.BigInteger, sa.ForeignKey("players.id"), primary_key=True),
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("match", _BYTEWISE, sa.ForeignKey("matches.id"), nullable=False),
+    sa.Index("commands_by_match", "match"),
     sqlite_with_rowid=False,
 )
 
@@ -122,6 +141,7 @@ ratings = sa.Table(
     sa.Column("losses", sa.Integer, nullable=False),
     sa.Column("updated_ms", sa.BigInteger, nullable=False),
     sa.Index("ratings_by_game", "game", "rating"),
+    _sparse_index("ratings", "player"),
 )
 
 # When each node was last up. `card` is its NodeStatus as JSON, and `edition` rises whenever that changes.

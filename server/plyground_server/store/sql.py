@@ -61,10 +61,11 @@ def for_each(connection: sa.Connection, statement: str, rows: list[tuple[Any, ..
 
 
 def among(connection: sa.Connection, query: sa.Executable, values: Sequence[object]) -> list[Row]:
-    """Run a query in which `GIVEN` stands for all these values, however many."""
+    """Run a statement in which `GIVEN` stands for all these values, however many."""
     rows: list[Row] = []
     for start in range(0, len(values), _MOST_PARAMETERS):
-        rows += connection.execute(query, {GIVEN.key: values[start : start + _MOST_PARAMETERS]}).all()
+        result = connection.execute(query, {GIVEN.key: values[start : start + _MOST_PARAMETERS]})
+        rows += result.all() if result.returns_rows else ()
     return rows
 
 

@@ -66,11 +66,11 @@ class Api:
 
     async def matches(self, wanted: Filter, paging: Paging) -> MatchPage:
         """A page of listed matches, newest first. Pass its `next` as `before` for the following page."""
-        return await self._read(history.page, wanted, paging, self._clock.now_ms())
+        return await self._read(history.page, wanted, paging, self._clock.shown_ms())
 
     async def match(self, asked: OfMatch) -> State:
         """A match's state. The start of a listed match's id will do."""
-        return state_of(await self._read(matches.by_prefix, asked.id), self._clock.now_ms())
+        return state_of(await self._read(matches.by_prefix, asked.id), self._clock.shown_ms())
 
     async def explorer(self, asked: OfPosition) -> Explored:
         """What was played from a position."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from plyground_ai.analysis.tree.model import DEFAULT_SIZE, Node, NodeKind, Tree, Value, fold, spelled
-from plyground_ai.analysis.tree.typed import MAX_DEPTH, TypedTree
+from plyground_ai.analysis.tree.nested_lists import MAX_DEPTH, TypedTree
 from plyground_ai.bots.spec import BotSpec
 from plyground_ai.deadline import NEVER, Deadline
 from plyground_ai.errors import BadBot

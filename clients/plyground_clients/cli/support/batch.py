@@ -1,6 +1,7 @@
 """The MOVES argument: one position, or one a line of standard input."""
 
 import io
+import re
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -11,8 +12,10 @@ import typer
 from plyground_ai import BadBot
 from plyground_clients.cli.support.output import BAD_INPUT, print_error
 from plyground_games import BadInput, Game, Position, parse_position
+from plyground_games.formats.encoding import encoding_of
 
 MAX_LINE_CHARACTERS = 4096
+_ONE_MOVE = re.compile(r"[1-9]")
 
 
 def for_each_position(game: Game, moves: str, answer: Callable[[Position], None]) -> None:
@@ -24,8 +27,8 @@ def for_each_position(game: Game, moves: str, answer: Callable[[Position], None]
         failed = False
         for number, line in enumerate(_lines(), start=1):
             try:
-                if words := line.split():
-                    answer(parse_position(game, words[0]))
+                if line.split():
+                    answer(parse_position(game, _moves_in(line, number)))
             except BadBot:
                 raise
             except BadInput as error:
@@ -45,14 +48,25 @@ def interruptible() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
 
 
+def _moves_in(line: str, number: int) -> str:
+    """Return a line's moves: its first word, as in `4453 -2`, or all of them, as in `4 4 5 3`."""
+    words = line.partition("#")[0].replace(", ", " ").split() or line.split()
+    if len(words) > 2 and all(_ONE_MOVE.fullmatch(word) for word in words):
+        return ",".join(words)
+    if len(words) > 1 and _ONE_MOVE.fullmatch(words[0]) and _ONE_MOVE.fullmatch(words[1]):
+        print_error(
+            f"Line {number}: The position was taken to be {words[0]} alone. For more, write {words[0]},{words[1]}."
+        )
+    return words[0]
+
+
 def _lines() -> Iterator[str]:
-    """Yield the start of each line. Only its first word counts, so the rest is discarded."""
+    """Yield the start of each line. The rest can only be a comment."""
     stream = sys.stdin
     if isinstance(stream, io.TextIOWrapper):
-        utf16 = stream.buffer.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
-        stream.reconfigure(encoding="utf-16" if utf16 else "utf-8-sig", errors="replace", newline=None)
+        stream.reconfigure(encoding=encoding_of(stream.buffer.peek()), errors="replace", newline=None)
     while line := stream.readline(MAX_LINE_CHARACTERS):
         rest = line
         while rest and not rest.endswith("\n"):
             rest = stream.readline(MAX_LINE_CHARACTERS)
-        yield line
+        yield line.lstrip("\ufeff")

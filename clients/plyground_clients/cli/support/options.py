@@ -29,6 +29,7 @@ Name = Annotated[
     str | None, Option("--name", metavar="NAME", help="Who you are on the server. [default: a guest]")
 ]
 Bot = Annotated[str, Option("--bot", metavar="BOT", help="A bot, such as alphabeta:ply=8.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's encoding, such as cp1251.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 
 

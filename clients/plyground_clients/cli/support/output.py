@@ -1,15 +1,15 @@
 """How commands report: results on standard output, and errors on standard error."""
 
-import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 import msgspec
 
-from plyground_games.errors import BadInput, sanitize
+from plyground_games.errors import BadInput, escape_json, sanitize
+from plyground_server.scratch import scratch_folder
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -19,7 +19,11 @@ def print_error(message: str) -> None:
 
 
 def print_json(value: object) -> None:
-    print(msgspec.json.format(msgspec.json.encode(value), indent=0).decode())
+    """JSON is UTF-8, whatever the console's encoding."""
+    line = escape_json(msgspec.json.format(msgspec.json.encode(value), indent=0).decode())
+    sys.stdout.flush()
+    sys.stdout.buffer.write(f"{line}\n".encode())
+    sys.stdout.buffer.flush()
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -30,19 +34,16 @@ def write_file(path: Path, content: bytes) -> None:
 @contextmanager
 def atomic_write(path: Path) -> Iterator[IO[bytes]]:
     """Write to a temporary file and rename it, so that a failure leaves the old file intact."""
-    special = path.exists() and not path.is_file()
-    target = path if special else path.resolve()
-    draft = target if special else target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        with draft.open("wb") as file:
-            yield file
-        if not special:
-            draft.replace(target)
+        if path.exists() and not path.is_file():  # A device or a pipe.
+            with path.open("wb") as file:
+                yield file
+            return
+        with scratch_folder((target := path.resolve()).parent) as folder:
+            with (folder / "draft").open("wb") as file:
+                yield file
+            (folder / "draft").replace(target)
+    except ConnectionError:
+        raise
     except OSError as error:
-        if isinstance(error, ConnectionError):
-            raise
         raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        if not special:
-            with suppress(OSError):
-                draft.unlink()

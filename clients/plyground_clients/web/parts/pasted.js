@@ -21,11 +21,9 @@ export async function openText(text) {
   const signal = leaving();
   const isOneLine = text.length < MAX_LINK_CHARACTERS && !/^[{[]|\n/.test(text.trim());
   const linked = isOneLine && text.match(LINK)?.[1];
-  if (linked) {
-    const href = await ownAddressFor(linked);
-    return signal.aborted || go(href);
-  }
-  const command = { type: "records", text: start(text.toWellFormed()), ...hints() };
+  const href = linked && (await ownAddressFor(linked));
+  if (href) return signal.aborted || go(href);
+  const command = { type: "records", text: start((linked ? tidy(linked) : text).toWellFormed()), ...hints() };
   const { records, faults, assumptions } = await connection.act(command, signal);
   if (!records.length) throw new Problem(faults[0] ?? "There is no match in that.");
   go(replayOf(records[0]));
@@ -35,16 +33,13 @@ export async function openText(text) {
 
 /** @param {File} file */
 export async function openFile(file) {
-  const content = await file
-    .slice(0, MAX_FILE_BYTES)
-    .arrayBuffer()
-    .catch(() => null);
-  if (!content) throw new Problem("That cannot be read. Choose a file, not a folder.");
-  const bytes = new Uint8Array(content);
-  const wide =
-    bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : bytes[0] === 0xfe || !bytes[0] ? "utf-16be" : "";
-  const text = new TextDecoder(wide || "utf-8").decode(bytes);
-  await openText(text.includes("\ufffd") && !wide ? new TextDecoder("windows-1252").decode(bytes) : text);
+  const reader = new FileReader(); // Unlike `file.text()`, it heeds the byte-order mark of UTF-16.
+  reader.readAsText(file.slice(0, MAX_FILE_BYTES));
+  await new Promise((done) => reader.addEventListener("loadend", done));
+  if (typeof reader.result !== "string") throw new Problem("That cannot be read. Choose a file, not a folder.");
+  if (reader.result.includes("\0")) throw new Problem("This is not a text file. Save it as text or CSV, in UTF-8.");
+  await openText(reader.result);
+  if (reader.result.includes("\ufffd")) toast("Some letters could not be read, since the file is not in UTF-8.", 8000);
 }
 
 /** Take a dropped file on any page, and pasted moves wherever no field takes them. */
@@ -76,7 +71,7 @@ function hints() {
   return { game: game || undefined, base: base ? Number(base) : undefined };
 }
 
-/** A server has several names, so a link to a match is tried here whatever its host. It is never fetched. @param {string} text */
+/** A server has several names, so a link to a match is tried here whatever its host. It is never fetched. For one that carries its moves, return null. @param {string} text */
 async function ownAddressFor(text) {
   const whole = tidy(/^https?:/.test(text) ? text : `${BASE.protocol}//${text}`);
   if (!URL.canParse(whole)) throw new Problem("That link is damaged.");
@@ -85,6 +80,7 @@ async function ownAddressFor(text) {
   const query = Object.fromEntries(queryOf(url));
   if (page === "replay" && !id) return link("replay", query);
   if (!id && url.href.startsWith(BASE.href)) return url.href;
+  if (!id && ("pos" in query || "moves" in query)) return null;
   if (!id) throw new Problem("That is no link to a match or a replay. Paste the moves instead.");
   /** @type {State} */
   const state = await api(`matches/${id}`).catch((error) => {

@@ -1,7 +1,8 @@
 """A Dask cluster in place of local workers. Dask plays a match again if its worker dies."""
 
+import logging
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
 from plyground_games import BadInput
@@ -22,5 +23,15 @@ def cluster_at(address: str) -> Iterator[tuple[Executor, int]]:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ConnectionError(f"Cannot reach a Dask scheduler at {address}: {error}.") from None
+    logging.getLogger("distributed").setLevel(
+        logging.CRITICAL
+    )  # It logs a traceback for each lost connection.
     with client:
-        yield client.get_executor(pure=False), max(1, sum(client.nthreads().values()))
+        try:
+            yield client.get_executor(pure=False), max(1, sum(client.nthreads().values()))
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise ConnectionError(
+                f"Lost the Dask scheduler at {address}. What was played is stored, and the same command goes on from there."
+            ) from None

@@ -13,10 +13,15 @@ from msgspec import Meta, Struct
 from plyground_ai.external.limits import ResourceLimits
 from plyground_games import BadInput, game_named
 from plyground_games.decoding import explained
-from plyground_games.formats.text import decoded
+from plyground_games.formats.encoding import decoded
 
 Format = Literal["round-robin", "gauntlet", "swiss"]
 MAX_FILE_BYTES = 1024 * 1024
+_LONGEST_WORD = 2000
+_TOO_LONG = re.compile(
+    rf"^(?![ \t]*#)[^=,\n]{{{_LONGEST_WORD + 1}}}|[{{,][^=,{{\n]{{{_LONGEST_WORD + 1}}}|(?<![\w.])[\w.]{{{_LONGEST_WORD + 1}}}",
+    re.M,
+)
 DEFAULT_PAIRS, DEFAULT_SPRT_PAIRS = 10, 1000
 Elo = Annotated[float, Meta(ge=-1000, le=1000)]
 
@@ -91,7 +96,11 @@ def read_toml(path: Path) -> dict[str, Any]:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise BadInput(f"A ladder's file has at most {MAX_FILE_BYTES:,} bytes.")
-        written = tomllib.loads(_without_clutter(decoded(content)))
+        text = _without_clutter(decoded(content))
+        if long := _TOO_LONG.search(text):  # The parser's time grows as the square of these.
+            line = text.count("\n", 0, long.start()) + 1
+            raise BadInput(f"Line {line} has a number, a key or a value of over {_LONGEST_WORD} characters.")
+        written = tomllib.loads(text)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     except BadInput as error:

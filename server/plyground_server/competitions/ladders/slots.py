@@ -10,6 +10,7 @@ from plyground_games.rules import other
 from plyground_server.competitions.scoring import half_points
 from plyground_server.match.model import Match
 from plyground_server.match.view import player_of
+from plyground_server.names import ANONYMOUS
 from plyground_server.protocol import REMOTE
 from plyground_server.store import ladders
 from plyground_server.store.ladders import Remark, SlotResult
@@ -46,6 +47,10 @@ def count_live_match(connection: sa.Connection, match: Match) -> None:
     if ladder is None or match.terms.opening is None or match.result is None:
         return
     ladders.touch(connection, ladder)  # This also makes other nodes' results wait for ours.
+    if ladders.conditions_of(connection, ladder) is None or any(
+        each.name == ANONYMOUS for each in match.people
+    ):
+        return  # It was deleted meanwhile, or one of the players was.
     slot = (played := result_of(match)).row
     if slot.opening not in ladders.played(connection, ladder, slot.first, slot.second):
         for name in {slot.first, slot.second} - ladders.fingerprints(connection, ladder).keys():

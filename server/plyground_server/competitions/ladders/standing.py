@@ -31,6 +31,7 @@ from plyground_server.protocol import Refused, TimeControl
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import SERVER, Decision, Room
 from plyground_server.rooms.subscriptions import Subscriptions
+from plyground_server.store import ladders
 from plyground_server.store.journal import add_ladder_matches
 from plyground_server.workers.pool import WorkerPool
 from plyground_server.workers.worker import WorkerLost
@@ -94,6 +95,10 @@ class StandingLadder:
         """Play one pair for each pairing, so that none waits long. Return whether any had one left."""
         for room in [room for room in self._registry.rooms if room.match.terms.ladder == self._plan.title]:
             await room.submit(referee.call_off)  # A restart, or the death of a node, cut it off.
+        if (
+            await self._store.read(ladders.conditions_of, self._plan.title) is None
+        ):  # The operator deleted it.
+            await self._store.write(admission.register, self._plan, self._entrants, [])
         rivals, busy = {rival.name: rival for rival in self._rivals()}, False
         schedule = Schedule(self._plan, list(rivals), self._openings)
         for pairing in await self._store.read(schedule.pairings):

@@ -28,6 +28,9 @@ class Backend(Protocol):
     def claim(self) -> None:
         """Keep other servers out, if they cannot share it."""
 
+    def is_served(self) -> bool:
+        """Whether a server other than this process is using it."""
+
     def writing(self) -> AbstractContextManager[sa.Connection]: ...
 
     def migrating(self) -> AbstractContextManager[sa.Connection]:

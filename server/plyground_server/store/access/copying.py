@@ -10,9 +10,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from plyground_games import BadInput
-from plyground_server.store import heartbeat, schema
+from plyground_server.scratch import scratch_folder
+from plyground_server.store import schema
 from plyground_server.store.access.backend import UnusableDatabase
-from plyground_server.store.access.database import Database
+from plyground_server.store.access.database import NOTHING_STORED, Database, backend_at, revision_of
 from plyground_server.store.access.sqlite import SqliteFile
 
 _CHUNK = 5000
@@ -20,9 +21,9 @@ _CHUNK = 5000
 
 def copy(source: str, target: str) -> dict[str, int]:
     """Copy everything into an empty database, or nothing. Return each table's number of rows."""
-    with closing(Database(source)) as old, old.explaining_failure():
-        if _is_being_served(old):
-            raise BadInput(f"Stop the server on {old.backend.name} first, or its next moves would be lost.")
+    with closing(Database(source, reading=True)) as old, old.explaining_failure():
+        if old.original.is_served():
+            raise BadInput(f"Stop the server on {old.original.name} first, or its next moves would be lost.")
         return _copy(old, target)
 
 
@@ -30,37 +31,33 @@ def back_up(source: str, file: Path) -> None:
     """Write the database as it is at one instant to a new SQLite file, while servers go on."""
     if file.exists():
         raise BadInput(f"{file} exists already. A backup overwrites nothing.")
-    draft = file.with_name(f".{file.name}.{os.getpid()}.part")
     try:
-        draft.touch(0o600)  # It holds the hashes of the tokens, and the unlisted invitations.
-    except OSError as error:
-        raise BadInput(f"Cannot write {file}: {error.strerror}.") from None
-    try:
-        with closing(Database(source)) as old, old.explaining_failure():
-            if isinstance(old.backend, SqliteFile):
-                try:
-                    old.backend.copy_to(draft)
-                except sqlite3.Error as error:
-                    raise BadInput(f"Cannot write {file}: {error}.") from None
-            else:
-                _copy(old, str(draft))
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.rename(file)
-    finally:
-        for suffix in ("", ".write.lock", "-wal", "-shm", "-journal"):
-            Path(f"{draft}{suffix}").unlink(missing_ok=True)
+        with scratch_folder(file.parent) as folder:
+            (draft := folder / "draft.db").touch(
+                0o600
+            )  # It holds the tokens' hashes, and unlisted invitations.
+            _write_backup(source, draft)
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            draft.rename(file)
+    except (OSError, sqlite3.Error) as error:
+        raise BadInput(f"Cannot write {file}: {getattr(error, 'strerror', error)}.") from None
 
 
-def _is_being_served(database: Database) -> bool:
-    try:
-        database.backend.claim()
-    except UnusableDatabase:
-        return True
-    with database.reader.connect() as connection:
-        return database.backend.shared and bool(
-            heartbeat.others(connection, "", heartbeat.true_time_ms(connection), {})
-        )
+def _write_backup(source: str, draft: Path) -> None:
+    """A file is copied at its own revision, so that a backup can come before an upgrade."""
+    with closing(backend_at(source)) as backend:
+        if isinstance(backend, SqliteFile):
+            try:
+                revision = revision_of(backend)
+            except sqlite3.Error as error:
+                raise UnusableDatabase(backend.name, error) from None
+            if revision is None:
+                raise UnusableDatabase(backend.name, NOTHING_STORED)
+            backend.copy_to(draft)
+            return
+    with closing(Database(source, reading=True)) as old, old.explaining_failure():
+        _copy(old, str(draft))
 
 
 def _copy(old: Database, target: str) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -10,31 +10,53 @@ from alembic.migration import MigrationContext
 from filelock import Timeout
 
 import plyground_migrations
+from plyground_server.scratch import scratch_folder
 from plyground_server.store import journal
 from plyground_server.store.access.backend import Backend, UnusableDatabase
-from plyground_server.store.access.postgres import PostgresDatabase, lift_timeouts
+from plyground_server.store.access.postgres import PostgresDatabase, lift_timeouts, with_hosts_in_query
 from plyground_server.store.access.sqlite import SqliteFile
 
 _OUR_TABLES = {"alembic_version", "players", "matches", "events"}
 # The last revision that made the derived tables anew.
 _INDEXED_SINCE = "0006"
+_NODES_SINCE = "0005"
+NOTHING_STORED = "no match has been stored there yet"
 
 
 class Database:
     """An open database at today's revision, with one engine that writes and one that reads."""
 
-    def __init__(self, location: str, *, serving: bool = False, creating: bool = False) -> None:
-        """Open a path or a SQLAlchemy URL. A server creates it if need be, and claims it."""
-        self.backend = backend = backend_at(location)
-        self.reader, self.writing, self.close = backend.reader, backend.writing, backend.close
+    def __init__(
+        self, location: str, *, serving: bool = False, creating: bool = False, reading: bool = False
+    ) -> None:
+        """Open a path or a URL. A server creates it if need be, and claims it.
+
+        For `reading`, a file is left as it is: if it is of an older revision, a copy is migrated.
+        """
+        self._held = ExitStack()
+        self.close = self._held.close
+        self.original = self._use(backend_at(location))
         with self.explaining_failure():
-            revision = self._revision()
+            revision = revision_of(self.backend)
             if revision is None and not (creating or serving):
-                raise UnusableDatabase(backend.name, "no match has been stored there yet")
+                raise UnusableDatabase(self.backend.name, NOTHING_STORED)
             if serving:
-                backend.claim()
-            if creating or serving or revision != plyground_migrations.revisions()[-1]:
+                self.backend.claim()
+            is_older = revision not in (None, plyground_migrations.revisions()[-1])
+            if is_older and reading and isinstance(self.backend, SqliteFile):
+                self.backend.copy_to(copy := self._held.enter_context(scratch_folder()) / "copy.db")
+                self._use(SqliteFile(copy))
+            elif is_older and (revision or "") >= _NODES_SINCE and self.backend.is_served():
+                raise UnusableDatabase(
+                    self.backend.name, "an older release is serving it. Stop that server first"
+                )
+            if creating or serving or is_older:
                 self._migrate()
+
+    def _use(self, backend: Backend) -> Backend:
+        self.backend, self.reader, self.writing = backend, backend.reader, backend.writing
+        self._held.callback(backend.close)
+        return backend
 
     @contextmanager
     def explaining_failure(self) -> Iterator[None]:
@@ -48,7 +70,7 @@ class Database:
             raise  # Whoever reads our output has gone, which is no fault of the database.
         except (OSError, sqlite3.Error, sa.exc.DBAPIError) as error:
             self.close()
-            raise UnusableDatabase(self.backend.name, reason_of(error)) from None
+            raise UnusableDatabase(self.original.name, reason_of(error)) from None
 
     @contextmanager
     def snapshot(self) -> Iterator[sa.Connection]:
@@ -59,15 +81,6 @@ class Database:
                 lift_timeouts(connection)
             yield connection
 
-    def _revision(self) -> str | None:
-        """Return the revision, or None if the database is empty. Refuse it, untouched, if it is not ours."""
-        tables, revision = self.backend.inspect()
-        if tables and not tables >= _OUR_TABLES:
-            raise UnusableDatabase(self.backend.name, "it is not a Plyground database")
-        if tables and revision not in plyground_migrations.revisions():
-            raise UnusableDatabase(self.backend.name, "a newer release wrote it, so upgrade Plyground")
-        return revision
-
     def _migrate(self) -> None:
         """Apply all missing revisions or none. This also shows that the database can be written."""
         with self.backend.migrating() as connection:
@@ -76,6 +89,16 @@ class Database:
             if was is not None and was < _INDEXED_SINCE:
                 journal.index_all(connection)
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+
+
+def revision_of(backend: Backend) -> str | None:
+    """Return the revision, or None if the database is empty. Refuse it, untouched, if it is not ours."""
+    tables, revision = backend.inspect()
+    if tables and not tables >= _OUR_TABLES:
+        raise UnusableDatabase(backend.name, "it is not a Plyground database")
+    if tables and revision not in plyground_migrations.revisions():
+        raise UnusableDatabase(backend.name, "a newer release wrote it, so upgrade Plyground")
+    return revision
 
 
 def reason_of(error: Exception) -> str:
@@ -90,7 +113,7 @@ def backend_at(location: str) -> Backend:
     path: str | None = location
     if "://" in location:
         try:
-            url = sa.make_url(location)
+            url = sa.make_url(with_hosts_in_query(location))
         except (sa.exc.ArgumentError, ValueError):
             raise UnusableDatabase("URL", "it is not a SQLAlchemy URL") from None
         if "@" in (url.host or ""):

@@ -1,12 +1,13 @@
 """A PostgreSQL database, which any number of servers can share."""
 
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import sqlalchemy as sa
 
-from plyground_server.store import sql
+from plyground_server.store import heartbeat, sql
 from plyground_server.store.access import backend
 from plyground_server.store.access.backend import UnusableDatabase
 
@@ -21,13 +22,29 @@ _LINK = {
 }
 # A node that freezes in a transaction holds its locks for no longer than this.
 _STALLED_MS = 10_000
+_OF_EXTENSIONS = sa.text(
+    "SELECT relname FROM pg_class JOIN pg_depend ON objid = pg_class.oid "
+    "WHERE classid = 'pg_class'::regclass AND deptype = 'e'"
+)
+_SEVERAL_HOSTS = re.compile(r"(postgres[\w+]*://(?:[^@/]*@)?)([^/?@]*,[^/?@]*)(/[^?]*|)(?:\?(.*))?")
+_HOST = re.compile(r"\[?(.*?)\]?(?::(\d+))?")
+
+
+def with_hosts_in_query(location: str) -> str:
+    """Respell libpq's `postgresql://one:5432,two:5433/games` as SQLAlchemy wants several hosts."""
+    if not (parts := _SEVERAL_HOSTS.fullmatch(location)):
+        return location
+    places = [place for each in parts[2].split(",") if (place := _HOST.fullmatch(each))]
+    hosts, ports = ",".join(each[1] for each in places), ",".join(each[2] or "5432" for each in places)
+    return f"{parts[1]}{parts[3] or '/'}?host={hosts}&port={ports}&{parts[4] or ''}"
 
 
 class PostgresDatabase:
     shared = True
 
     def __init__(self, url: sa.URL) -> None:
-        self.name = url.set(query={}).render_as_string()
+        hosts = ",".join(url.normalized_query.get("host", ()))
+        self.name = url.set(query={}).render_as_string() + (f" on {hosts}" if hosts else "")
         url = url.set(drivername="postgresql+psycopg", query=_LINK | dict(url.query))
         try:
             self.writer = sa.create_engine(url, hide_parameters=True)
@@ -44,13 +61,17 @@ class PostgresDatabase:
         with self.reader.connect() as connection:
             if connection.scalar(sa.text("SHOW server_encoding")) not in ("UTF8", "SQL_ASCII"):
                 raise UnusableDatabase(self.name, "its encoding is not UTF8, so it cannot hold every name")
-            tables = set(sa.inspect(connection).get_table_names())
+            tables = set(sa.inspect(connection).get_table_names()) - set(connection.scalars(_OF_EXTENSIONS))
             if "alembic_version" not in tables:
                 return tables, None
             return tables, connection.scalar(sa.text("SELECT max(version_num) FROM alembic_version"))
 
     def claim(self) -> None:
         """Servers share it: its keys decide every race between them."""
+
+    def is_served(self) -> bool:
+        with self.reader.connect() as connection:
+            return bool(heartbeat.others(connection, "", heartbeat.true_time_ms(connection), {}))
 
     def writing(self) -> AbstractContextManager[sa.Connection]:
         return self.writer.begin()

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TextIO
 
 from plyground_games.errors import BadInput
 from plyground_games.formats.table import digits_in, table_rows
-from plyground_games.formats.text import LineError
+from plyground_games.formats.text import LineError, lines_in
 from plyground_games.notation import START, parse_position
 from plyground_games.rules import Game, Position
 
@@ -18,9 +19,9 @@ class MatchWithMovers:
     movers: tuple[str | None, ...]
 
 
-def read_movers(game: Game, text: str) -> Iterator[MatchWithMovers]:
+def read_movers(game: Game, text: TextIO) -> Iterator[MatchWithMovers]:
     """Read a table with a column `moves`, and optionally `movers`: ids with spaces between, or BOT."""
-    for row in table_rows(enumerate(text.split("\n"), start=1), required="moves"):
+    for row in table_rows(lines_in(text), required="moves"):
         if isinstance(row, LineError):
             raise row
         number, cells = row
