@@ -4,16 +4,19 @@ BIN := .venv/bin
 SLOW := tests/web tests/clients/test_ladder.py tests/clients/test_remote_bots.py \
 	tests/server/test_node_faults.py tests/server/test_against_a_model.py tests/server/test_pauses.py
 
-.PHONY: run install test test-all check check-web format
+.PHONY: run install test quick-tests test-all check check-web format
 
 run: install
 	@exec $(BIN)/plyground serve $(ARGS)
 
 install:
-	@command -v $(PYTHON) >/dev/null || { echo "There is no $(PYTHON). Install Python 3.11 or newer." >&2; exit 1; }
+	@command -v $(PYTHON) >/dev/null || { echo "There is no $(PYTHON). Install Python 3.11 to 3.15." >&2; exit 1; }
 	@$(PYTHON) scripts/install.py
 
 test: check
+	@$(MAKE) --no-print-directory quick-tests
+
+quick-tests:
 	$(BIN)/pytest --numprocesses=3 --dist=worksteal $(addprefix --ignore=,$(SLOW)) $(ARGS)
 
 test-all: test

@@ -1,20 +1,27 @@
 """The human model on moves that it was not fitted to: its loss beside baselines, and its calibration."""
 
-import zlib
-
 import numpy as np
 from matplotlib import pyplot
 from scipy.optimize import minimize_scalar
 
 from benchmarks.plots import save
-from benchmarks.reference import CONNECT_FOUR, reference_file
+from benchmarks.reference import CONNECT_FOUR, human_records
 from plyground_ai.analysis.mistakes import TRICKY
 from plyground_ai.features import FEATURES
-from plyground_ai.human.fitting import Choices, decisions_in, fit_model, fit_weights, levels_of, probabilities
+from plyground_ai.human.fitting import (
+    FOLDS,
+    Choices,
+    accounts_of,
+    decisions_in,
+    fit_model,
+    fit_weights,
+    folds_of,
+    levels_of,
+    probabilities,
+)
 from plyground_ai.search.solver import solver_for
 from plyground_ai.search.tuned import TunedSearch
 from plyground_games import GAMES
-from plyground_games.formats.fitting_csv import read_movers
 from plyground_games.scores import sign
 
 PILOT = (
@@ -22,17 +29,16 @@ PILOT = (
     *("allows_double_threat", "columns_from_centre", "new_threats"),
 )
 SLIP_PLIES = (2, 4, 6)
-RESAMPLES, FOLDS = 2000, 5
+RESAMPLES = 2000
 
 
 class Data:
-    def __init__(self, game):
+    def __init__(self, game, records):
         self.game = game
-        records = list(read_movers(game, reference_file(f"human/{game.name}.csv").read_text()))
         self.decisions = decisions_in(records)
-        self.choices, self.levels = Choices.of(game, self.decisions), levels_of(self.decisions)
+        self.choices, self.accounts = Choices.of(game, self.decisions), accounts_of(self.decisions)
+        self.levels = levels_of(self.accounts)
         self.matches = np.array([each.match for each in self.decisions])
-        self.accounts = np.array([each.account for each in self.decisions])
         self.last_fifth = self.matches >= len(records) * 4 // 5
         self.searched = {ply: self.best_moves(ply) for ply in SLIP_PLIES}
 
@@ -58,13 +64,9 @@ class Data:
                 np.stack([self.feature(name) for name in PILOT], axis=2), choices.legal, choices.chosen
             )
             found["pilot"] = pilot.attentive(fit_weights(pilot[train], lapses=False)[:-1])
-        model = fit_model(self.game, choices[train], self.levels[train])
-        found["model"] = probabilities(self.game, model.level_model("all"), choices)
-        found["model, told the level"] = by_level = found["model"].copy()
-        for level, level_model in model.levels.items():
-            by_level[self.levels == level] = probabilities(
-                self.game, level_model, choices[self.levels == level]
-            )
+        model = fit_model(self.game, choices[train], self.accounts[train])
+        found["one set of weights"] = probabilities(self.game, model.people("all"), choices)
+        found["model"] = probabilities(self.game, model.people(), choices)
         return found
 
     def slipping_minimax(self, train, uniform):
@@ -97,14 +99,15 @@ def report(title, data, found, test, groups):
     for name, chances in found.items():
         nats, first_guess = data.nats(chances)[test], (chances.argmax(axis=1) == data.choices.chosen)[test]
         line = f"  {name}: {interval(nats, groups[test])} nats, top-1 {first_guess.mean():.1%}"
-        if "pilot" in found and name.startswith("model"):
-            line += f", gain on the pilot {interval(data.nats(found['pilot'])[test] - nats, groups[test])}"
+        if name == "model":
+            gain = data.nats(found["one set of weights"])[test] - nats
+            line += f", gain on one set of weights {interval(gain, groups[test])}"
         print(line)
 
 
 def by_account(data):
     """Predict each account's moves by a fit that has seen none of them."""
-    folds = np.array([zlib.crc32(account.encode()) % FOLDS for account in data.accounts])
+    folds = folds_of(data.accounts)
     found = {}
     for fold in range(FOLDS):
         for name, chances in data.predictions(folds != fold).items():
@@ -164,14 +167,23 @@ def check_traps(data, found, test):
         print(f"Brier score of {name}: {np.mean((chance - erred)[open_rows] ** 2):.3f}")
 
 
+def on_rated_players(records):
+    """Fit to all of the usual records, and test on another site's rated players."""
+    data = Data(CONNECT_FOUR, records + human_records(CONNECT_FOUR, "connect-four-rated"))
+    test = data.matches >= len(records)
+    report("Connect Four, rated players", data, data.predictions(~test), test, data.accounts)
+
+
 if __name__ == "__main__":
     for game in GAMES.values():
-        data = Data(game)
-        found = data.predictions(~data.last_fifth)
-        report(f"{game.title}, the last fifth of the matches", data, found, data.last_fifth, data.matches)
-        report(
-            f"{game.title}, by account", data, by_account(data), np.ones_like(data.last_fifth), data.accounts
-        )
+        data = Data(game, records := human_records(game))
+        held_out, everyone = by_account(data), np.ones_like(data.last_fifth)
+        report(f"{game.title}, by account", data, held_out, everyone, data.accounts)
+        later = data.predictions(~data.last_fifth)
+        report(f"{game.title}, the last fifth of the matches", data, later, data.last_fifth, data.matches)
+        newcomers = data.last_fifth & ~np.isin(data.accounts, data.accounts[~data.last_fifth])
+        report(f"{game.title}, newcomers in the last fifth", data, later, newcomers, data.accounts)
         if game == CONNECT_FOUR:
-            plot_calibration(data, found, data.last_fifth)
-            check_traps(data, found, data.last_fifth)
+            on_rated_players(records)
+            plot_calibration(data, held_out, everyone)
+            check_traps(data, held_out, everyone)

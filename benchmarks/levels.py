@@ -13,13 +13,12 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from benchmarks.duels import play_out, points
-from benchmarks.reference import reference_file
+from benchmarks.reference import human_records
 from plyground_ai.bots.levels import LEVELS
 from plyground_ai.human.model import model_for
 from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of
 from plyground_games import GAMES
-from plyground_games.formats.fitting_csv import read_movers
 
 PAIRS = {"connect-four": 300, "tic-tac-toe": 1500}
 ELO_PER_LOG_ODDS = 400 / math.log(10)
@@ -60,7 +59,7 @@ def ratings(bots, results):
 
 
 def style(game, moves) -> str:
-    predictor = Predictor(game, model_for(game).level_model("all"))
+    predictor = Predictor(game, model_for(game).people())
     wins, blocks, odd = [], [], []
     for position, move in moves:
         board = board_of(position)
@@ -89,7 +88,7 @@ def measure(game, bots, pool):
         moves = [each for end, seat in own for each in moves_by(end, range(seat, len(end.moves), 2))]
         step = f"{elos[index] - elos[max(0, index - 1)]:+.0f} ± {errors[index]:.0f}"
         print(f"  {bot}: Elo {elos[index]:.0f} ({step}), {style(game, moves)}")
-    records = read_movers(game, reference_file(f"human/{game.name}.csv").read_text())
+    records = human_records(game)
     people = [moves_by(each.end, [ply for ply, mover in enumerate(each.movers) if mover]) for each in records]
     print(f"  people: {style(game, [move for match in people for move in match])}")
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from plyground_games import GAMES, Position, parse_position
+from plyground_games.formats.fitting_csv import MatchWithMovers, read_movers
 
 ROOT = Path(__file__).parents[1]
 FOLDER = Path(os.environ.get("PLYGROUND_DATA") or ROOT.parent / "shared" / "data")
@@ -27,3 +28,8 @@ def known_scores(name: str) -> list[tuple[Position, int]]:
 def human_matches() -> list[Position]:
     with reference_file("human/connect-four.csv").open() as file:
         return [parse_position(CONNECT_FOUR, row["moves"]) for row in csv.DictReader(file) if row["moves"]]
+
+
+def human_records(game, name: str | None = None) -> list[MatchWithMovers]:
+    with reference_file(f"human/{name or game.name}.csv").open() as file:
+        return list(read_movers(game, file))

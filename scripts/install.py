@@ -5,10 +5,14 @@ Any Python must get far enough to be told that it is too old, so this file avoid
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 
-OLDEST = (3, 11)
+OLDEST, NEWEST, NEWEST_ON_INTEL_MACS = (3, 11), (3, 15), (3, 13)
+OLDEST_SQLITE = (3, 35)
+# Those for which Numba has wheels.
+PROCESSORS = ("x86_64", "amd64", "aarch64", "arm64")
 ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 VENV = os.path.join(ROOT, ".venv")
 PYTHON = (
@@ -16,13 +20,33 @@ PYTHON = (
 )
 
 
-def create_environment():
-    version = "%d.%d" % sys.version_info[:2]
-    if sys.version_info < OLDEST:
+def require_fit_python():
+    import sqlite3
+
+    processor = platform.machine().lower()
+    if processor not in PROCESSORS or sys.maxsize < 2**32:
         sys.exit(
-            "Plyground needs Python 3.11 or newer, but %s is Python %s. "
-            "Name another one, as in: make run PYTHON=python3.12" % (sys.executable, version)
+            "Plyground needs a 64-bit Python on an x86 or Arm processor, but %s is %d-bit, on %s."
+            % (sys.executable, sys.maxsize.bit_length() + 1, processor)
         )
+    newest = NEWEST_ON_INTEL_MACS if (sys.platform, processor) == ("darwin", "x86_64") else NEWEST
+    if not OLDEST <= sys.version_info[:2] <= newest:
+        sys.exit(
+            "Plyground needs Python 3.11 to 3.%d, but %s is Python %d.%d. "
+            "Name another one, as in: make run PYTHON=python3.12"
+            % ((newest[1], sys.executable) + sys.version_info[:2])
+        )
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        sys.exit(
+            "Plyground needs SQLite 3.35 or newer, but %s has %s. "
+            "Use a Python that brings its own, such as conda-forge's or uv's."
+            % (sys.executable, sqlite3.sqlite_version)
+        )
+
+
+def create_environment():
+    require_fit_python()
+    version = "%d.%d" % sys.version_info[:2]
     try:
         import ensurepip  # noqa: F401
         import venv

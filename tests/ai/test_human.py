@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from benchmarks.reference import reference_file
+from benchmarks.reference import human_records
 from plyground_ai import BadBot, analyze, choose
 from plyground_ai.bots.levels import LEVELS
 from plyground_ai.features import FEATURES
@@ -16,7 +16,7 @@ from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of, last_cell_of
 from plyground_ai.kernels.human.predict import MAX_FEATURES, features
 from plyground_games import GAMES, BadInput, parse_position
-from plyground_games.formats.fitting_csv import MatchWithMovers, read_movers
+from plyground_games.formats.fitting_csv import MatchWithMovers
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE, connect_four, random_positions
 from tests.reference import needs_reference_data
 from tests.third_game import TakeAway
@@ -53,16 +53,13 @@ def test_traits_say_what_a_move_does():
 @both_games
 def test_the_compiled_model_is_the_one_that_is_fitted(game):
     assert len(FEATURES[game.name]) <= MAX_FEATURES
-    level_model, positions = (
-        model_for(game).level_model("casual"),
-        random_positions(game, 60, range(game.max_plies - 1)),
-    )
+    people, positions = model_for(game).people(), random_positions(game, 60, range(game.max_plies - 1))
     choices = fitting.Choices.of(game, [fitting.Decision(0, "", each, each.legal[0]) for each in positions])
     for position, row, seen in zip(
-        positions, fitting.probabilities(game, level_model, choices), choices.features, strict=True
+        positions, fitting.probabilities(game, people, choices), choices.features, strict=True
     ):
         expected = {move: pytest.approx(row[move - 1], abs=1e-6) for move in position.legal}
-        assert Predictor(game, level_model).probabilities(position) == expected
+        assert Predictor(game, people).probabilities(position) == expected
         assert tuple(seen[position.legal[0] - 1]) == features_of(position, position.legal[0])
 
 
@@ -83,9 +80,9 @@ def test_regulars_block_more_often_than_casual_players():
 def test_fitting_recovers_the_model_that_made_the_moves():
     decisions = fitting.decisions_in(self_play(TIC_TAC_TOE, "human:", 1500))
     choices = fitting.Choices.of(TIC_TAC_TOE, decisions)
-    fitted = fitting.fit_model(TIC_TAC_TOE, choices, fitting.levels_of(decisions))
+    fitted = fitting.fit_model(TIC_TAC_TOE, choices, fitting.accounts_of(decisions))
     ours, theirs = (
-        fitting.probabilities(TIC_TAC_TOE, each.level_model("all"), choices)
+        fitting.probabilities(TIC_TAC_TOE, each.people(), choices)
         for each in (fitted, model_for(TIC_TAC_TOE))
     )
     assert np.abs(ours - theirs).sum(axis=1).mean() < 0.04
@@ -96,16 +93,17 @@ def test_too_little_data_is_a_clear_message():
     decisions = fitting.decisions_in(self_play(TIC_TAC_TOE, "random:", 3))
     with pytest.raises(BadInput, match=f"at least 500 moves .* there are {len(decisions)}"):
         fitting.fit_model(
-            TIC_TAC_TOE, fitting.Choices.of(TIC_TAC_TOE, decisions), fitting.levels_of(decisions)
+            TIC_TAC_TOE, fitting.Choices.of(TIC_TAC_TOE, decisions), fitting.accounts_of(decisions)
         )
 
 
 @needs_reference_data
 @both_games
 def test_the_shipped_weights_are_what_fit_makes(game):
-    decisions = fitting.decisions_in(read_movers(game, reference_file(f"human/{game.name}.csv").read_text()))
-    fitted = fitting.fit_model(game, fitting.Choices.of(game, decisions), fitting.levels_of(decisions))
+    decisions = fitting.decisions_in(human_records(game))
+    fitted = fitting.fit_model(game, fitting.Choices.of(game, decisions), fitting.accounts_of(decisions))
     assert fitted.levels.keys() == model_for(game).levels.keys()
+    assert fitted.mixture == pytest.approx(model_for(game).mixture, abs=0.011)
     for level, level_model in fitted.levels.items():
         assert level_model.weights == pytest.approx(model_for(game).level_model(level).weights, abs=0.02)
 
@@ -120,7 +118,17 @@ def model_file(folder, **changes):
     return folder / "model.json"
 
 
-def test_a_bot_can_use_a_model_of_ones_own(tmp_path):
+def test_a_person_of_unknown_level_is_a_mixture_of_the_levels():
+    position, mixture = connect_four(THREE_IN_A_ROW), model_for(CONNECT_FOUR).mixture
+    blocks = {level: choose(f"human:level={level}", position).probabilities[4] for level in mixture}
+    assert list(mixture) == ["casual", "regular"]
+    assert choose("human", position).probabilities[4] == pytest.approx(
+        sum(mixture[level] * blocks[level] for level in mixture), abs=1e-5
+    )
+
+
+def test_a_bot_can_use_a_model_of_ones_own_in_format_1(tmp_path):
+    assert choose(f"human:model={model_file(tmp_path)}", CONNECT_FOUR.position()).move == 7
     assert choose(f"human:level=casual,model={model_file(tmp_path)}", CONNECT_FOUR.position()).move == 7
     assert choose("beginner", CONNECT_FOUR.position(), models=[read_model(model_file(tmp_path))]).move == 7
 
@@ -128,7 +136,8 @@ def test_a_bot_can_use_a_model_of_ones_own(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2, "levels": 7}, "newer"),
+        ({"format": 3, "levels": 7}, "newer"),
+        ({"format": 2, "mixture": {"casual": 0.5}}, "add up to 1"),
         ({"game": "tic-tac-toe"}, "no feature of tic-tac-toe"),
         ({"game": "tic-tac-toe", "levels": {"all": {"lapse": 1, "weights": {}}}}, "not for connect-four"),
         ({"levels": {}}, "lacks the level"),
@@ -168,7 +177,7 @@ def test_a_bot_gambles_as_often_as_it_is_told_and_is_otherwise_plain():
 
 def test_a_gambler_leans_to_moves_whose_natural_reply_loses():
     position = parse_position(CONNECT_FOUR, "44")
-    predictor = Predictor(CONNECT_FOUR, model_for(CONNECT_FOUR).level_model("all"))
+    predictor = Predictor(CONNECT_FOUR, model_for(CONNECT_FOUR).people())
     assert payoff(position.play(5), predictor) > 0.2 > payoff(position.play(4), predictor)
     odds, natural = gamblers_odds(position, predictor), predictor.probabilities(position)
     assert odds[5] / odds[4] > 1.5 * natural[5] / natural[4]

@@ -87,6 +87,12 @@ async def test_a_played_match_leaves_whole_and_comes_back_as_nobodys(
     file = tmp_path / "back.jsonl"
     file.write_text(f"{json.dumps(line)}\n{json.dumps(line | {'id': 'elsewhere'})}\n")
     assert "1 added, 1 already there" in cli("import", file).out
+    exported = (await ask_cli("export", "--server", server.url, "--source", "import")).objects
+    assert (
+        exported
+        == cli("export", "--source", "import").objects
+        == [line | {"id": "elsewhere", "imported": True}]
+    )
     copy = await ann.ask("watch", match="elsewhere")
     assert (copy["imported"], copy.get("rated"), copy.get("ratings")) == (True, None, None)
     assert (await ann.ask("rematch", match="elsewhere"))["code"] == "not_a_player"
@@ -128,3 +134,46 @@ def test_a_pipe_is_imported_and_a_failed_export_leaves_the_old_file(cli, tmp_pat
     assert cli("export", "--out", out, "--bot", "typo").code == 2
     assert cli("export", "--out", db).code == 2
     assert (out.read_text(), len(cli("export").objects)) == ("precious", 1)
+
+
+def test_weekly_files_that_number_their_rows_alike_are_different_matches(cli, tmp_path):
+    files = [tmp_path / "one.csv", tmp_path / "two.csv"]
+    files[0].write_text("id,date,first,second,moves\n1,2026-03-02,ann,bob,447\n2,2026-03-02,ann,bob,4457\n")
+    files[1].write_text("id,date,first,second,moves\n1,2026-03-09,ann,bob,447\n2,2026-03-02,cy,di,4457\n")
+    added = [[each["added"] for each in cli("import", *files, "--json").objects] for _ in range(2)]
+    assert added == [[2, 2], [0, 0]]
+
+
+def test_an_encoding_that_is_not_unicode_is_named_or_asked_for(cli, tmp_path):
+    file = tmp_path / "club.csv"
+    file.write_bytes("first,second,moves\nZoë,José,447\n".encode("cp1252"))
+    assert "read as Windows-1252" in cli("import", file).out
+    file.write_bytes("first,second,moves\nМихаил,Татьяна,4457\n".encode("cp1251"))
+    refused = cli("import", file)
+    assert (refused.code, "--encoding" in refused.err) == (2, True)
+    assert cli("import", file, "--encoding", "cp1251").code == 0
+    assert [line["players"][0]["name"] for line in cli("export").objects] == ["Zoë", "Михаил"]
+
+
+def test_an_import_is_listed_and_can_be_undone_with_its_labels_and_counts(cli, tmp_path, either_db):
+    def seen():
+        asked = [["history"], ["history", "--opening", "44"], ["explore", "connect-four", "4", "--no-values"]]
+        return [cli(*each, "--db", either_db, "--json").objects for each in asked]
+
+    (tmp_path / "kept.txt").write_text("447\n")
+    (tmp_path / "wrong.csv").write_text("first,moves\nzed,4457\nzed,4171717\n")
+    cli("import", tmp_path / "kept.txt", "--db", either_db)
+    before = seen()
+    assert "--undo 2" in cli("import", tmp_path / "wrong.csv", "--db", either_db).out
+    assert [each["matches"] for each in cli("imports", "--db", either_db, "--json").objects] == [1, 2]
+    assert "Deleted 2 matches" in cli("imports", "--undo", 2, "--db", either_db).out
+    assert seen() == before
+    assert "no player" in cli("history", "--player", "zed", "--db", either_db).err
+    assert "no import 2" in cli("imports", "--undo", 2, "--db", either_db).err
+
+
+def test_json_is_utf_8_on_any_console(cli, tmp_path, monkeypatch):
+    (tmp_path / "club.csv").write_text("first,moves\n李,447\n", "utf-8")
+    cli("import", tmp_path / "club.csv")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert json.loads(plyground("history", "--json").stdout)["players"][0]["name"] == "李"

@@ -4,6 +4,7 @@ import pickle
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from plyground_games import GAMES, IllegalMove, format_moves, parse_position
@@ -67,6 +68,11 @@ def test_exactly_the_legal_moves_can_be_played(game):
 def test_a_move_is_an_integer(game, move):
     with pytest.raises(IllegalMove):
         game.position().play(move)
+
+
+def test_a_numpy_integer_is_a_move(game):
+    (move,) = game.position().play(np.int64(2)).moves
+    assert (move, type(move)) == (2, int)
 
 
 def test_the_last_cell_and_the_winning_line_belong_to_who_moved(game):

@@ -1,13 +1,16 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from benchmarks.reference import reference_file
 from plyground_games import BadInput
+from plyground_games.formats.encoding import as_text
 from plyground_games.formats.files import WRITERS, records_in
 from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import Record
@@ -32,7 +35,7 @@ RESIGNED = Record(
 
 def read(content, move_parser=None):
     content = content.encode() if isinstance(content, str) else content
-    return list(records_in(io.BytesIO(content), move_parser or MoveParser()))
+    return list(records_in(as_text(io.BytesIO(content)), move_parser or MoveParser()))
 
 
 def moves(content, **options):
@@ -58,6 +61,10 @@ def written(kind, *records):
         "d1 d2 a1",
         ";r[4];y[4];r[1]",
         "441 # nice",
+        "1. 4 4 2. 1",
+        "1. 4 4\n2. 1",
+        "https://solver.example/en/?pos=441",
+        "https://games.example/replay?game=connect-four&moves=441&ply=2",
     ],
 )
 def test_every_spelling_gives_the_same_moves(line):
@@ -139,9 +146,8 @@ def test_an_unknown_column_is_named_and_an_unknown_file_is_one_fault():
     move_parser = MoveParser()
     read("moves,verdict\n447,0-1\n", move_parser)
     assert list(move_parser.assumptions) == ["The column 'verdict' was ignored."]
-    assert moves("Some licence's words\n" * 100) == [
-        "Line 1: This is no move string, and the text is in no known format."
-    ]
+    with pytest.raises(BadInput, match="in no known format"):
+        read("Some licence's words\n" * 100)
 
 
 def test_a_number_sign_is_not_always_a_comment():
@@ -173,6 +179,12 @@ def test_other_peoples_tables_and_pgn_are_read():
         ("moves,result\n44,\n4,Jan-00\n45,\n", "Line 3: The result 'Jan-00' is none of"),
         ("moves,date\n44,\n4,01/02/2026\n45,\n", "Line 3: The date '01/02/2026' is ambiguous"),
         ("moves,game\n44,\n4,chess\n45,\n", "Line 3: There is no game 'chess'"),
+        ('{"moves": [4, 4]}\n{"moves": [{"row": 1}]}\n{"moves": [4, 5]}\n', "Line 2: Each move has several"),
+        ("44\n1. 4 4 3. 5\n45\n", "Line 2: The moves are numbered, but 3"),
+        (
+            '[White "a"]\n1. 4 4 *\n[White "a"]\n1. 4 ( 5 *\n[White "a"]\n1. 4 5 *\n',
+            "Line 3: A bracket ( is not",
+        ),
         ('{"moves": [4, 4]}\n{"moves": [4\n{"moves": [4, 5]}\n', "Line 2: This is not JSON"),
         ('{"moves": [4, 4]}\n{"moves": [true]}\n{"moves": [4, 5]}\n', "Line 2: 'true' is not one move"),
         ('{"moves": [4, 4]}\n{"moves": [44]}\n{"moves": [4, 5]}\n', "Line 2: '44' is not one move"),
@@ -193,9 +205,65 @@ def test_a_bad_record_is_named_and_the_others_are_kept(content, fault):
     assert [each[: len(fault)] for each in found if not each.isdigit()] == [fault]
 
 
+@pytest.mark.parametrize(
+    ("content", "seems"),
+    [
+        (". . . . . . .\n" * 4 + ". . O . . . .\n. X X O . . .\n1 2 3 4 5 6 7\n", "a board of 7 by 6"),
+        ("0 0 0 0 0 0 0\n" * 4 + "0 0 2 0 0 0 0\n0 1 1 2 0 0 0\n", "a board of 7 by 6"),
+        ("X|O| \n-+-+-\n |X| \n-+-+-\n | |O\n", "a board of 3 by 3"),
+        (
+            "match,turn,column\n1,1,3\n1,2,3\n1,3,4\n2,1,2\n",
+            "the columns 'match', 'turn', 'column'. It has no",
+        ),
+        ("m1;m2;m3;won\n4;4;5;yes\n3;2;?;no\n", "the columns 'm1', 'm2', 'm3', 'won'"),
+        ('id,size,record\n7,Size 9x9,";r[5];y[5]"\n', "the columns 'id', 'size', 'record'"),
+        ("4\n4\n5\n3\n", "a line for each move"),
+        ("1 4\n2 4\n3 5\n4 3\n5 2\n", "a line for each move"),
+        ("first,second,moves\nann,bob,12\ncy,di,31\n", "seems to count the moves"),
+    ],
+)
+def test_a_file_in_none_of_our_formats_gives_no_match_and_one_message(content, seems):
+    with pytest.raises(BadInput, match=seems):
+        read(content)
+
+
+def test_a_draw_offer_on_little_golem_ends_nothing_unless_it_is_accepted():
+    declined, agreed = read(";r[1];y[2|draw];r[1];y[2];r[1];y[2];r[1]\n;r[4];y[3|draw];r[draw]\n")
+    assert (len(declined.moves), declined.result) == (7, Result(1, "line"))
+    assert (agreed.moves, agreed.result) == ((4, 3), Result(None, "agreed"))
+
+
+def test_an_episode_of_kaggles_game_arena_is_read_from_its_action_history():
+    info = {"TeamNames": ["cy", "di"], "actionHistory": ["3", "4", "3", "4", "3", "4", "3"]}
+    (record,) = read(json.dumps(episode([], name="open_spiel_connect_four", info=info)))
+    assert (record.moves, record.result.winner, record.players[0].name) == ((4, 5, 4, 5, 4, 5, 4), 1, "cy")
+
+
+def test_a_pgn_that_starts_from_startpos_is_read():
+    assert moves('[FEN "startpos"]\n[Result "*"]\n\n1. d d 2. e *\n') == ["445"]
+
+
+def test_pgn_keeps_to_the_standards_terminations():
+    ends = [Result(1, reason) for reason in ("resign", "time", "crash", "abandoned")]
+    text = written("pgn", *(replace(RESIGNED, result=end) for end in ends))
+    assert re.findall(r'Termination "(.*)"', text) == [
+        "normal",
+        "time forfeit",
+        "rules infraction",
+        "abandoned",
+    ]
+    assert [record.result for record in read(text)] == ends
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_overrides_and_line_separators_never_reach_a_file_raw(kind):
+    text = written(kind, replace(WON, players=(Player("a\u202eb"), Player("c\u2028d"))))
+    assert not {"\u202e", "\u2028"} & set(text)
+
+
 def test_what_is_no_text_is_refused_whole():
     with pytest.raises(BadInput, match="not a text file"):
-        read(b"PK\x03\x04 a spreadsheet")
+        read(b"PK\x03\x04\x14\x00\x00\x00\x08\x00\xe3\x9c a spreadsheet")
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,20 @@
+import io
+
 import pytest
 
 from plyground_games import BadInput
+from plyground_games.formats.encoding import as_text
 from plyground_games.formats.fitting_csv import read_movers
-from plyground_games.formats.text import decoded
 from tests.boards import CONNECT_FOUR
 
 CLEAN = "match,moves,movers\n1,445,ann BOT Zoë\n2,4,ann\n"
 
 
 def read(content):
-    return [(record.end.moves, record.movers) for record in read_movers(CONNECT_FOUR, decoded(content))]
+    return [
+        (record.end.moves, record.movers)
+        for record in read_movers(CONNECT_FOUR, as_text(io.BytesIO(content)))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +53,7 @@ def test_without_movers_every_move_is_a_persons():
         (b'moves\n"44\n', "not CSV"),
         (b"moves,moves\n4,5\n", "two columns"),
         (b"game,result\n", "No header names a column 'moves'"),
-        (b"PK\x03\x04\x00\x00", "not a text file"),
+        (b"PK\x03\x04\x14\x00\x00\x00\x08\x00\xe3", "not a text file"),
     ],
 )
 def test_a_damaged_table_names_the_cause(content, message):

@@ -11,7 +11,10 @@ SCRIPT = Path(__file__).parents[2] / "scripts" / "install.py"
 @pytest.mark.parametrize(
     ("pretence", "message"),
     [
-        ("sys.version_info = (3, 9, 0)", "needs Python 3.11 or newer, but"),
+        ("sys.version_info = (3, 9, 0)", "needs Python 3.11 to 3.15, but"),
+        ("sys.version_info = (3, 16, 0)", "needs Python 3.11 to 3.15, but"),
+        ("import sqlite3; sqlite3.sqlite_version_info = (3, 34, 1)", "needs SQLite 3.35 or newer"),
+        ("import platform; platform.machine = lambda: 'armv7l'", "on armv7l"),
         ("sys.modules['ensurepip'] = None", "lacks the venv module"),
     ],
 )
@@ -24,5 +27,6 @@ def test_an_unfit_python_is_named_and_nothing_is_made(tmp_path, pretence, messag
     result = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, check=False)
     assert result.returncode == 1
     assert message in result.stderr
+    assert result.stderr.count("\n") == 1
     assert sys.executable in result.stderr
     assert not (tmp_path / ".venv").exists()

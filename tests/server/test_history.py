@@ -71,7 +71,7 @@ def db(either_db):
 
 @pytest.fixture
 def stored(db):
-    with closing(Database(str(db), creating=True)) as database, closing(Importer(0)) as importer:
+    with closing(Database(str(db), creating=True)) as database, closing(Importer("test", 0)) as importer:
         importer.add(database, RECORDS)
         with database.reader.connect() as connection:
             yield connection
@@ -174,7 +174,7 @@ async def test_the_explorer_counts_the_played_matches_also_after_an_upgrade(
 
     for moves, ending in [("4", "abort"), ("4", "resign"), ("44", "resign")]:
         await ann.ask(ending, match=(await play(await pair(ann, bob), ann, bob, moves))["match"])
-    with closing(Database(str(db))) as database, closing(Importer(0)) as importer:
+    with closing(Database(str(db))) as database, closing(Importer("test", 0)) as importer:
         importer.add(database, [Record("cut-short", "connect-four", (PEOPLE[0], PEOPLE[1]), (4, 5), None)])
         assert await counts(server) == (3, 3)
         with database.writing() as connection:

@@ -47,6 +47,8 @@ async def test_unrated_matches_and_seeded_bots_move_nothing_and_a_label_is_no_ne
     await play(await pair(ann, bob, rated=False), ann, bob, "1212121")
     for bot in ("random:seed=1", "random", "random:name=Rex"):
         state = await bob.ask("create", game="tic-tac-toe", opponent=bot, seat=1)
+        await bob.move(state, 5)
+        await bob.until(match=state["match"], turn=1)
         await bob.ask("resign", match=state["match"])
     assert await standings(server, "ann") == {}
     _, board = await get(server.url + "/api/leaderboard?game=tic-tac-toe")

@@ -1,13 +1,18 @@
+import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from plyground_server.store.access import backend
 from plyground_server.store.access.backend import UnusableDatabase
 from plyground_server.store.access.database import Database
 from tests.daemons import free_port
-from tests.wire import pair
+from tests.processes import PLYGROUND
+from tests.wire import eventually, pair
 
 
 def sql(path, statement):
@@ -117,3 +122,52 @@ async def test_a_full_disk_refuses_moves_until_there_is_room(server, ann, bob):
     assert reply["code"] == "unavailable"
     await server.registry.store.write(limit_pages, 10**6)
     assert (await ann.move(state, 4))["moves"] == [4]
+
+
+@pytest.fixture
+def released(tmp_path):
+    (folder := tmp_path / "old").mkdir()
+    return Path(shutil.copy(Path(__file__).parents[1] / "released" / "0.1.0" / "plyground.db", folder))
+
+
+def test_under_an_older_server_reading_migrates_nothing_and_writing_is_refused(cli, released):
+    with FileLock(f"{released}.lock"):
+        assert cli("history", "--db", released, "--json").objects
+        assert "an older release is serving it" in cli("admin", "ban", "ann", "--db", released).err
+    assert sql(released, "SELECT version_num FROM alembic_version") == [("0005",)]
+
+
+def test_a_backup_on_a_read_only_disk_is_read_and_restored(program, released, tmp_path):
+    folder = str(released.parent)
+    read_only = [
+        program("bwrap", "bubblewrap"),
+        "--dev-bind",
+        "/",
+        "/",
+        "--ro-bind",
+        folder,
+        folder,
+        *PLYGROUND,
+    ]
+    for command in (["history", "--db", released], ["db", "copy", released, tmp_path / "new.db"]):
+        ran = subprocess.run([*read_only, *command], capture_output=True, text=True, check=False)
+        assert (ran.returncode, "plyground:" in ran.stderr) == (0, False), ran.stderr
+    assert sql(tmp_path / "new.db", "SELECT count(*) FROM matches") == sql(
+        released, "SELECT count(*) FROM matches"
+    )
+
+
+async def test_a_killed_backup_leaves_nothing(released, tmp_path):
+    (target := tmp_path / "backups").mkdir()
+    with closing(sqlite3.connect(released)) as holder:
+        holder.execute("PRAGMA locking_mode = EXCLUSIVE")  # The backup waits for this.
+        holder.execute("BEGIN EXCLUSIVE")
+        with subprocess.Popen([*PLYGROUND, "db", "backup", target / "monday.db", "--db", released]) as backup:
+            await eventually(lambda: list(target.glob("*/*")))
+            backup.kill()
+    await eventually(lambda: not list(target.iterdir()))
+
+
+def test_an_old_sqlite_gets_one_line(cli, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    assert "needs SQLite 3.35 or newer" in cli("serve", "--port", 0).err

@@ -51,7 +51,7 @@ def error_chance(scores: dict[int, int], chances: dict[int, float]) -> float:
 def _with_traps(end: Position, plies: Sequence[PlyAnalysis], model: Model) -> list[PlyAnalysis]:
     from plyground_ai.human.predictor import Predictor
 
-    predictor = Predictor(end.game, model.level_model("all"))
+    predictor = Predictor(end.game, model.people())
     positions = (end.game.position(end.moves[: ply.ply - 1]) for ply in plies)
     chances = (
         error_chance(ply.scores, predictor.probabilities(each))

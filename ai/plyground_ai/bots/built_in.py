@@ -9,7 +9,7 @@ from plyground_ai.human.model import Model
 from plyground_games import Game, Position, format_moves
 
 # Rises whenever a seeded bot may answer differently, and is stored with each match.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 _QUICK_PLY, _QUICK_GAME_PLIES = 8, 9
 
 

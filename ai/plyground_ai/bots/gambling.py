@@ -38,12 +38,12 @@ def load(game: Game, spec: BotSpec) -> None:
 
 
 def human_choice(spec: BotSpec, position: Position, model: Model, rng: random.Random) -> Choice:
-    chances = Predictor(position.game, model.level_model(spec.level or "all")).probabilities(position)
+    chances = Predictor(position.game, model.people(spec.level)).probabilities(position)
     return Choice(_drawn(chances, rng), probabilities=chances)
 
 
 def gambled_move(position: Position, model: Model, rng: random.Random) -> int:
-    return _drawn(gamblers_odds(position, Predictor(position.game, model.level_model("all"))), rng)
+    return _drawn(gamblers_odds(position, Predictor(position.game, model.people())), rng)
 
 
 def exploiting_choice(
@@ -94,9 +94,9 @@ def _opponent(spec: BotSpec, position: Position, model: Model, deadline: Deadlin
         case "adaptive":
             return believed_opponent(position, model, deadline)
         case "casual" | "regular":
-            return OpponentModel.like(model.level_model(spec.opponent))
+            return OpponentModel(model.people(spec.opponent))
         case "human":
-            return OpponentModel.like(model.level_model("all"))
+            return OpponentModel(model.people())
     return OpponentModel()
 
 

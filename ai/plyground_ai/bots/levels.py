@@ -13,7 +13,7 @@ LEVELS = {
 RATINGS = {
     game: dict(zip((*LEVELS, "perfect"), ratings, strict=True))
     for game, ratings in {
-        "connect-four": (1298, 1500, 1774, 2017, 2220, 2496),
+        "connect-four": (1297, 1500, 1750, 1993, 2185, 2466),
         "tic-tac-toe": (1500, 1538, 1566, 1596, 1629, 1662),
     }.items()
 }

@@ -18,10 +18,7 @@ _CACHED_POSITIONS = 10_000
 def belief(position: Position, model: Model, deadline: Deadline) -> dict[str, float]:
     """Apply Bayes' rule to the moves of the side that just moved: the latest first, until the deadline."""
     game, odds = position.game, dict(PRIOR)
-    casual, regular = (
-        Predictor(game, model.level_model("casual")),
-        Predictor(game, model.level_model("regular")),
-    )
+    casual, regular = (Predictor(game, model.people("casual")), Predictor(game, model.people("regular")))
     with suppress(OutOfTime):
         for ply in range(len(position.moves) - 1, -1, -2):
             before, move = game.position(position.moves[:ply]), position.moves[ply]

@@ -1,13 +1,12 @@
 """Evaluating the human model: the probability of each move in a position."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plyground_ai.features import FEATURES
-from plyground_ai.human.model import LevelModel
+from plyground_ai.human.model import People
 from plyground_ai.kernels.board import Board
 from plyground_ai.kernels.boards import BOARDS, board_of, last_cell_of
 from plyground_ai.kernels.human import predict as kernels
@@ -20,12 +19,8 @@ from plyground_games import Game, Position
 class OpponentModel:
     """The opponent as a mixture of human levels and perfect play. The remaining share is random play."""
 
-    people: Sequence[tuple[float, LevelModel]] = ()
+    people: People = ()
     perfect: float = 0.0
-
-    @classmethod
-    def like(cls, level_model: LevelModel) -> "OpponentModel":
-        return cls([(1.0, level_model)])
 
     def install(self, game: Game, work: Workspace) -> None:
         """Write this opponent's shares and weights into the workspace, for the kernels."""
@@ -39,10 +34,10 @@ class OpponentModel:
 
 
 class Predictor:
-    def __init__(self, game: Game, level_model: LevelModel) -> None:
+    def __init__(self, game: Game, people: People) -> None:
         self._predict = compiled(kernels.predict, BOARDS[game.name])
         self._work = Workspace()
-        OpponentModel.like(level_model).install(game, self._work)
+        OpponentModel(people).install(game, self._work)
 
     def probabilities(self, position: Position) -> dict[int, float]:
         board = board_of(position)

@@ -39,13 +39,16 @@ def fit(
     from plyground_ai.human import fitting
 
     decisions = _from_csv(rules, csv, encoding) if csv else _from_database(rules, database_location(db))
-    model = fitting.fit_model(rules, fitting.Choices.of(rules, decisions), fitting.levels_of(decisions))
+    model = fitting.fit_model(rules, fitting.Choices.of(rules, decisions), fitting.accounts_of(decisions))
     write_file(out, model.as_json())
     for level in ("all", "casual", "regular"):
         if level in model.levels:
             print(f"{level}: fitted to {model.levels[level].fitted_moves:,} moves")
         else:
             print(f"{level}: too few moves to fit separately, so it uses the weights of 'all'")
+    if len(model.mixture) > 1:
+        shares = " and ".join(f"{share:.0%} {level}" for level, share in model.mixture.items())
+        print(f"A person of unknown level is taken to be {shares}.")
     if len(decisions) >= fitting.MAX_MOVES:
         print(f"Reading stopped at {fitting.MAX_MOVES:,} moves, the most that are used.")
     print(f"Written to {out}. Use it with `serve --model FILE`, or a bot's model=FILE.")

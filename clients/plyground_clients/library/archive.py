@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from http.client import HTTPException
 from typing import TypeVar
 from urllib.error import HTTPError, URLError
-from urllib.parse import quote, urlencode
-from urllib.request import ProxyHandler, build_opener
+from urllib.parse import quote, urlencode, urlsplit
+from urllib.request import ProxyHandler, build_opener, getproxies, proxy_bypass
 
 import msgspec
 
@@ -37,6 +37,12 @@ _MAX_ANSWER_BYTES = 16 * 1024 * 1024
 class RemoteArchive:
     def __init__(self, server: str) -> None:
         self._address = parse_address(server)
+        proxy = getproxies().get(self._address.http.partition(":")[0], "")
+        if proxy.startswith("socks") and not (
+            self._address.is_loopback or proxy_bypass(urlsplit(self._address.http).netloc)
+        ):
+            reason = "the environment names a SOCKS proxy, which this cannot use. Put the host in no_proxy"
+            raise unreachable(self._address, ValueError(reason))
         self._opener = build_opener(ProxyHandler({} if self._address.is_loopback else None))
 
     def page(self, wanted: Filter, paging: Paging) -> MatchPage:

@@ -32,6 +32,7 @@ _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 2.0
 _TRANSIENT_ERRORS = ("unavailable", "rate_limited", "too_many_connections")
 _PING_S = 10
 _WELCOME_S = 30
+_NEEDS_SOCKS = "the environment names a SOCKS proxy. Install python-socks, or put this host in no_proxy"
 
 
 class Link:
@@ -60,6 +61,8 @@ class Link:
             self._socket = await self._authenticated_socket(hellos)
         except _NETWORK_ERRORS as error:
             raise unreachable(self._address, error) from None
+        except ImportError:  # websockets imports this only when it meets such a proxy.
+            raise unreachable(self._address, ValueError(_NEEDS_SOCKS)) from None
 
     async def run(self) -> None:
         """Deliver messages until cancelled, or until the server no longer accepts the token."""

@@ -30,7 +30,7 @@ def news(before: State | None, state: State, own_seat: Seat | None) -> Iterator[
         yield from _offers(before, state, own_seat)
     else:
         yield Text(status_text(state, own_seat), "bold")
-    if changes := rating_changes(state):
+    if (changes := rating_changes(state)) and not (before and rating_changes(before)):
         yield changes
     if gambles := [str(ply) for ply, note in enumerate(state.notes, start=1) if note.gamble]:
         yield f"The bot gambled at ply {', '.join(gambles)}."

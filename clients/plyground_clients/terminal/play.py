@@ -35,6 +35,7 @@ class MatchView:
         self._shown: State | None = None
         self._prompting = False
         self._opponent_away = False
+        self._warned_at: State | None = None
         match._presence_listener = self._on_presence
 
     async def watch(self) -> None:
@@ -81,6 +82,11 @@ class MatchView:
         """A person may resign at any time. Input from a pipe is read only on the player's turn."""
         return self._shown is not None and (self._keyboard.is_person or self._my_turn)
 
+    @property
+    def _takeback_would_lose(self) -> bool:
+        state = self._match.state
+        return state.rated and len(state.moves) >= 2 and any(each and each.engine for each in state.players)
+
     def _on_presence(self) -> None:
         wait_s = self._match.claim_in_s
         if (wait_s is not None) != self._opponent_away and not self._match.state.finished:
@@ -119,23 +125,29 @@ class MatchView:
         if not self._keyboard.is_person:
             self._console.print(sanitize(line))  # As a terminal would have echoed it.
         self._prompting = False
+        if line.lower() in ("quit", "q", "exit"):
+            return False
         try:
-            match line.lower():
-                case "quit" | "q" | "exit":
-                    return False
-                case "help" | "?":
-                    self.say(_HELP)
-                case "resign" | "abort" | "claim" | "draw" | "takeback" as verb:
-                    await getattr(self._match, verb)()
-                case "decline":
-                    await self._match.draw(accept=False)
-                    await self._match.takeback(accept=False)
-                case number if re.fullmatch("-?[0-9]{1,9}", number):
-                    await self._match.move(int(number))
-                case "":
-                    pass
-                case _:
-                    self.say(f"{quoted(line)} is not a move. Type a number, or help.")
+            await self._obey(line)
         except Refused as refusal:
             self.say(sanitize(refusal.message))
         return True
+
+    async def _obey(self, line: str) -> None:
+        match line.lower():
+            case "help" | "?":
+                self.say(_HELP)
+            case "takeback" if self._takeback_would_lose and self._warned_at is not self._shown:
+                self._warned_at = self._shown
+                self.say("Against a bot, a takeback is rated as a loss. To go on, type takeback again.")
+            case "resign" | "abort" | "claim" | "draw" | "takeback" as verb:
+                await getattr(self._match, verb)()
+            case "decline":
+                await self._match.draw(accept=False)
+                await self._match.takeback(accept=False)
+            case number if re.fullmatch("-?[0-9]{1,9}", number):
+                await self._match.move(int(number))
+            case "":
+                pass
+            case _:
+                self.say(f"{quoted(line)} is not a move. Type a number, or help.")

@@ -32,8 +32,9 @@ def table_in(lines: Sequence[str]) -> str | None:
             body = [_cells(each, delimiter) for each in lines[at + 1 :]]
             if _is_header(names, body, delimiter):
                 shown = ", ".join(quoted(name) for name in names[:_SHOWN_COLUMNS] if name)
+                more = ", ..." * (len(names) > _SHOWN_COLUMNS)
                 return (
-                    f"This seems to be a table with the columns {shown}{', ...' * (len(names) > _SHOWN_COLUMNS)}. "
+                    f"This seems to be a table with the columns {shown}{more}. "
                     "It has no column 'moves', which must hold a whole match in each row."
                 )
     return None

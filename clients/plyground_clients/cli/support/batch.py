@@ -54,9 +54,8 @@ def _moves_in(line: str, number: int) -> str:
     if len(words) > 2 and all(_ONE_MOVE.fullmatch(word) for word in words):
         return ",".join(words)
     if len(words) > 1 and _ONE_MOVE.fullmatch(words[0]) and _ONE_MOVE.fullmatch(words[1]):
-        print_error(
-            f"Line {number}: The position was taken to be {words[0]} alone. For more, write {words[0]},{words[1]}."
-        )
+        hint = f"For more, write {words[0]},{words[1]}."
+        print_error(f"Line {number}: The position was taken to be {words[0]} alone. {hint}")
     return words[0]
 
 

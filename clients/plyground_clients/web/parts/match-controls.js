@@ -3,7 +3,7 @@
 
 import { link } from "../core/address.js";
 import { connection } from "../core/connection.js";
-import { button, h, redraw } from "../core/dom.js";
+import { button, fill, h, redraw } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
 import { otherSeat, turnAfter } from "../core/rules.js";
 import { settling } from "../core/taps.js";
@@ -14,14 +14,19 @@ const SECOND_THOUGHTS_MS = 4000;
 export class MatchControls {
   #buttons = h("div", { class: "controls" });
   #offers = h("div", { class: "stack" });
-  element = h("div", { class: "stack" }, this.#buttons, this.#offers);
+  #question = h("div", { class: "stack" });
+  element = h("div", { class: "stack" }, this.#buttons, this.#offers, this.#question);
+  #takebackLoses = false;
   #armed = 0;
   #canAbort = false;
 
   /** @param {string} match */
   constructor(match) {
     this.match = match;
-    this.takeback = this.command("Take back", "takeback");
+    const takeBack = attempt(() => connection.act({ type: "takeback", match }));
+    this.takeback = button("Take back", (event) =>
+      this.#takebackLoses ? this.#askFirst() : takeBack(event),
+    );
     this.draw = this.command("Offer a draw", "draw");
     this.rematch = this.command("Rematch", "rematch", "primary");
     const end = attempt(() => connection.act({ type: this.#canAbort ? "abort" : "resign", match }));
@@ -48,6 +53,8 @@ export class MatchControls {
     if (!seat) return;
     const played = state.moves.length - (state.set_plies ?? 0);
     const hasMoved = played > (turnAfter(state.moves.length) === seat && !hasBot(state) ? 1 : 0);
+    this.#takebackLoses = Boolean(state.rated) && hasBot(state) && played >= 2 && state.status === "playing";
+    if (!this.#takebackLoses) fill(this.#question);
     // Asking for what the opponent has just offered accepts it. Their takeback, though, is not ours.
     const isBarred = (/** @type {OfferKind} */ kind) =>
       state.offers?.[kind] ? state.offers[kind] === seat : Boolean(state.declined?.[kind]?.includes(seat));
@@ -58,6 +65,15 @@ export class MatchControls {
       this.#canAbort = played < 2;
       this.#arm(false);
     }
+  }
+
+  #askFirst() {
+    const answers = [
+      this.command("Take back anyway", "takeback"),
+      button("Play on", () => fill(this.#question), "primary"),
+    ];
+    const text = h("span", { role: "alert" }, "Against a bot, a takeback is rated as a loss.");
+    fill(this.#question, h("div", { class: "offer" }, text, h("div", { class: "row tight" }, ...answers)));
   }
 
   /** @param {boolean} armed */

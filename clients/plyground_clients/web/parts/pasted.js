@@ -36,10 +36,13 @@ export async function openFile(file) {
   const reader = new FileReader(); // Unlike `file.text()`, it heeds the byte-order mark of UTF-16.
   reader.readAsText(file.slice(0, MAX_FILE_BYTES));
   await new Promise((done) => reader.addEventListener("loadend", done));
-  if (typeof reader.result !== "string") throw new Problem("That cannot be read. Choose a file, not a folder.");
-  if (reader.result.includes("\0")) throw new Problem("This is not a text file. Save it as text or CSV, in UTF-8.");
+  if (typeof reader.result !== "string")
+    throw new Problem("That cannot be read. Choose a file, not a folder.");
+  if (reader.result.includes("\0"))
+    throw new Problem("This is not a text file. Save it as text or CSV, in UTF-8.");
   await openText(reader.result);
-  if (reader.result.includes("\ufffd")) toast("Some letters could not be read, since the file is not in UTF-8.", 8000);
+  if (reader.result.includes("\ufffd"))
+    toast("Some letters could not be read, since the file is not in UTF-8.", 8000);
 }
 
 /** Take a dropped file on any page, and pasted moves wherever no field takes them. */

@@ -24,7 +24,9 @@ export function playerName(player, linked = true) {
 /** A seat's piece, name and rating. @param {State} state @param {Seat} seat @param {boolean} [linked] */
 export function seatLabel(state, seat, linked = true) {
   const player = state.players[seat - 1];
-  const rating = state.rated && state.ratings?.[seat - 1];
+  const stated = state.ratings?.[seat - 1];
+  // A takeback against a bot is rated at once, and the rest of the match is not.
+  const rating = (state.rated || stated?.change !== undefined) && stated;
   const change = rating ? rating.change : undefined;
   const standIn = player ? GAMES[state.game].sides[seat - 1] : (state.challenged ?? "Empty seat");
   return h(

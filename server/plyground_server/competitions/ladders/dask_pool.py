@@ -33,5 +33,6 @@ def cluster_at(address: str) -> Iterator[tuple[Executor, int]]:
             if client.status == "running" and not isinstance(error, CancelledError):
                 raise
             raise ConnectionError(
-                f"Lost the Dask scheduler at {address}. What was played is stored, and the same command goes on from there."
+                f"Lost the Dask scheduler at {address}. "
+                "What was played is stored, and the same command goes on from there."
             ) from None

@@ -19,7 +19,8 @@ Format = Literal["round-robin", "gauntlet", "swiss"]
 MAX_FILE_BYTES = 1024 * 1024
 _LONGEST_WORD = 2000
 _TOO_LONG = re.compile(
-    rf"^(?![ \t]*#)[^=,\n]{{{_LONGEST_WORD + 1}}}|[{{,][^=,{{\n]{{{_LONGEST_WORD + 1}}}|(?<![\w.])[\w.]{{{_LONGEST_WORD + 1}}}",
+    rf"^(?![ \t]*#)[^=,\n]{{{_LONGEST_WORD + 1}}}|[{{,][^=,{{\n]{{{_LONGEST_WORD + 1}}}"
+    rf"|(?<![\w.])[\w.]{{{_LONGEST_WORD + 1}}}",
     re.M,
 )
 DEFAULT_PAIRS, DEFAULT_SPRT_PAIRS = 10, 1000

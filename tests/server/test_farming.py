@@ -1,0 +1,81 @@
+"""Ways to gain a rating without playing well. Each command still works, but none of them pays."""
+
+import pytest
+
+from plyground_ai.bots.levels import RATINGS
+from plyground_server.glicko import Glicko
+from tests.wire import get, pair, play
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server(workers=1)
+
+
+async def standing(server, name):
+    return next(iter((await get(f"{server.url}/api/player?name={name}"))[1]["standings"]), None)
+
+
+async def under_way(wire, bot):
+    state = await wire.ask("create", game="connect-four", opponent=bot, seat=1)
+    await wire.move(state, 4)
+    return await wire.until(match=state["match"], turn=1)
+
+
+@pytest.mark.parametrize(("seconds", "rated"), [(0.001, False), (29, False), (30, True)])
+async def test_a_clock_on_which_a_bot_cannot_think_is_unrated(ann, seconds, rated):
+    state = await ann.ask(
+        "create", game="connect-four", opponent="perfect", seat=1, clock={"initial_s": seconds}
+    )
+    assert (state["status"], state.get("rated", False)) == ("playing", rated)
+
+
+async def test_resigning_before_both_have_moved_is_not_rated(server, ann, bob):
+    end = await bob.ask("resign", match=(await play(await pair(ann, bob), ann, bob, "4"))["match"])
+    assert (end["result"], end.get("rated")) == ({"winner": 1, "reason": "resign"}, None)
+    assert await standing(server, "ann") is None
+
+
+def test_beating_any_number_of_newcomers_gains_little():
+    farmer = Glicko()
+    for _ in range(200):
+        farmer = farmer.after_meeting(Glicko(), 1)
+    assert farmer.provisional
+    assert farmer.rating < 1800
+
+
+async def test_a_takeback_against_a_bot_is_rated_as_one_loss(server, ann):
+    state = await ann.ask("takeback", match=(await under_way(ann, "easy"))["match"])
+    assert (state["status"], state["moves"], state.get("rated")) == ("playing", [], None)
+    assert state["ratings"][0]["change"] < 0
+    await ann.ask("resign", match=state["match"])
+    assert (await standing(server, "ann")).items() >= {"wins": 0, "losses": 1}.items()
+
+
+async def test_a_bot_cannot_borrow_a_levels_name(ann, ask_cli):
+    state = await under_way(ann, "random:name=expert")
+    assert state["players"][1]["name"] == "random as expert"
+    await ann.ask("resign", match=state["match"])
+    assert (await ask_cli("history", "--bot", "expert", "--json")).objects == []
+
+
+@pytest.mark.parametrize("moves", [[1, 2, 3], [7, 6, 5], [3, 2, 1], [5, 6, 7, 4]])
+async def test_a_live_rated_position_is_not_analysed_mirrored_or_transposed(ann, bob, moves):
+    await play(await pair(ann, bob), ann, bob, "123")
+    assert (await bob.ask("analyze", game="connect-four", moves=moves))["code"] == "match_in_play"
+
+
+async def test_a_banned_players_rematch_cannot_be_accepted(ask_cli, ann, bob):
+    end = await play(await pair(ann, bob), ann, bob, "1212121")
+    await ann.ask("rematch", match=end["match"])
+    await ask_cli("admin", "ban", "ann")
+    assert (await bob.ask("rematch", match=end["match"]))["code"] == "declined"
+
+
+async def test_levels_keep_their_measured_ratings_and_rank_above_provisional_ones(server, ann):
+    for bot in ("random", "beginner"):
+        end = await ann.ask("resign", match=(await under_way(ann, bot))["match"])
+    assert end["ratings"][1] == {"value": RATINGS["connect-four"]["beginner"], "change": 0}
+    first, second = (await get(server.url + "/api/leaderboard?game=connect-four"))[1]["bots"]
+    assert (first["player"]["name"], second["provisional"]) == ("beginner", True)
+    assert first["rating"] < second["rating"]
