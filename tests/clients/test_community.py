@@ -107,3 +107,14 @@ async def test_the_lobby_leaders_and_a_rematch_by_link(ask_cli, server, ann, vis
     ).stdout
     assert "bob (X) 1338? vs ann (O) 1662?" in out
     assert "Ratings: bob" in out
+
+
+async def test_the_terminal_asks_before_a_takeback_that_is_rated_as_a_loss(start_server):
+    options = ["--vs", "easy", "--seat", 1, "--server", (await start_server(workers=1)).url]
+    ran = await plyground_async("play", "connect-four", *options, stdin="4\ntakeback\ntakeback\n")
+    before, after = ran.stdout.split("type takeback again.")
+    assert ("Taken back" in before, "Taken back to ply 0" in after, "Ratings: " in after) == (
+        False,
+        True,
+        True,
+    )

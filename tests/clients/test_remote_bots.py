@@ -93,43 +93,45 @@ async def test_a_standing_ladder_plays_its_own_bots_and_those_that_connect(
     assert slots(db) == before
 
 
-async def test_a_dask_cluster_plays_the_same_matches_although_a_worker_is_killed(spawn, tmp_path, db, server):
+@pytest.fixture
+async def dask(spawn, tmp_path):
+    """A scheduler, its address, a way to start a worker, and the arguments of a slow ladder."""
     (tmp_path / "slow.py").write_text(f"import time\ntime.sleep(0.02)\n{LEFTMOST}")
-    arguments = ["ladder", "tic-tac-toe", "random", str(tmp_path / "slow.py"), "--pairs", "24"]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
-    local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     file = tmp_path / "scheduler.json"
-    spawn(
-        sys.executable,
-        "-m",
-        "distributed.cli.dask_scheduler",
-        *local,
-        "--port",
-        0,
-        "--scheduler-file",
-        file,
-        **quiet,
-    )
-    address = (await eventually(lambda: file.exists() and re.search(r"tcp://[\d.:]+", file.read_text())))[0]
-    worker = (
-        sys.executable,
-        "-m",
-        "distributed.cli.dask_worker",
-        address,
-        *local,
-        "--no-nanny",
-        "--nthreads",
-        2,
-    )
-    doomed = spawn(*worker, **quiet)
 
+    def start(program, *options):
+        local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        command = (sys.executable, "-m", f"distributed.cli.{program}", *local, *options)
+        return spawn(*command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=tmp_path)
+
+    scheduler = start("dask_scheduler", "--port", 0, "--scheduler-file", file)
+    address = (await eventually(lambda: file.exists() and re.search(r"tcp://[\d.:]+", file.read_text())))[0]
+    arguments = ["ladder", "tic-tac-toe", "random", str(tmp_path / "slow.py"), "--pairs", "24"]
+    return scheduler, address, lambda: start("dask_worker", address, "--no-nanny", "--nthreads", 2), arguments
+
+
+@pytest.mark.usefixtures("server")
+async def test_a_dask_cluster_plays_the_same_matches_although_a_worker_is_killed(dask, spawn, tmp_path, db):
+    _, address, start_worker, arguments = dask
+    doomed = start_worker()
     ladder = spawn(*PLYGROUND, *arguments, "--scheduler", address, stdout=subprocess.DEVNULL)
     await eventually(lambda: slots(db))
     doomed.kill()
     assert len(slots(db)) < 48
-    spawn(*worker, **quiet)
+    start_worker()
     assert await asyncio.to_thread(ladder.wait) == 0
     assert (
         await asyncio.to_thread(run, [*arguments, "--workers", "1", "--db", str(tmp_path / "local.db")]) == 0
     )
     assert slots(db) == slots(tmp_path / "local.db")
+
+
+@pytest.mark.usefixtures("server")
+async def test_a_lost_dask_scheduler_gives_a_sentence(dask, spawn, db):
+    scheduler, address, start_worker, arguments = dask
+    start_worker()
+    ladder = spawn(*PLYGROUND, *arguments, "--scheduler", address, stderr=subprocess.PIPE)
+    await eventually(lambda: slots(db))
+    scheduler.kill()
+    said = str((await asyncio.to_thread(ladder.communicate))[1])
+    assert (ladder.returncode, "Lost the Dask scheduler" in said, "Traceback" in said) == (1, True, False)

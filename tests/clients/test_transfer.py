@@ -148,11 +148,11 @@ def test_an_encoding_that_is_not_unicode_is_named_or_asked_for(cli, tmp_path):
     file = tmp_path / "club.csv"
     file.write_bytes("first,second,moves\nZoë,José,447\n".encode("cp1252"))
     assert "read as Windows-1252" in cli("import", file).out
-    file.write_bytes("first,second,moves\nМихаил,Татьяна,4457\n".encode("cp1251"))
+    file.write_bytes(",".join(["first,second,moves\n" + "Юрий", "Ольга", "4457"]).encode("cp1251"))
     refused = cli("import", file)
     assert (refused.code, "--encoding" in refused.err) == (2, True)
     assert cli("import", file, "--encoding", "cp1251").code == 0
-    assert [line["players"][0]["name"] for line in cli("export").objects] == ["Zoë", "Михаил"]
+    assert [line["players"][0]["name"] for line in cli("export").objects] == ["Zoë", "Юрий"]
 
 
 def test_an_import_is_listed_and_can_be_undone_with_its_labels_and_counts(cli, tmp_path, either_db):

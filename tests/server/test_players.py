@@ -43,7 +43,9 @@ async def test_a_result_moves_both_ratings_in_its_own_game(server, ann, bob):
     assert [each["player"]["name"] for each in board["people"]] == ["ann", "bob"]
 
 
-async def test_unrated_matches_and_seeded_bots_move_nothing_and_a_label_is_no_new_bot(server, ann, bob):
+async def test_unrated_matches_and_seeded_bots_move_nothing_and_a_label_is_no_new_bot(start_server, visit):
+    server = await start_server(workers=1)
+    ann, bob = [await visit(server, name=name) for name in ("ann", "bob")]
     await play(await pair(ann, bob, rated=False), ann, bob, "1212121")
     for bot in ("random:seed=1", "random", "random:name=Rex"):
         state = await bob.ask("create", game="tic-tac-toe", opponent=bot, seat=1)

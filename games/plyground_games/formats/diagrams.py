@@ -22,7 +22,7 @@ _SPELLINGS = {
 _MARKS = {spelling: mark for mark, spellings in _SPELLINGS.items() for spelling in spellings}
 _BARS = "|\u2502\u2503\u2551"
 _PADDING = re.compile(rf"array|[\s,;\[\]()'\"{_BARS}\ufe0f]")
-_RULE = re.compile(r"[\s+=|\u2500-\u257f]*(-{3,}[\s+|-]*)?")
+_RULE = re.compile(r"[\s+=|\u2500-\u257f-]*")
 
 
 def boards_in(lines: Iterable[str]) -> Iterator[Rows]:

@@ -25,7 +25,7 @@ def invitations(connection: sa.Connection, since_ms: int, until_ms: int) -> list
         ~matches.c.listed,
     )
     query = sa.select(matches.c.closed_ms, matches.c.serial).where(*untaken).order_by(matches.c.closed_ms)
-    return list(connection.execute(query.limit(BATCH)).tuples())
+    return [(closed_ms, serial) for closed_ms, serial in connection.execute(query.limit(BATCH))]
 
 
 def with_command_ids(connection: sa.Connection, until_ms: int, after: str) -> list[str]:

@@ -100,7 +100,9 @@ def read_toml(path: Path) -> dict[str, Any]:
         text = _without_clutter(decoded(content))
         if long := _TOO_LONG.search(text):  # The parser's time grows as the square of these.
             line = text.count("\n", 0, long.start()) + 1
-            raise BadInput(f"Line {line} has a number, a key or a value of over {_LONGEST_WORD} characters.")
+            raise BadInput(
+                f"Line {line} has a number, a key or a value of over {_LONGEST_WORD:,} characters."
+            )
         written = tomllib.loads(text)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
