@@ -14,7 +14,7 @@ import numpy as np
 
 from plyground_ai.kernels.boards import board_of
 from plyground_ai.kernels.solver.ordering import LEARNED, Weights
-from plyground_ai.search.solver import ConnectFourSolver
+from plyground_ai.search.solver import new_solver
 from plyground_games import GAMES, Position
 
 NUDGE, RATE = 3.0, 0.6
@@ -35,7 +35,7 @@ def quiet_position(rng: random.Random) -> Position:
 
 
 def main(steps: int) -> None:
-    rng, solver = random.Random(1), ConnectFourSolver(book=False)
+    rng, solver = random.Random(1), new_solver(GAMES["connect-four"], book=False)
 
     def nodes(weights: np.ndarray, position: Position) -> int:
         solver.order_by(Weights(*weights.round().astype(int)))

@@ -68,6 +68,28 @@ class TicTacToeFeatures(NamedTuple):
     opposite_last_mark: int
 
 
+class AnyBoardFeatures(NamedTuple):
+    """Those of Connect Four that carry over to other boards, of either game. They borrow its weights."""
+
+    wins: int
+    blocks: int
+    uncovers_their_threat: int
+    wastes_own_threat: int
+    evaluation: int
+    new_threats: int
+    prevents_threats: int
+    own_rows_begun: int
+    own_diagonals_begun: int
+    their_rows_begun: int
+    their_diagonals_begun: int
+    own_beside: int
+    their_beside: int
+    columns_from_last: int
+    columns_from_centre: int
+    height: int
+    bottom_row: int
+
+
 FEATURES: dict[str, tuple[str, ...]] = {
     "connect-four": ConnectFourFeatures._fields,
     "tic-tac-toe": TicTacToeFeatures._fields,

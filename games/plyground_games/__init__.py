@@ -1,6 +1,7 @@
 """The rules of the games, and their notation. Pure: no I/O, clock or randomness."""
 
 from plyground_games.analysis import Analysis, Lesson, PlyAnalysis
+from plyground_games.arranging import position_from_rows
 from plyground_games.catalogue import GAMES, game_named
 from plyground_games.errors import BadInput, IllegalMove
 from plyground_games.notation import format_moves, parse_position
@@ -20,4 +21,5 @@ __all__ = [
     "format_moves",
     "game_named",
     "parse_position",
+    "position_from_rows",
 ]

@@ -1,6 +1,6 @@
 """The types of a match's analysis. The engine produces them, and the protocol sends them unchanged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 # best: no move was better. slower: still wins, but later. faster_loss: already lost, but now sooner.
@@ -24,7 +24,10 @@ class PlyAnalysis:
     """The analysis of one ply. `move` and `mark` are None if the match stopped before this move.
 
     `error_chance` is how likely a person is, by the human model, to play a move here that changes
-    the outcome. At 0.5 or more, the position is `tricky`.
+    the outcome. At 0.5 or more, the position is `tricky`. A `preset` move was nobody's choice.
+
+    If the position was not solved in time, `exact` is False. `scores` then has only the moves that
+    a search has proven, and `estimates` its guess from -1 to 1 for the best of the others.
     """
 
     ply: int
@@ -36,6 +39,9 @@ class PlyAnalysis:
     lesson: Lesson | None = None
     error_chance: float | None = None
     tricky: bool = False
+    preset: bool = False
+    exact: bool = True
+    estimates: dict[int, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,22 +1,16 @@
-"""Connect Four. A move is a column, 1-7 from the left; the disc falls to its lowest empty cell."""
+"""Connect Four. A move is a column, from 1 at the left; the disc falls to its lowest empty cell."""
 
 from collections.abc import Sequence
 
 from plyground_games.errors import IllegalMove
-from plyground_games.lines import LineGame, empty_places
-from plyground_games.rules import Image, Position
+from plyground_games.lines import Geometry, LineGame
+from plyground_games.rules import Image
 
 
 class ConnectFour(LineGame):
-    name = "connect-four"
-    title = "Connect Four"
-    rows = 6
-    columns = highest_move = 7
-    line_length = 4
-    move_word = "column"
-
-    def legal(self, position: Position) -> tuple[int, ...]:
-        return empty_places(position.cells[: self.columns])
+    family, family_title = "connect-four", "Connect Four"
+    usual, longest_side = Geometry(columns=7, rows=6, line=4), 12
+    falls, move_word = True, "column"
 
     def target(self, cells: Sequence[int], move: int) -> int:
         empty = cells[move - 1 :: self.columns].count(0)

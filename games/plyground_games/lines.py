@@ -3,26 +3,83 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
 
-from plyground_games.errors import IllegalMove
+from plyground_games.errors import BadInput, IllegalMove
 from plyground_games.rules import Game, Outcome, Position
 
 Line = tuple[int, ...]
+SHORTEST = 3
+# Whatever is cached by game keeps this many. There are thousands of boards, and a visitor picks any.
+CACHED_GAMES = 64
 _DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 
+class Geometry(NamedTuple):
+    """A board's size, and the length of a `line` that wins. The fields are in the order of a name's keys."""
+
+    columns: int
+    line: int
+    rows: int
+
+
 class LineGame(Game):
-    line_length: int
+    family: ClassVar[str]
+    family_title: ClassVar[str]
+    usual: ClassVar[Geometry]
+    longest_side: ClassVar[int]
+    # Whether a move is a column, down which the disc falls.
+    falls: ClassVar[bool]
+
+    def __init__(self, **sizes: int) -> None:
+        """Take any of `columns`, `rows` and `line`. Raises BadInput."""
+        self.geometry = self.columns, self.line, self.rows = geometry = self.usual._replace(**sizes)
+        self._require_limits()
+        changed = [
+            f"{key}={size}" for key, size in geometry._asdict().items() if size != getattr(self.usual, key)
+        ]
+        self.is_usual = not changed
+        self.name = f"{self.family}:{','.join(changed)}" if changed else self.family
+        self.highest_move = self.columns if self.falls else self.max_plies
+        self.title = self.family_title + (f" {self.columns}x{self.rows}" if changed else "")
+        if self.line != self.usual.line:
+            self.title += f", {self.line} in a line"
+
+    def _require_limits(self) -> None:
+        if not all(SHORTEST <= side <= self.longest_side for side in (self.columns, self.rows)):
+            raise BadInput(f"{self.family_title} has {SHORTEST} to {self.longest_side} columns and rows.")
+        if not SHORTEST <= self.line <= (longer := max(self.columns, self.rows)):
+            raise BadInput(
+                f"On {self.columns}x{self.rows}, line is from {SHORTEST} to {longer}, not {self.line}."
+            )
 
     @abstractmethod
     def target(self, cells: Sequence[int], move: int) -> int:
         """Return the cell that a move in range fills, or raise IllegalMove."""
 
+    def move_for(self, cell: int) -> int:
+        """Return the move that fills a cell, once it can be filled."""
+        return cell % self.highest_move + 1
+
     @property
     def lines(self) -> tuple[Line, ...]:
         """Every run of cells that wins."""
-        return _lines(self.rows, self.columns, self.line_length)
+        return _tables(self.geometry).lines
+
+    def lines_through(self, cell: int) -> Sequence[Line]:
+        return _tables(self.geometry).through[cell]
+
+    def threats(self, cells: Sequence[int], seat: int) -> dict[int, Line]:
+        """Return the empty cells, playable yet or not, that would complete a line for a seat, with that."""
+        held, empty = _bits(cells, seat), _bits(cells, 0)
+        missing = (
+            (bits & ~held, line) for bits, line in zip(_tables(self.geometry).bits, self.lines, strict=True)
+        )
+        return {gap.bit_length() - 1: line for gap, line in missing if gap & empty and gap.bit_count() == 1}
+
+    def legal(self, position: Position) -> tuple[int, ...]:
+        return _empty_places(position.cells[: self.highest_move])
 
     def advance(self, position: Position, move: int) -> Position:
         seat, cell = position.turn, self.target(position.cells, move)
@@ -30,7 +87,7 @@ class LineGame(Game):
         board[cell] = seat
         cells = tuple(board)
         won: set[int] = set()
-        for line in _lines_through(self.rows, self.columns, self.line_length, cell):
+        for line in self.lines_through(cell):
             if cells[line[0]] == seat == cells[line[-1]] and all(cells[member] == seat for member in line):
                 won.update(line)
         outcome = None
@@ -62,35 +119,37 @@ class LineGame(Game):
         return cells, filled
 
     def _holds_a_line(self, cells: Sequence[int]) -> bool:
-        held = [0, 0, 0]
-        for cell, seat in enumerate(cells):
-            held[seat] |= 1 << cell
-        lines = _line_bits(self.rows, self.columns, self.line_length)
-        return any(line & held[1] == line or line & held[2] == line for line in lines)
+        first, second = _bits(cells, 1), _bits(cells, 2)
+        return any(line & first == line or line & second == line for line in _tables(self.geometry).bits)
 
 
-@cache
-def empty_places(cells: tuple[int, ...]) -> tuple[int, ...]:
-    """Return where some cells are empty, counted from 1. Nine cells have few enough states to keep."""
-    return tuple(place for place, seat in enumerate(cells, start=1) if not seat)
+class _Tables(NamedTuple):
+    lines: tuple[Line, ...]
+    through: list[list[Line]]
+    bits: list[int]
 
 
-@cache
-def _lines(rows: int, columns: int, length: int) -> tuple[Line, ...]:
-    return tuple(
+@lru_cache(CACHED_GAMES)
+def _tables(geometry: Geometry) -> _Tables:
+    columns, length, rows = geometry
+    lines = tuple(
         tuple((row + down * step) * columns + column + across * step for step in range(length))
         for down, across in _DIRECTIONS
         for row in range(rows - down * (length - 1))
         for column in range(columns)
         if 0 <= column + across * (length - 1) < columns
     )
+    through: list[list[Line]] = [[] for _ in range(rows * columns)]
+    for line in lines:
+        for cell in line:
+            through[cell].append(line)
+    return _Tables(lines, through, [sum(1 << cell for cell in line) for line in lines])
 
 
-@cache
-def _lines_through(rows: int, columns: int, length: int, cell: int) -> tuple[Line, ...]:
-    return tuple(line for line in _lines(rows, columns, length) if cell in line)
+def _bits(cells: Sequence[int], seat: int) -> int:
+    return sum([1 << cell for cell, holder in enumerate(cells) if holder == seat])
 
 
-@cache
-def _line_bits(rows: int, columns: int, length: int) -> tuple[int, ...]:
-    return tuple(sum(1 << cell for cell in line) for line in _lines(rows, columns, length))
+@lru_cache(8192)  # Enough for every top row of Connect Four, and every position of tic-tac-toe.
+def _empty_places(cells: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(place for place, seat in enumerate(cells, start=1) if not seat)

@@ -82,8 +82,8 @@ class Image(NamedTuple):
 class Game(ABC):
     """A set of rules for two seats that take turns on a grid.
 
-    Moves are numbered from 1 to `highest_move`, which is at most 9 so that a move is one digit.
-    A match lasts no more plies than the grid has cells.
+    Moves are numbered from 1 to `highest_move`, and a match lasts no more plies than the grid has
+    cells. A game is a value: `name` says everything about it.
     """
 
     name: str
@@ -92,6 +92,8 @@ class Game(ABC):
     columns: int
     highest_move: int
     move_word: str
+    # False for Connect Four or tic-tac-toe on any other board than its own.
+    is_usual: bool = True
 
     @abstractmethod
     def legal(self, position: Position) -> tuple[int, ...]:
@@ -129,9 +131,8 @@ class Game(ABC):
     def __repr__(self) -> str:
         return f"<{self.name}>"
 
-    # A game holds no state, so a copy that crossed to a worker process is the same game.
     def __eq__(self, game: object) -> bool:
-        return type(self) is type(game)
+        return isinstance(game, Game) and self.name == game.name
 
     def __hash__(self) -> int:
         return hash(self.name)

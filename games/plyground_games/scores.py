@@ -4,7 +4,7 @@ from plyground_games.rules import Game, Position
 
 
 def score_of_win(game: Game, winning_ply: int) -> int:
-    """Return 22 (tic-tac-toe: 6) minus the number of moves that the winner has made."""
+    """Return 22 (in general, half of the cells plus 3) minus the number of moves that the winner has made."""
     return (game.max_plies + 3) // 2 - (winning_ply + 1) // 2
 
 

@@ -3,12 +3,14 @@
 The explorer stores these keys, so a change to them needs a revision that rebuilds its table.
 """
 
+import hashlib
 import zlib
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from plyground_games.lines import CACHED_GAMES
 from plyground_games.rules import Game, Position
 
 
@@ -20,23 +22,27 @@ class _Code(NamedTuple):
     steps: list[list[int]]
     moves: list[dict[int, int]]
 
+    def keyed(self, numbers: tuple[int, ...], move: int) -> tuple[bytes, int]:
+        least = min(numbers)
+        if numbers.count(least) == 1:
+            seen = self.moves[numbers.index(least)][move]
+        else:  # The position is symmetrical, so several moves are one.
+            seen = min(
+                image[move] for image, number in zip(self.moves, numbers, strict=True) if number == least
+            )
+        return self.prefix + least.to_bytes(self.size), seen
+
 
 def keyed_moves(game: Game, moves: Sequence[int]) -> Iterator[tuple[bytes, int]]:
     """Yield, for each move, the key of the position before it, and the move as that key sees it."""
     code = _code(game)
+    return map(code.keyed, _boards(code, game, moves), moves)
+
+
+def _boards(code: _Code, game: Game, moves: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Yield each position from the start, as the numbers of its images."""
     pieces = [2 * cell + ply % 2 for ply, cell in enumerate(game.cells_filled(moves))]
-    boards = zip(
-        *(accumulate(map(steps.__getitem__, pieces), initial=0) for steps in code.steps), strict=True
-    )
-    for move, numbers in zip(moves, boards, strict=False):
-        least = min(numbers)
-        if numbers.count(least) == 1:
-            seen = code.moves[numbers.index(least)][move]
-        else:  # The position is symmetrical, so several moves are one.
-            seen = min(
-                image[move] for image, number in zip(code.moves, numbers, strict=True) if number == least
-            )
-        yield code.prefix + least.to_bytes(code.size), seen
+    return zip(*(accumulate(map(steps.__getitem__, pieces), initial=0) for steps in code.steps), strict=True)
 
 
 def is_an_image_of(one: Position, two: Position) -> bool:
@@ -48,13 +54,13 @@ def is_an_image_of(one: Position, two: Position) -> bool:
 def keyed_choices(position: Position) -> dict[tuple[bytes, int], list[int]]:
     """Return the legal moves, grouped by what `keyed_moves` makes of them."""
     groups: dict[tuple[bytes, int], list[int]] = {}
+    *_, numbers = _boards(code := _code(position.game), position.game, position.moves)
     for move in position.legal:
-        *_, last = keyed_moves(position.game, (*position.moves, move))
-        groups.setdefault(last, []).append(move)
+        groups.setdefault(code.keyed(numbers, move), []).append(move)
     return groups
 
 
-@cache
+@lru_cache(CACHED_GAMES)
 def _code(game: Game) -> _Code:
     def remoteness(cell: int) -> float:
         row, column = divmod(cell, game.columns)
@@ -66,4 +72,6 @@ def _code(game: Game) -> _Code:
     images = game.images()
     steps = [[seat * weights[cell] for cell in image.cells for seat in (1, 2)] for image in images]
     size = ((3**game.max_plies).bit_length() + 7) // 8
-    return _Code(zlib.crc32(game.name.encode()).to_bytes(4)[:2], size, steps, [each.moves for each in images])
+    name = game.name.encode()  # Two bytes would not tell thousands of boards apart.
+    prefix = zlib.crc32(name).to_bytes(4)[:2] if game.is_usual else hashlib.sha256(name).digest()[:6]
+    return _Code(prefix, size, steps, [each.moves for each in images])

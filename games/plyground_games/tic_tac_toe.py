@@ -1,23 +1,16 @@
-"""Tic-tac-toe. A move is a square, 1-9 by rows from the top left."""
+"""Tic-tac-toe. A move is a square, from 1 by rows from the top left."""
 
 from collections.abc import Sequence
 
 from plyground_games.errors import IllegalMove
-from plyground_games.lines import LineGame, empty_places
-from plyground_games.rules import Image, Position
-
-_QUARTER_TURN, _MIRROR = (6, 3, 0, 7, 4, 1, 8, 5, 2), (2, 1, 0, 5, 4, 3, 8, 7, 6)
+from plyground_games.lines import Geometry, LineGame
+from plyground_games.rules import Image
 
 
 class TicTacToe(LineGame):
-    name = "tic-tac-toe"
-    title = "Tic-tac-toe"
-    rows = columns = line_length = 3
-    highest_move = 9
-    move_word = "square"
-
-    def legal(self, position: Position) -> tuple[int, ...]:
-        return empty_places(position.cells)
+    family, family_title = "tic-tac-toe", "Tic-tac-toe"
+    usual, longest_side = Geometry(columns=3, rows=3, line=3), 15
+    falls, move_word = False, "square"
 
     def target(self, cells: Sequence[int], move: int) -> int:
         if cells[move - 1]:
@@ -25,8 +18,10 @@ class TicTacToe(LineGame):
         return move - 1
 
     def images(self) -> tuple[Image, ...]:
-        boards = [tuple(range(self.max_plies))]
-        for _ in range(3):
-            boards.append(tuple(boards[-1][cell] for cell in _QUARTER_TURN))
-        boards += [tuple(board[cell] for cell in _MIRROR) for board in boards]
+        """Flip the rows or the columns, and on a square board also swap the two."""
+        width, rows, columns = self.columns, range(self.rows), range(self.columns)
+        flips = [(down, across) for down in (rows, rows[::-1]) for across in (columns, columns[::-1])]
+        boards = [tuple(row * width + column for row in down for column in across) for down, across in flips]
+        if self.rows == self.columns:
+            boards += [tuple(cell % width * width + cell // width for cell in board) for board in boards]
         return tuple(Image(board, {old + 1: new + 1 for old, new in enumerate(board)}) for board in boards)

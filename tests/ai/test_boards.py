@@ -3,7 +3,8 @@
 import numba
 import pytest
 
-from plyground_ai.kernels.board import UNIT, lowest
+from plyground_ai.kernels.bitboard import lowest
+from plyground_ai.kernels.board import UNIT
 from plyground_ai.kernels.boards import board_of
 from plyground_ai.kernels.grid import BOTTOM, above
 from plyground_ai.kernels.intrinsics import popcount

@@ -217,6 +217,9 @@ def test_a_bad_record_is_named_and_the_others_are_kept(content, fault):
         ),
         ("m1;m2;m3;won\n4;4;5;yes\n3;2;?;no\n", "the columns 'm1', 'm2', 'm3', 'won'"),
         ('id,size,record\n7,Size 9x9,";r[5];y[5]"\n', "the columns 'id', 'size', 'record'"),
+        ("Name,Played,Won,Moves\nAnn,5,3,45\nBob,5,2,137\n", "seems to count the moves"),
+        ("Scores\nAnn 3\n\nWeek 2\n3-1\n2-2\n", "a list of scores"),
+        ("1|2|3\n4|5|6\n7|8|9\n", "its squares numbered"),
         ("4\n4\n5\n3\n", "a line for each move"),
         ("1 4\n2 4\n3 5\n4 3\n5 2\n", "a line for each move"),
         ("first,second,moves\nann,bob,12\ncy,di,31\n", "seems to count the moves"),
@@ -276,8 +279,43 @@ def test_a_kaggle_agent_that_fails_forfeits_with_its_last_action_unplayed(status
     assert record.players[1] == Player("bob", bot="kaggle")
 
 
-def test_an_episode_on_another_board_is_refused():
-    assert "5 in a row" in moves(json.dumps(episode([3], configuration={"inarow": 5})))[0]
+def test_an_episode_on_another_board_keeps_its_board():
+    (record,) = read(json.dumps(episode([0, 10], configuration={"inarow": 5, "columns": 11})))
+    assert (record.game, record.moves) == ("connect-four:columns=11,line=5", (1, 11))
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_moves_of_two_digits_survive_every_format(kind):
+    game = "tic-tac-toe:columns=15,line=5,rows=15"
+    played = [(1, 11), (11, 1), (111,), (112, 113), (12,), (1, 2)]
+    records = [replace(RESIGNED, id=str(each), game=game, moves=each) for each in played]
+    assert [(each.game, each.moves) for each in read(written(kind, *records))] == [(game, p) for p in played]
+
+
+def test_a_result_on_its_own_line_belongs_to_the_moves_above():
+    (record,) = read("1. 4 3\n2. 4 3\n0-1\n")
+    assert (record.moves, record.result.winner) == ((4, 3, 4, 3), 2)
+    assert moves("4343 0-1\n1-0\n44\n45\n")[1] == "Line 2: The result 1-0 has no moves before it."
+
+
+def test_json_may_state_a_date_a_colour_as_the_winner_and_a_list_of_matches():
+    match = '{"date": "1970-01-02", "red": "Ann", "yellow": "Bob", "moves": "443", "winner": "Yellow"}'
+    found = read(f'{{"club": "Riverside", "matches": [\n{match},\n{match}]}}')
+    assert [(each.created_ms, each.result.winner) for each in found] == [(86_400_000, 2)] * 2
+
+
+def test_each_table_of_a_sheet_is_read_by_its_own_header():
+    one, two = read(
+        "Red,Yellow,Moves,Winner\nAnn,Bob,4455,Red\n,,,\nWeek 2,,,\nYellow,Red,Moves\nCy,Dee,1717171\n"
+    )
+    assert (one.players[0].name, one.result.winner) == ("Ann", 1)
+    assert (two.players[0].name, two.result.winner) == ("Dee", 1)
+
+
+def test_standings_below_the_matches_are_no_matches():
+    found = moves("Red,Yellow,Moves\nAnn,Moves,4455667\n\nStandings\nName,Played,Won\nAnn,3,2\nBob,3,1\n")
+    assert [each for each in found if each.isdigit()] == ["4455667"]
+    assert found[-1] == "Line 7: The table from line 5 has no column 'moves'."
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ TRACK_REQUESTS = """() => {
         unanswered.add(settled);
         return promise;
     };
-    for (const [owner, name] of [[window, "fetch"], [Response.prototype, "json"]]) {
+    for (const [owner, name] of [[window, "fetch"], [Response.prototype, "text"]]) {
         const original = owner[name];
         owner[name] = function (...given) { return track(original.apply(this, given)); };
     }

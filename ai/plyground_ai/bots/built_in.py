@@ -10,7 +10,8 @@ from plyground_games import Game, Position, format_moves
 
 # Rises whenever a seeded bot may answer differently, and is stored with each match.
 ENGINE_VERSION = 2
-_QUICK_PLY, _QUICK_GAME_PLIES = 8, 9
+# At its best, alpha-beta visits about the moves to the power of half the ply. This is Connect Four to ply 8.
+_QUICK_LEAVES, _QUICK_GAME_PLIES = 7**4, 9
 
 
 def choose_here(spec: BotSpec, position: Position, cap_s: float | None, models: Sequence[Model]) -> Choice:
@@ -25,11 +26,12 @@ def choose_here(spec: BotSpec, position: Position, cap_s: float | None, models: 
 
 
 def is_quick(spec: BotSpec, game: Game) -> bool:
-    """Whether a bot answers within milliseconds in any position, as every level up to `hard` does."""
+    """Whether a bot answers within milliseconds in any position, as the usual levels up to `hard` do."""
     spec = spec.for_game(game)
     if spec.textbook or spec.eval or spec.exploits:
         return False
-    is_shallow = spec.kind == "alphabeta" and (spec.ply or (spec.time and game.max_plies) or 0) <= _QUICK_PLY
+    ply = min(game.max_plies, spec.ply or (game.max_plies if spec.time else 6))
+    is_shallow = spec.kind == "alphabeta" and game.highest_move ** ((ply + 1) // 2) <= _QUICK_LEAVES
     return spec.kind in ("random", "human") or is_shallow or game.max_plies <= _QUICK_GAME_PLIES
 
 
@@ -44,4 +46,4 @@ def _rng(spec: BotSpec, position: Position) -> random.Random:
     """Return a bot's randomness. Under a seed it depends on the moves and on nothing else."""
     if spec.seed is None:
         return random.Random()
-    return random.Random(f"{spec.seed} {position.game.name} {format_moves(position.moves)}")
+    return random.Random(f"{spec.seed} {position.game.name} {format_moves(position.moves, position.game)}")

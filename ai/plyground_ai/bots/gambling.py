@@ -13,7 +13,7 @@ from plyground_ai.human.belief import believed_opponent
 from plyground_ai.human.gamble import gamblers_odds
 from plyground_ai.human.model import Model
 from plyground_ai.human.predictor import OpponentModel, Predictor
-from plyground_ai.kernels.boards import BOARDS
+from plyground_ai.kernels.boards import board_class
 from plyground_ai.kernels.human import predict
 from plyground_ai.kernels.jit import compiled
 from plyground_ai.search import tuned
@@ -28,7 +28,7 @@ _BELIEF_SHARE, _PLAIN_SHARE = 0.25, 0.4
 
 def load(game: Game, spec: BotSpec) -> None:
     """Load or compile what a bot will need, so that no deadline has to cover that."""
-    compiled(predict.predict, BOARDS[game.name])
+    compiled(predict.predict, board_class(game))
     if spec.gamble or spec.exploits:
         tuned.load(game, prune=True)
     if spec.exploits:
@@ -57,8 +57,8 @@ def exploiting_choice(
 ) -> Choice:
     """Let the plain search say which moves are allowed, and the model which of them is best."""
     opponent = _opponent(spec, position, model, own.share(_BELIEF_SHARE))
-    # Nothing but the server's cap may stop the solver.
-    plain = search(cap if spec.kind == "perfect" else own.share(_PLAIN_SHARE))
+    # Nothing but the server's cap may stop the solver on a usual board.
+    plain = search(cap if searchers.always_solves(spec, position.game) else own.share(_PLAIN_SHARE))
     if plain.exact and plain.score and plain.score > 0:
         return replace(plain, expected=1.0)  # A proven win cannot be bettered, so finish it.
     careful = (spec.risk or 0) < DRAW

@@ -1,5 +1,7 @@
 """Names for bots, for people who do not think in plies. docs/levels.md has their measured strength."""
 
+from plyground_games import Game
+
 # Each level below `perfect`, weakest first: its bot for Connect Four, and for tic-tac-toe.
 LEVELS = {
     "beginner": {"connect-four": "human:level=casual", "tic-tac-toe": "human"},
@@ -8,6 +10,22 @@ LEVELS = {
     "hard": {"connect-four": "alphabeta:gamble=0.2,ply=6", "tic-tac-toe": "perfect:gamble=0.45"},
     "expert": {"connect-four": "perfect:gamble=0.12", "tic-tac-toe": "perfect:gamble=0.2"},
 }
+
+# On other boards, by the most moves that a position has. Among very many, a gamble is nearly always fatal.
+_OTHER_BOARDS = {
+    9: ("alphabeta:gamble=0.55,ply=4", "alphabeta:gamble=0.25,ply=6", "alphabeta:gamble=0.1,ply=10"),
+    25: ("alphabeta:gamble=0.55,ply=4", "alphabeta:gamble=0.25,ply=6", "alphabeta:gamble=0.1,ply=8"),
+    100: ("alphabeta:gamble=0.4,ply=2", "alphabeta:ply=4", "alphabeta:ply=6,time=2"),
+    225: ("alphabeta:gamble=0.4,ply=2", "alphabeta:ply=4", "alphabeta:ply=5,time=2"),
+}
+
+
+def bot_for(level: str, game: Game) -> str:
+    if game.is_usual:
+        return LEVELS[level][game.name]
+    searchers = next(bots for most, bots in _OTHER_BOARDS.items() if game.highest_move <= most)
+    return dict(zip(LEVELS, ("human:level=casual", "human", *searchers), strict=True))[level]
+
 
 # Each level's rating on a server: the measured spacing, with the `human` bot at 1500.
 RATINGS = {

@@ -33,10 +33,13 @@ def load_evaluation(name: str) -> Evaluation:
         try:
             value = _watched(function, position)
         except (Exception, SystemExit) as error:
-            raise BadBot(f"{_blame(path, error)} (in position {format_moves(position.moves)})") from None
+            raise BadBot(
+                f"{_blame(path, error)} (in position {format_moves(position.moves, position.game)})"
+            ) from None
         if not isinstance(value, numbers.Real) or not abs(cast(float, value)) <= MAX_EVALUATION:
             raise BadBot(
-                f"{path.name} returned {quoted(str(value))} for position {format_moves(position.moves)}, "
+                f"{path.name} returned {quoted(str(value))} "
+                f"for position {format_moves(position.moves, position.game)}, "
                 f"but an evaluation is a number within {MAX_EVALUATION:,.0f} of zero."
             )
         return float(value)

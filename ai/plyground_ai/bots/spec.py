@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, Literal, get_args
 
-from plyground_ai.bots.levels import LEVELS
+from plyground_ai.bots.levels import LEVELS, bot_for
 from plyground_ai.errors import BadBot
 from plyground_ai.features import FEATURES
 from plyground_games import Game
@@ -95,12 +95,14 @@ class BotSpec:
 
     def for_game(self, game: Game) -> "BotSpec":
         """Return the bot that plays this game: a level's, or this one. Raises BadBot if it cannot."""
-        if (self.needs_model or self.kind in LEVELS) and game.name not in FEATURES:
+        if (self.needs_model or self.kind in LEVELS) and game.is_usual and game.name not in FEATURES:
             raise BadBot(
                 f"The bot {self.kind} needs a model of how people play {game.name}, and there is none."
             )
+        if self.opponent == "adaptive" and not game.is_usual:
+            raise BadBot("opponent=adaptive solves each of the opponent's moves, so it needs a usual board.")
         if self.kind in LEVELS:
-            return replace(parse_bot(LEVELS[self.kind][game.name]), seed=self.seed, model=self.model)
+            return replace(parse_bot(bot_for(self.kind, game)), seed=self.seed, model=self.model)
         return self
 
 

@@ -10,10 +10,12 @@ from plyground_ai.bots.spec import BotSpec
 from plyground_ai.choice import Choice
 from plyground_ai.deadline import Deadline, interrupt
 from plyground_ai.human.model import Model, model_for
-from plyground_ai.kernels.boards import BOARDS
 from plyground_ai.kernels.jit import one_compiler_at_a_time
 from plyground_ai.search import tuned
-from plyground_games import Position, game_named
+from plyground_games import GAMES, Position, game_named
+
+# Between them, these need every kernel for every class of board.
+_ONE_OF_EACH_KIND = (*GAMES, "connect-four:columns=4,rows=4")
 
 
 def think(
@@ -34,14 +36,14 @@ def think(
 
     search = searchers.prepare(spec, position, moves)
     started, cap = time.perf_counter(), Deadline.after(cap_s)
-    own = cap.sooner(spec.time)
+    own = cap.sooner(searchers.own_time_s(spec, position.game))
     gambles = rng.random() < (spec.gamble or 0)
     gamble = gambling.gambled_move(position, model, rng) if model and gambles else None
     # A gambler searches all the same, or its speed and its ply would give the gamble away.
     if model and spec.exploits:
         choice = gambling.exploiting_choice(spec, position, model, moves, search, own, cap)
     else:
-        choice = search(cap if spec.kind == "perfect" else own)
+        choice = search(cap if searchers.always_solves(spec, position.game) else own)
     if gamble:
         choice = replace(choice, move=gamble, gamble=True, expected=None)
     return replace(
@@ -51,16 +53,19 @@ def think(
 
 def load_all() -> None:
     with one_compiler_at_a_time():
-        for game in map(game_named, BOARDS):
+        for game in map(game_named, _ONE_OF_EACH_KIND):
             tuned.load(game, prune=False)
             gambling.load(game, BotSpec("perfect", opponent="adaptive"))
 
 
 def _capped(spec: BotSpec, position: Position, choice: Choice, cap_s: float | None) -> bool:
-    """Return whether it was the cap, and none of the bot's own limits, that cut the search short."""
+    """Return whether it was the cap, and none of the bot's own limits, that cut the search short.
+
+    `perfect` also says so whenever it has not solved the position.
+    """
+    if spec.kind == "perfect":
+        return not choice.exact
     if cap_s is None or choice.exact:
         return False
-    if spec.kind == "perfect":
-        return True
     had_own_time = spec.time is not None and spec.time <= cap_s and not interrupt.get().is_set
     return choice.ply < searchers.max_ply(spec, position.game) and not had_own_time

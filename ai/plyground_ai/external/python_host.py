@@ -73,7 +73,7 @@ def _kaggle_arguments(position: Position, seconds: float, bank_s: float) -> tupl
     game = position.game
     observation = Struct(board=list(position.cells), mark=position.turn, step=len(position.moves))
     observation.remainingOverageTime = bank_s  # type: ignore[attr-defined]
-    size = {"columns": game.columns, "rows": game.rows, "inarow": getattr(game, "line_length", None)}
+    size = {"columns": game.columns, "rows": game.rows, "inarow": getattr(game, "line", None)}
     return observation, Struct(**size, actTimeout=seconds, timeout=seconds)
 
 

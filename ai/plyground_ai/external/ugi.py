@@ -7,8 +7,9 @@ from plyground_ai.bots.spec import BotSpec
 from plyground_ai.choice import Choice
 from plyground_ai.external.child_process import Child
 from plyground_ai.external.limits import GRACE_S, LOADING_S, ResourceLimits
-from plyground_games import Position
+from plyground_games import Game, Position
 from plyground_games.errors import quoted
+from plyground_games.lines import LineGame
 
 _SCORE = re.compile(r"info\b.*\bscore (?:cp )?(-?\d{1,12})\b")
 
@@ -18,6 +19,7 @@ class UgiBot:
         self._resource_limits = resource_limits
         self._spelling = spec.moves or "digits1"
         self._greeted = False
+        self._game: Game | None = None
         self.child = Child(spec.command_words, resource_limits)
 
     def begin(self, seed: int | None) -> None:
@@ -28,6 +30,7 @@ class UgiBot:
         self._exchange("isready", "readyok", LOADING_S)
 
     def move(self, position: Position) -> Choice:
+        self._tell_board(position.game)
         played, so_far = [], position.game.position()
         for move in position.moves:
             played.append(self._spelled(so_far, move))
@@ -45,6 +48,13 @@ class UgiBot:
         return Choice(
             legal[answer], score, seconds=time.perf_counter() - started, printed=self.child.printed()
         )
+
+    def _tell_board(self, game: Game) -> None:
+        if isinstance(game, LineGame) and game != self._game and (self._game or not game.is_usual):
+            for name, size in game.geometry._asdict().items():
+                self.child.say(f"setoption name {name.title()} value {size}")
+            self._exchange("isready", "readyok", LOADING_S)
+        self._game = game
 
     def _exchange(self, command: str, expected: str, limit_s: float) -> tuple[list[str], float | None]:
         """Send a command. Return the words of the expected reply, and the last score before it."""

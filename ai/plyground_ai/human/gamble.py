@@ -1,5 +1,6 @@
 """`gamble=P`: picking a move that a person might play, with a bias towards traps."""
 
+import heapq
 import math
 
 from plyground_ai.human.predictor import Predictor
@@ -11,14 +12,16 @@ TRAP_PLY = 4
 # If every likely reply to a move loses, its weight is multiplied by exp(TRAP_BIAS). Chosen, not fitted:
 # the records do not say which moves were meant as traps.
 TRAP_BIAS = 2.5
+# Only this many moves, and replies to each, are searched for traps. On the usual boards that is all.
+MOVES_LOOKED_AT = 9
 
 
 def gamblers_odds(position: Position, predictor: Predictor) -> dict[int, float]:
     """Return each move's weight: its probability under the human model, raised if it sets a trap."""
-    return {
-        move: natural * math.exp(TRAP_BIAS * payoff(position.play(move), predictor))
-        for move, natural in predictor.probabilities(position).items()
-    }
+    odds = predictor.probabilities(position)
+    for move in _likeliest(odds):
+        odds[move] *= math.exp(TRAP_BIAS * payoff(position.play(move), predictor))
+    return odds
 
 
 def payoff(after: Position, predictor: Predictor) -> float:
@@ -27,4 +30,8 @@ def payoff(after: Position, predictor: Predictor) -> float:
         return float(after.outcome.winner is not None)
     search = TunedSearch(after, TRAP_PLY, prune=True)
     replies = predictor.probabilities(after)
-    return sum(chance for reply, chance in replies.items() if search.loses(reply, TRAP_PLY))
+    return sum(replies[reply] for reply in _likeliest(replies) if search.loses(reply, TRAP_PLY))
+
+
+def _likeliest(chances: dict[int, float]) -> list[int]:
+    return sorted(heapq.nlargest(MOVES_LOOKED_AT, chances, key=chances.__getitem__))

@@ -16,6 +16,8 @@ Level = Literal["all", "casual", "regular"]
 FORMAT = 2
 MAX_FILE_BYTES = 100_000
 MAX_MIXED = 2
+# Other boards, of either game, borrow this one's weights.
+_LENDER = "connect-four"
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Weight = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 
@@ -53,12 +55,13 @@ class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def model_for(game: Game, file: str | None = None, preferred: Sequence[Model] = ()) -> Model:
     """Return the model in a bot's own file, or else a preferred one for this game, or the shipped one."""
+    name = game.name if game.is_usual else _LENDER
     if file is not None:
         model = read_model(file)
-        if model.game != game.name:
-            raise BadBot(f"The model {file} is for {model.game}, not for {game.name}.")
+        if model.game != name:
+            raise BadBot(f"The model {file} is for {model.game}, not for {name}.")
         return model
-    return next((model for model in preferred if model.game == game.name), None) or _shipped(game.name)
+    return next((model for model in preferred if model.game == name), None) or _shipped(name)
 
 
 def read_model(file: str | Path) -> Model:

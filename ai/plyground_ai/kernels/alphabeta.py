@@ -1,16 +1,18 @@
 """Alpha-beta: minimax's score, without the moves that cannot change it."""
 
-from plyground_ai.kernels.board import INFINITY, SCRAMBLE, UNIT, Board, lowest, plies, win_in
-from plyground_ai.kernels.intrinsics import popcount, words
+from plyground_ai.kernels.board import INFINITY, SCRAMBLE, UNIT, Board, win_in
+from plyground_ai.kernels.intrinsics import words
 from plyground_ai.kernels.jit import inline, kernel
 from plyground_ai.kernels.minimax import NOT_A_LEAF, leaf_value
-from plyground_ai.kernels.workspace import FRAME_WORDS, FRAMES, LEAVES, SETTINGS, STOP, TABLE
+from plyground_ai.kernels.workspace import LEAVES, SETTINGS, STOP, TABLE, frame_of
 
 TABLE_BITS = SETTINGS
-BIT_NUMBER = 0x3F
+NUMBER, BOUND = 0xFF, 0xFFFFF
 # The first word of a frame holds the last move that caused a cut-off at that ply.
 KILLER, CANDIDATES = 0, 1
 KILLER_BONUS = 4
+# If this many moves have caused no cut-off, the others seldom do, so their order is not worth finding.
+SORTED_MOVES = 12
 
 
 @inline
@@ -21,8 +23,8 @@ def slot_of(key: int, address: int) -> int:
 
 
 @inline
-def pack(depth: int, lower: int, upper: int, cell: int) -> int:
-    return depth << 48 | (lower + INFINITY) << 32 | (upper + INFINITY) << 16 | popcount(cell - 1)
+def pack(depth: int, lower: int, upper: int, number: int) -> int:
+    return depth << 48 | (lower + INFINITY) << 28 | (upper + INFINITY) << 8 | number
 
 
 @inline
@@ -36,10 +38,10 @@ def probe(board: Board, depth: int, address: int) -> tuple[int, int, int]:
     if work[slot] != board.key():
         return -INFINITY, INFINITY, 0
     entry = work[slot + 1]
-    cell = 1 << (entry & BIT_NUMBER)
+    cell = board.numbered(entry & NUMBER)
     if entry >> 48 != depth:
         return -INFINITY, INFINITY, cell
-    return (entry >> 32 & 0xFFFF) - INFINITY, (entry >> 16 & 0xFFFF) - INFINITY, cell
+    return (entry >> 28 & BOUND) - INFINITY, (entry >> 8 & BOUND) - INFINITY, cell
 
 
 @inline
@@ -50,24 +52,29 @@ def store(board: Board, entry: int, address: int) -> None:
 
 
 @inline
-def order(board: Board, cells: int, hint: int, frame: int, address: int) -> int:
-    """Sort the cells into the frame, most promising first, and return how many there are."""
-    work = words(address)
-    count = 0
+def rank_moves(board: Board, cells: int, hint: int, address: int) -> int:
+    """Write the cells into the frame, each with how promising it is, and return how many there are."""
+    work, frame, count = words(address), frame_of(board), 0
     while cells:
-        cell = lowest(cells)
-        cells ^= cell
+        cell, cells = board.first(cells), board.rest(cells)
         rank = 2 * UNIT if cell == hint else board.move_priority(cell)
         if cell == work[frame + KILLER]:
             rank += KILLER_BONUS
-        candidate = rank << 6 | popcount(cell - 1)
-        place = frame + CANDIDATES + count
-        while place > frame + CANDIDATES and work[place - 1] < candidate:
-            work[place] = work[place - 1]
-            place -= 1
-        work[place] = candidate
+        work[frame + CANDIDATES + count] = rank << 8 | board.number_of(cell)
         count += 1
     return count
+
+
+@inline
+def take_next(board: Board, index: int, count: int, address: int) -> int:
+    """Return the cell to search at this index, after swapping the most promising of the rest there."""
+    work, start = words(address), frame_of(board) + CANDIDATES
+    best = start + index
+    for place in range(best + 1, start + count if index < SORTED_MOVES else best):
+        if work[place] > work[best]:
+            best = place
+    work[start + index], work[best] = work[best], work[start + index]
+    return board.numbered(work[start + index] & NUMBER)
 
 
 @kernel
@@ -86,16 +93,17 @@ def alphabeta(board: Board, depth: int, alpha: int, beta: int, address: int) -> 
     if cells == 0:
         work[LEAVES] += 1
         return -UNIT * win_in(board, 2)
-    # 3. The same position may have been reached by another order of moves.
+    # 3. The same position may have been reached by another order of moves, or be beyond winning.
     lower, upper, best_cell = probe(board, depth, address)
+    lower = lower if board.can_ever_win(0) else max(lower, 1 - UNIT)
+    upper = upper if board.can_ever_win(1) else min(upper, UNIT - 1)
     if lower >= beta or lower == upper or upper <= alpha:
         work[LEAVES] += 1
         return upper if upper <= alpha else lower
     # 4. Search the first move with the full window, and the others with a null window first (PVS).
-    frame = FRAMES + FRAME_WORDS * plies(board)
-    best = -INFINITY
-    for index in range(order(board, cells, best_cell, frame, address)):
-        cell = 1 << (work[frame + CANDIDATES + index] & BIT_NUMBER)
+    best, count = -INFINITY, rank_moves(board, cells, best_cell, address)
+    for index in range(count):
+        cell = take_next(board, index, count, address)
         child, floor = board.play(cell), max(alpha, best)
         ceiling = beta if index == 0 or depth == 1 else floor + 1
         score = -alphabeta(child, depth - 1, -ceiling, -floor, address)
@@ -107,8 +115,8 @@ def alphabeta(board: Board, depth: int, alpha: int, beta: int, address: int) -> 
             best, best_cell = score, cell
         # 5. Beta cut-off: the opponent can already avoid this position, so skip the other moves.
         if best >= beta:
-            work[frame + KILLER] = cell
+            work[frame_of(board) + KILLER] = cell
             break
     lower, upper = best if best > alpha else lower, best if best < beta else upper
-    store(board, pack(depth, lower, upper, best_cell), address)
+    store(board, pack(depth, lower, upper, board.number_of(best_cell)), address)
     return best

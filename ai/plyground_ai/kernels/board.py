@@ -1,54 +1,70 @@
 """What a compiled search needs from a game.
 
-A board is a named tuple of two bitboards, seen from the side to move. A cell is an integer with
-one bit set. Numba compiles a search once for each class of board, with that class's methods
-inlined, so the searches are generic at no cost. The same methods also run as plain Python.
+A board is a named tuple of integers, seen from the side to move. Numba compiles a search once for
+each class of board, with that class's methods inlined, so the searches are generic at no cost. The
+same methods also run as plain Python.
+
+A *cell* is a positive integer that stands for a move, and *cells* is one that stands for a set of
+them, with 0 for none. Only the board knows what is in them: on a bitboard, a bit for each.
 """
 
+import inspect
 from typing import Any, Protocol, Self
 
 from numba import types
 from numba.extending import overload_method
 
-from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import INLINED, inline
 
 # Compiled scores are integers: a solver's score times UNIT, or an evaluation strictly within UNIT.
 UNIT = 1000
-INFINITY = 30 * UNIT
+INFINITY = 120 * UNIT
 # The multiplier for hashing keys. It is odd, so different keys give different products.
 SCRAMBLE = 0x1E3779B97F4A7C15
 
 
 class Board(Protocol):
-    def __init__(self, mine: int, theirs: int) -> None: ...
-
-    @property
-    def mine(self) -> int: ...
-
-    @property
-    def theirs(self) -> int: ...
-
     def capacity(self) -> int:
         """Return the number of cells on the board."""
+
+    def width(self) -> int:
+        """Return the most moves that a position can have."""
+
+    def plies(self) -> int:
+        """Return the number of cells that are filled."""
 
     def playable(self) -> int:
         """Return the cells that a legal move fills."""
 
-    def cell(self, move: int) -> int:
-        """Return the cell that this move fills, or 0 if it is not legal."""
-
     def winning(self) -> int:
-        """Return the playable cells that win at once."""
+        """Return something other than 0 if the side to move can win at once."""
 
     def safe(self) -> int:
         """Return the playable cells after which the opponent cannot win at once."""
 
+    def first(self, cells: int) -> int:
+        """Return the cell of the lowest move among these."""
+
+    def rest(self, cells: int) -> int:
+        """Return these cells without the first."""
+
+    def cell(self, move: int) -> int:
+        """Return the cell of a legal move."""
+
+    def number_of(self, cell: int) -> int:
+        """Return a cell in eight bits."""
+
+    def numbered(self, number: int) -> int:
+        """Return the cell for those eight bits."""
+
+    def wins(self, cell: int) -> bool:
+        """Return whether a playable cell wins at once."""
+
     def play(self, cell: int) -> Self:
-        """Fill a cell, and return the board as the opponent sees it."""
+        """Fill a cell, and return the board as the opponent sees it. That lasts until the next `play`."""
 
     def key(self) -> int:
-        """Return a positive number that no other position has."""
+        """Return a positive number that tells this position from others."""
 
     def evaluate(self) -> int:
         """Return a heuristic evaluation for the side to move, strictly within UNIT."""
@@ -56,8 +72,11 @@ class Board(Protocol):
     def move_priority(self, cell: int) -> int:
         """Guess, cheaply, how good a move is: from 0 to UNIT, higher is searched earlier."""
 
+    def can_ever_win(self, is_mover: int) -> bool:
+        """Return False only if it is certain that this side, the mover or the other, cannot force a win."""
 
-def _register_method(name: str, *, takes_argument: bool) -> None:
+
+def register_method(name: str, *, takes_argument: bool) -> None:
     """Make `board.name(...)` in a kernel mean the method of that board's own class."""
 
     def bare(board: Any) -> Any:
@@ -70,23 +89,18 @@ def _register_method(name: str, *, takes_argument: bool) -> None:
     register(with_argument if takes_argument else bare)
 
 
-for _name in ("capacity", "playable", "winning", "safe", "key", "evaluate"):
-    _register_method(_name, takes_argument=False)
-for _name in ("cell", "play", "move_priority"):
-    _register_method(_name, takes_argument=True)
+for _name, _method in vars(Board).items():
+    if not _name.startswith("_"):
+        register_method(_name, takes_argument=len(inspect.signature(_method).parameters) > 1)
 
 
 @inline
-def plies(board: Board) -> int:
-    return popcount(board.mine | board.theirs)
-
-
-@inline
-def lowest(cells: int) -> int:
-    return cells & -cells
+def score_at(capacity: int, ply: int) -> int:
+    """Return the solver's score for a win with this ply, or 0 if the board is full before it."""
+    return (capacity + 3 >> 1) - (ply + 1 >> 1) if ply <= capacity else 0
 
 
 @inline
 def win_in(board: Board, distance: int) -> int:
     """Return the solver's score for the side that wins `distance` plies from here."""
-    return (board.capacity() + 3) // 2 - (plies(board) + distance + 1) // 2
+    return score_at(board.capacity(), board.plies() + distance)

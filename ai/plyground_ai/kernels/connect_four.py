@@ -1,7 +1,8 @@
-"""Connect Four as the generic searches see it, with its evaluation."""
+"""Connect Four on its usual board, as the generic searches see it, with its evaluation."""
 
 from typing import NamedTuple
 
+from plyground_ai.kernels.bitboard import with_bitboard_methods
 from plyground_ai.kernels.board import UNIT
 from plyground_ai.kernels.grid import (
     ACROSS,
@@ -17,9 +18,11 @@ from plyground_ai.kernels.grid import (
     ODD_ROWS,
     RISING,
     UP,
+    USUAL,
+    Grid,
     above,
-    fours,
     landing,
+    lines_in,
     not_losing,
     threats,
 )
@@ -37,7 +40,7 @@ STACKED_THREATS = 150
 @inline
 def line_worth(discs: int, room: int, step: int) -> int:
     """Value the lines along one direction that these discs have begun and can still finish."""
-    open_lines = fours(room, step)
+    open_lines = lines_in(room, step)
     a, b, c, d = discs, discs >> step, discs >> 2 * step, discs >> 3 * step
     begun = popcount(open_lines & (a | b | c | d))
     paired = popcount(open_lines & (a & b | c & d | (a | b) & (c | d)))
@@ -75,12 +78,20 @@ def centrality(cell: int) -> int:
     return 2 * columns + popcount(cell & MIDDLE_ROWS)
 
 
+@with_bitboard_methods
 class ConnectFourBoard(NamedTuple):
     mine: int
     theirs: int
 
     def capacity(self) -> int:
         return 42
+
+    def width(self) -> int:
+        return 7
+
+    def grid(self, address: int) -> Grid:
+        """For the solver, to which these are constants."""
+        return USUAL
 
     def playable(self) -> int:
         return landing(self.mine | self.theirs)

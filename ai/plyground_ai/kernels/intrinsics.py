@@ -1,5 +1,6 @@
 """Single processor instructions that Python has no syntax for."""
 
+import ctypes
 from typing import Any
 
 from llvmlite import ir
@@ -7,6 +8,7 @@ from numba import types
 from numba.extending import intrinsic, overload
 
 _INT32 = ir.IntType(32)
+_WORDS = ctypes.POINTER(ctypes.c_int64)
 
 
 def popcount(bits: int) -> int:
@@ -34,10 +36,17 @@ def _as_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def words(_: Any, address: Any) -> Any:
+def words(address: int) -> Any:
     """View an address as 64-bit integers. One register carries it; an array would take seven."""
+    return ctypes.cast(address, _WORDS)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _words(_: Any, address: Any) -> Any:
     return types.CPointer(types.int64)(types.int64), _as_pointer
+
+
+overload(words, jit_options={"forceinline": True})(lambda address: lambda address: _words(address))
 
 
 @intrinsic  # type: ignore[untyped-decorator]

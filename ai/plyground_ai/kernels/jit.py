@@ -45,8 +45,8 @@ def kernel(function: F) -> F:
         numba.config.CACHE_DIR = users_setting
 
 
-def compiled(function: F, board_class: type) -> F:
-    """Return a kernel's machine code for one game, from the cache if it is there.
+def compiled(function: F, board_class: Any) -> F:
+    """Return a kernel's machine code for one class of board, from the cache if it is there.
 
     A kernel takes a board, then integers, and returns an integer. Stating that signature is what
     lets a recursive kernel be cached. Any kernel that it calls must be compiled with this first.
@@ -55,9 +55,9 @@ def compiled(function: F, board_class: type) -> F:
 
 
 @cache
-def _compile(dispatcher: Any, board_class: type) -> Any:
+def _compile(dispatcher: Any, board_class: Any) -> Any:
     integers = (numba.int64,) * (dispatcher.py_func.__code__.co_argcount - 1)
-    signature = numba.int64(numba.typeof(board_class(0, 0)), *integers)
+    signature = numba.int64(numba.typeof(board_class._make([0] * len(board_class._fields))), *integers)
     with one_compiler_at_a_time(), event.install_listener("numba:compile", _NOTICE):
         dispatcher.disable_compile(False)
         entry_point = dispatcher.compile(signature)

@@ -1,6 +1,6 @@
 """Minimax: look at every move, to a fixed depth."""
 
-from plyground_ai.kernels.board import INFINITY, UNIT, Board, lowest, win_in
+from plyground_ai.kernels.board import INFINITY, UNIT, Board, win_in
 from plyground_ai.kernels.intrinsics import words
 from plyground_ai.kernels.jit import inline, kernel
 from plyground_ai.kernels.workspace import LEAVES, NODES, STOP
@@ -13,7 +13,7 @@ def leaf_value(board: Board, depth: int, address: int) -> int:
     """Count a node, and return its score if it is a leaf. Otherwise return NOT_A_LEAF."""
     work = words(address)
     work[NODES] += 1
-    if board.playable() == 0:
+    if board.plies() == board.capacity():
         score = 0
     elif depth == 0:
         score = board.evaluate()
@@ -37,7 +37,6 @@ def minimax(board: Board, depth: int, alpha: int, beta: int, address: int) -> in
         return best
     cells = board.playable()
     while cells and not words(address)[STOP]:
-        cell = lowest(cells)
-        cells ^= cell
+        cell, cells = board.first(cells), board.rest(cells)
         best = max(best, -minimax(board.play(cell), depth - 1, alpha, beta, address))
     return best

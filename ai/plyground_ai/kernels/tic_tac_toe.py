@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from plyground_ai.kernels.bitboard import with_bitboard_methods
 from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import inline
 
@@ -33,11 +34,15 @@ def prospects(marks: int, blockers: int) -> int:
     return total
 
 
+@with_bitboard_methods
 class TicTacToeBoard(NamedTuple):
     mine: int
     theirs: int
 
     def capacity(self) -> int:
+        return 9
+
+    def width(self) -> int:
         return 9
 
     def playable(self) -> int:

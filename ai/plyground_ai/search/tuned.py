@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from plyground_ai.choice import Choice
 from plyground_ai.deadline import Deadline, OutOfTime
-from plyground_ai.kernels.alphabeta import TABLE_BITS, alphabeta
-from plyground_ai.kernels.board import INFINITY, UNIT, Board, plies, win_in
-from plyground_ai.kernels.boards import BOARDS, board_of
+from plyground_ai.kernels.alphabeta import SORTED_MOVES, TABLE_BITS, alphabeta
+from plyground_ai.kernels.board import INFINITY, UNIT, Board, win_in
+from plyground_ai.kernels.boards import board_class, board_of
 from plyground_ai.kernels.jit import compiled
 from plyground_ai.kernels.minimax import minimax
 from plyground_ai.kernels.workspace import Workspace
@@ -19,7 +19,11 @@ _MAX_TABLE_BITS = 20
 
 def load(game: Game, *, prune: bool) -> Kernel:
     """Return the compiled search for a game. The first call may have to compile it."""
-    return compiled(alphabeta if prune else minimax, BOARDS[game.name])
+    return compiled(alphabeta if prune else minimax, board_class(game))
+
+
+def table_bits_for(game: Game, ply: int) -> int:
+    return min(ply * max(1, game.highest_move.bit_length() - 3) + 6, _MAX_TABLE_BITS)
 
 
 class TunedSearch:
@@ -29,11 +33,12 @@ class TunedSearch:
         self._kernel = load(position.game, prune=prune)
         self._prunes = prune
         self._board = board_of(position)
-        self._winning = self._board.winning()
-        self._empty_cells = self._board.capacity() - plies(self._board)
+        can_win = position.legal if self._board.winning() else ()
+        self._winning = [move for move in can_win if self._board.wins(self._board.cell(move))]
+        self._empty_cells = self._board.capacity() - self._board.plies()
         self._max_ply = min(max_ply, self._empty_cells)
-        table_bits = min(self._max_ply + 6, _MAX_TABLE_BITS) if prune else 0
-        self.work = Workspace(table_words=2 << table_bits)
+        table_bits = table_bits_for(position.game, self._max_ply) if prune else 0
+        self.work = Workspace.for_searching(position.game, 2 << table_bits)
         self.work.words[TABLE_BITS] = table_bits
 
     def choose(self, moves: Sequence[int], deadline: Deadline) -> Choice:
@@ -60,14 +65,25 @@ class TunedSearch:
 
     def _best(self, moves: Sequence[int], previous_best: int, ply: int) -> tuple[int, int]:
         best, best_score = previous_best, self.score(previous_best, ply)
-        for move in moves:
-            if move == previous_best:
-                continue
-            needed = best_score if moves.index(move) < moves.index(best) else best_score + 1
+        places = {move: place for place, move in enumerate(moves)}
+        others = [move for move in moves if move != previous_best]
+        if len(others) > SORTED_MOVES:  # Among few, it costs more than it saves.
+            others.sort(key=lambda move: -self._board.move_priority(self._board.cell(move)))
+        for move in others:
+            needed = best_score if places[move] < places[best] else best_score + 1
             score = self.score(move, ply, needed - 1, needed)
             if score >= needed:
                 best, best_score = move, self.score(move, ply, score - 1) if self._prunes else score
         return best, best_score
+
+    def best_scores(self, moves: Sequence[int], count: int, also: int | None, ply: int) -> dict[int, int]:
+        """Return the scores of the best `count` of these moves, best first, and of one more."""
+        found: dict[int, int] = {}
+        for move in moves:
+            floor = min(found.values()) if len(found) == count else -INFINITY
+            if (score := self.score(move, ply, floor)) > floor:
+                found = dict(sorted({**found, move: score}.items(), key=lambda each: -each[1])[:count])
+        return found if also is None or also in found else found | {also: self.score(also, ply)}
 
     def loses(self, move: int, ply: int) -> bool:
         return self.score(move, ply, -UNIT, 1 - UNIT) <= -UNIT
@@ -75,7 +91,7 @@ class TunedSearch:
     def score(self, move: int, ply: int, alpha: int = -INFINITY, beta: int = INFINITY) -> int:
         """Return a move's score in thousandths, or a bound on it outside the window."""
         cell = self._board.cell(move)
-        if cell & self._winning:
+        if move in self._winning:
             return UNIT * win_in(self._board, 1)
         score = -self._kernel(self._board.play(cell), ply - 1, -beta, -alpha, self.work.address)
         if ply > 1 and self.work.stopped:

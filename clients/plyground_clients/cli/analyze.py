@@ -11,7 +11,8 @@ from plyground_clients.cli.support.batch import for_each_position, interruptible
 from plyground_clients.cli.support.options import Db, Json, Name, RemoteServer
 from plyground_clients.cli.support.output import print_json
 from plyground_clients.library.client import connect
-from plyground_games import GAMES, Analysis, BadInput, Position, game_named
+from plyground_games import Analysis, BadInput, Position, game_named
+from plyground_games.catalogue import is_game_name
 from plyground_server.protocol import Refused, State
 
 
@@ -21,7 +22,7 @@ def analyze(
         Argument(metavar="[MATCH|GAME]", help="A match's link or id, or a game. [default: the latest match]"),
     ] = None,
     moves: Annotated[
-        str | None, Argument(metavar="[MOVES]", help="After a game: digits such as 4453.")
+        str | None, Argument(metavar="[MOVES]", help="After a game: such as 4453, a diagram, or -.")
     ] = None,
     db: Db = None,
     server: RemoteServer = None,
@@ -30,11 +31,13 @@ def analyze(
 ) -> None:
     """Explain a match: each move's exact value, and the mistakes."""
 
-    def explain(end: Position, state: State | None = None) -> None:
+    def explain(end: Position, state: State | None = None, set_plies: int = 0) -> None:
         from plyground_clients.terminal.analysis import print_analysis
 
         analysis = (
-            plyground_ai.analyze(end) if server is None else asyncio.run(_ask(server, name, end, state))
+            plyground_ai.analyze(end, set_plies=set_plies)
+            if server is None
+            else asyncio.run(_ask(server, name, end, state, set_plies))
         )
         if json:
             print_json(analysis)
@@ -42,12 +45,14 @@ def analyze(
             print_analysis(analysis, state)
 
     if what is not None and moves is not None:
-        for_each_position(game_named(what), moves, explain)
+        for_each_position(
+            game_named(what), moves, explain, lambda drawn: explain(drawn, None, len(drawn.moves))
+        )
     else:
         match_id, server = located(what, db, server)
         state = _finished_match(match_id, db, server)
         with interruptible():
-            explain(state.position, state)
+            explain(state.position, state, state.set_plies)
 
 
 def _finished_match(match_id: str | None, db: str | None, server: str | None) -> State:
@@ -55,7 +60,7 @@ def _finished_match(match_id: str | None, db: str | None, server: str | None) ->
         with open_archive(db, server) as archive:
             state = find(archive, match_id)
     except (Refused, BadInput):
-        if match_id in GAMES or (match_id and match_id.isdigit()):
+        if match_id and (is_game_name(match_id) or match_id.isdigit()):
             raise BadInput(
                 "Give both a game and its moves, as in: plyground analyze connect-four 4453"
             ) from None
@@ -67,8 +72,10 @@ def _finished_match(match_id: str | None, db: str | None, server: str | None) ->
     return state
 
 
-async def _ask(server: str, name: str | None, end: Position, state: State | None) -> Analysis:
-    async with connect(server, name=name, remember=True) as client:
+async def _ask(server: str, name: str | None, end: Position, state: State | None, set_plies: int) -> Analysis:
+    async with connect(server, name=name, remember=True, boards=True) as client:
         return await (
-            client.analyze(state.match) if state else client.analyze(game=end.game.name, moves=end.moves)
+            client.analyze(state.match)
+            if state
+            else client.analyze(game=end.game.name, moves=end.moves, set_plies=set_plies)
         )

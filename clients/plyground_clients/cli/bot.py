@@ -23,12 +23,17 @@ def bot(
     move_time: Annotated[
         float, Option(min=0.001, max=3600, metavar="SECONDS", help="The most for a move.")
     ] = 2.0,
+    boards: Annotated[
+        bool | None, Option(help="Play on other boards too. [default: only a built-in bot does]")
+    ] = None,
 ) -> None:
     """Connect a bot as a player. It accepts challenges, and plays in a standing ladder."""
     runner = runner_for(parse_bot(spec), game_named("connect-four"), ResourceLimits(move_s=move_time))
 
+    boards = not runner.spec.has_process if boards is None else boards
+
     async def serve() -> None:
-        async with connect(server, name=name or runner.spec.label, bot=True) as client:
+        async with connect(server, name=name or runner.spec.label, bot=True, boards=bool(boards)) as client:
             print(sanitize(f"{client.player.name} is on {client.server}, and accepts challenges."))
             await runner.play_all(client)
 

@@ -18,7 +18,7 @@ def lobby(server: Server = DEFAULT_SERVER, name: Name = None, json: Json = False
     from plyground_clients.terminal.community import lobby_lines
 
     async def show() -> None:
-        async with connect(server, name=name, remember=True) as client:
+        async with connect(server, name=name, remember=True, boards=True) as client:
             now, own = await client.lobby(), [match.state for match in client._live.values()]
         if json:
             print_json({"online": now.online, "own": own, "invitations": now.invitations, "live": now.live})

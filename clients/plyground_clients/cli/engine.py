@@ -2,7 +2,8 @@
 
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
+from functools import cache
 from typing import Annotated
 
 from typer import Option
@@ -11,9 +12,11 @@ from plyground_ai import Choice, choose
 from plyground_ai.bots.spec import BotSpec, parse_bot
 from plyground_ai.contestant import Contestant
 from plyground_ai.external.limits import Forfeit, ResourceLimits
+from plyground_ai.search.solving import Solver
 from plyground_clients.cli.support.batch import for_each_position
 from plyground_clients.cli.support.options import Bot, GameName, Json, Moves
 from plyground_clients.cli.support.output import print_json
+from plyground_clients.cli.support.progress import showing_progress
 from plyground_games import BadInput, Position, format_moves, game_named
 from plyground_games.errors import sanitize
 
@@ -27,7 +30,7 @@ def move(game: GameName, moves: Moves, bot: Bot = "alphabeta", json: Json = Fals
         if json:
             print_json(_fields(position, choice))
         else:
-            print(f"{format_moves(position.moves)}: play {choice.move}{_reasons(choice)}")
+            print(f"{format_moves(position.moves, position.game)}: play {choice.move}{_reasons(choice)}")
 
     for_each_position(game_named(game), moves, answer)
 
@@ -39,24 +42,31 @@ def solve(
         bool, Option("--no-book", help="Search the opening too, which can take a minute.")
     ] = False,
     cold: Annotated[bool, Option("--cold", help="Empty the table before each position.")] = False,
+    threads: Annotated[int, Option(min=1, max=64, help="Threads that share the table.")] = 1,
+    table: Annotated[int, Option(min=2, max=65536, metavar="MIB", help="The table's size.")] = 32,
     json: Json = False,
 ) -> None:
     """Print a position's exact score, for the side to move."""
     rules = game_named(game)
 
-    def answer(position: Position) -> None:
-        from plyground_ai.search.solver import solver_for
+    @cache
+    def the_solver() -> Solver:
+        from plyground_ai.search.solver import new_solver
 
-        solver = solver_for(rules, book=not no_book)
+        return new_solver(rules, book=not no_book, table_mib=table, threads=threads)
+
+    def answer(position: Position) -> None:
+        solver = the_solver()
         if cold:
             solver.clear()
         nodes, started = solver.nodes, time.perf_counter()
-        score = solver.score(position)
+        with showing_progress(solver) if sys.stderr.isatty() else nullcontext():
+            score = solver.score(position)
         cost = {"nodes": solver.nodes - nodes, "seconds": round(time.perf_counter() - started, 6)}
         if json:
-            print_json({"moves": format_moves(position.moves), "score": score} | cost)
+            print_json({"moves": format_moves(position.moves, position.game), "score": score} | cost)
         else:
-            print(format_moves(position.moves), score)
+            print(format_moves(position.moves, position.game), score)
 
     for_each_position(rules, moves, answer)
 
@@ -76,7 +86,7 @@ def _ask_outside(spec: BotSpec, position: Position) -> Choice:
 
 def _fields(position: Position, choice: Choice) -> dict[str, object]:
     fields: dict[str, object] = {
-        "moves": format_moves(position.moves),
+        "moves": format_moves(position.moves, position.game),
         "move": choice.move,
         "score": choice.score,
         "exact": choice.exact,
@@ -88,6 +98,8 @@ def _fields(position: Position, choice: Choice) -> dict[str, object]:
         fields["probabilities"] = choice.probabilities
     if choice.expected is not None:
         fields |= {"expected": choice.expected, "lookahead": choice.lookahead}
+    if choice.capped:
+        fields["capped"] = True
     if choice.gamble:
         fields["gamble"] = True
     return fields
@@ -100,6 +112,7 @@ def _reasons(choice: Choice) -> str:
         return ""
     reasons = [
         "a gamble" if choice.gamble else "",
+        "not solved in time, so not surely perfect" if choice.capped else "",
         "" if choice.expected is None else f"expects {choice.expected:.1%}",
         f"score {choice.score:g}, {'exact' if choice.exact else 'estimated'}",
         f"ply {choice.ply}, {choice.nodes:,} nodes, {choice.seconds:.3f} s",

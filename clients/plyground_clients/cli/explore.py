@@ -5,6 +5,7 @@ from typing import Annotated
 import msgspec
 from typer import Argument, Option
 
+from plyground_ai.analysis.values import Values, values_along
 from plyground_clients.cli.support.archives import open_archive
 from plyground_clients.cli.support.batch import for_each_position
 from plyground_clients.cli.support.options import Db, GameName, Json, RemoteServer
@@ -29,11 +30,13 @@ def explore(
     def show(position: Position) -> None:
         explored = archive.explore(position)
         if not json:
-            print_explored(explored, (lambda: _scores(position)) if values else None)
+            print_explored(explored, (lambda: _values(position).words(position)) if values else None)
             return
-        answer, scores = msgspec.to_builtins(explored), _scores(position) if values else {}
+        answer, known = msgspec.to_builtins(explored), _values(position) if values else Values({})
         for each in answer["continuations"]:
-            each["score"] = scores.get(each["move"])
+            each["score"] = known.scores.get(each["move"])
+            if each["move"] in known.estimates:
+                each["estimate"] = known.estimates[each["move"]]
         print_json(answer)
 
     rules = game_named(game)
@@ -41,7 +44,5 @@ def explore(
         for_each_position(rules, moves, show)
 
 
-def _scores(position: Position) -> dict[int, int]:
-    from plyground_ai.search.solver import solver_for
-
-    return solver_for(position.game).scores(position) if position.legal else {}
+def _values(position: Position) -> Values:
+    return values_along([position], [None])[0] if position.legal else Values({})

@@ -32,6 +32,8 @@ def fit(
 ) -> None:
     """Fit the human model to people's moves."""
     rules, out = game_named(game), out or Path(f"{game}-model.json")
+    if not rules.is_usual:
+        raise BadInput("A model is fitted on a game's usual board. Other boards borrow its weights.")
     if csv is not None and db is not None:
         raise BadInput("Give a CSV file or --db, not both.")
     if out.resolve() == Path(csv or database_location(db)).resolve():
@@ -72,7 +74,10 @@ def _from_csv(game: Game, path: Path, encoding: str | None) -> list["Decision"]:
 
 def _from_database(game: Game, location: str) -> list["Decision"]:
     from plyground_ai.human.fitting import decisions_in
+    from plyground_server.store import admin
     from plyground_server.store.archive import LocalArchive
 
+    if admin.imports(location):
+        print_error("Imported matches are left out. If people played them, export them as CSV and give that.")
     with closing(LocalArchive(location)) as archive, closing(archive.with_movers(game)) as records:
         return decisions_in(records)

@@ -21,7 +21,7 @@ def name(wanted: Annotated[str, Argument(metavar="NAME")], server: Server = DEFA
     """Take a name, and keep the matches that you played as a guest."""
 
     async def take() -> None:
-        async with connect(server, remember=True) as client:
+        async with connect(server, remember=True, boards=True) as client:
             await client.take_name(wanted)
             print(f"You are now {sanitize(client.player.name)}.")
 
@@ -32,7 +32,7 @@ def token(server: Server = DEFAULT_SERVER, name: Name = None) -> None:
     """Print the secret link that signs another device in as you."""
 
     async def ask() -> str:
-        async with connect(server, name=name, remember=True) as client:
+        async with connect(server, name=name, remember=True, boards=True) as client:
             return client.token
 
     address = parse_address(server).http
@@ -58,7 +58,7 @@ def login(
         raise BadInput("Give the secret link, or the token, on standard input.")
 
     async def sign_in() -> None:
-        async with connect(server or linked_server or DEFAULT_SERVER, token=secret) as client:
+        async with connect(server or linked_server or DEFAULT_SERVER, token=secret, boards=True) as client:
             for slot in (None, client.player.name):
                 TokenFile(client.server, slot).remember(client.token)
             print(f"On {client.server} you now play as {sanitize(client.player.name)}.")

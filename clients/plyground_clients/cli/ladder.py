@@ -9,7 +9,8 @@ from typer import Argument, Option
 
 from plyground_clients.cli.support.options import Db, Json, database_location
 from plyground_clients.cli.support.output import FAILED, print_json
-from plyground_games import GAMES, BadInput, game_named
+from plyground_games import BadInput, game_named
+from plyground_games.catalogue import is_game_name
 from plyground_games.errors import sanitize
 
 Workers = Annotated[int, Option(min=1, max=256, help="Matches played at once.")]
@@ -67,7 +68,7 @@ def ladder(
     from plyground_clients.cli.ladder_output import Outputs, run_ladder
     from plyground_server.competitions.ladders.plan import plan_from, read_toml
 
-    from_file = what not in GAMES and (what.lower().endswith(".toml") or Path(what).is_file())
+    from_file = not is_game_name(what) and (what.lower().endswith(".toml") or Path(what).is_file())
     if from_file and bots:
         raise BadInput("With a TOML file, the bots are listed in it.")
     if plot and plot.suffix.lower() != ".svg":
@@ -114,7 +115,7 @@ def check(
     from plyground_server.competitions.ladders.validation import check as examine
     from plyground_server.workers.pool import WorkerPool
 
-    game, bots = (bots[0], bots[1:]) if bots[0] in GAMES else ("connect-four", bots)
+    game, bots = (bots[0], bots[1:]) if is_game_name(bots[0]) else ("connect-four", bots)
     limits = {"move-time": move_time, "bank": _QUICK_BANK_S if bank is None else bank, "memory": memory}
     resource_limits = plan_from(
         {"game": game, "bots": bots} | {k: v for k, v in limits.items() if v is not None}

@@ -96,7 +96,7 @@ def imports(
             when = f"{moment_of(each.created_ms).astimezone():%Y-%m-%d %H:%M}"
             print(f"{each.id:>3}  {when}  {each.matches:>9,} matches  {each.file}")
         else:
-            print(f"Deleted {each.matches:,} matches from {each.file}.")
+            print(f"Deleted {each.matches:,} {'match' if each.matches == 1 else 'matches'} from {each.file}.")
     if not found and not json:
         print("Nothing has been imported.")
 

@@ -60,7 +60,7 @@ class RemoteArchive:
             cursor = page.next
 
     def explore(self, position: Position) -> Explored:
-        query = {"game": position.game.name, "moves": format_moves(position.moves)}
+        query = {"game": position.game.name, "moves": format_moves(position.moves, position.game)}
         return self._get(f"/api/explorer?{urlencode(query)}", Explored)
 
     def remarks(self, match_id: str) -> dict[int, tuple[float | None, str]]:

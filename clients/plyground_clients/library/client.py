@@ -133,10 +133,15 @@ class Client:
         return await self._match_from(Watch(match_id))
 
     async def analyze(
-        self, match_id: str | None = None, *, game: str | None = None, moves: Sequence[int] = ()
+        self,
+        match_id: str | None = None,
+        *,
+        game: str | None = None,
+        moves: Sequence[int] = (),
+        set_plies: int = 0,
     ) -> Analysis:
         """Return the exact values of a finished match, or of a game's moves."""
-        reply: Analyzed = await self._link.request(Analyze(match_id, game, tuple(moves)))
+        reply: Analyzed = await self._link.request(Analyze(match_id, game, tuple(moves), set_plies))
         return reply.analysis
 
     async def _match_from(self, command: Command) -> Match:
@@ -215,21 +220,25 @@ async def connect(
     token: str | None = None,
     remember: bool | None = None,
     bot: bool = False,
+    boards: bool = False,
     on_connection: Callable[[bool], None] = lambda up: None,
 ) -> AsyncIterator[Client]:
     """Connect as `name`, as the owner of `token`, or with neither as a new guest.
 
     With `remember`, which is the default for a name, the token is kept in the user's data folder
     and used again next time. A server that cannot be reached at first raises ConnectionError.
-    With `bot`, a new player is marked as one for good.
+    With `bot`, a new player is marked as one for good. With `boards`, you can be challenged
+    and paired on other boards than the usual two.
     Later drops are mended, and reported to `on_connection` with False and then True.
     """
     address = parse_address(server)
     remember = token is None and (name is not None if remember is None else remember)
     saved = TokenFile(address.http, name) if remember else None
-    hellos = [Hello(PROTOCOL, token=known, bot=bot) for known in (saved.known() if saved else ())]
+    hellos = [
+        Hello(PROTOCOL, token=known, bot=bot, boards=boards) for known in (saved.known() if saved else ())
+    ]
     client = Client(address, on_connection)
-    async with client._connected([*hellos, Hello(PROTOCOL, name, token, bot)]):
+    async with client._connected([*hellos, Hello(PROTOCOL, name, token, bot, boards=boards)]):
         if saved:
             saved.remember(client.token)
             client._remember = lambda name: TokenFile(address.http, name).remember(client.token)

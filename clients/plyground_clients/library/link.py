@@ -49,7 +49,7 @@ class Link:
         self._on_message = on_message
         self._on_connection = on_connection
         self._socket: ClientConnection | None = None
-        self._token = ""
+        self._again = Hello(PROTOCOL)
         prefix = secrets.token_urlsafe(9)
         self._ids: Iterator[str] = (f"{prefix}{number}" for number in itertools.count())
         self._unanswered: dict[object, tuple[bytes, asyncio.Future[Any]]] = {}
@@ -123,7 +123,7 @@ class Link:
             await asyncio.sleep(pause_s * random.uniform(0.5, 1))
             pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
             try:
-                return await self._authenticated_socket([Hello(PROTOCOL, token=self._token)])
+                return await self._authenticated_socket([self._again])
             except Refused as refusal:
                 if refusal.code not in _TRANSIENT_ERRORS:
                     raise
@@ -142,7 +142,7 @@ class Link:
         try:
             async with asyncio.timeout(_WELCOME_S):
                 welcome = await _say_hello(socket, hellos)
-                self._token = welcome.token
+                self._again = Hello(PROTOCOL, token=welcome.token, boards=hellos[0].boards)
                 self._on_message(welcome)
                 for _ in welcome.matches:
                     self._deliver(await _next_reply(socket))

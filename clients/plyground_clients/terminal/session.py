@@ -31,12 +31,17 @@ class MatchSession:
             asyncio.run(self._run_session(find, company))
         except Refused as refusal:
             if refusal.code == "name_taken":
-                raise Refused(refusal.code, f"{refusal} This computer holds no token for it.") from None
+                advice = (
+                    "If the server has moved: plyground token --server OLD | plyground login --server NEW"
+                )
+                raise Refused(
+                    refusal.code, f"{refusal} This computer holds no token for it. {advice}"
+                ) from None
             raise
 
     async def _run_session(self, find: Find, company: Company | None) -> None:
         async with connect(
-            self.server, name=self.name, remember=True, on_connection=self._on_connection
+            self.server, name=self.name, remember=True, boards=True, on_connection=self._on_connection
         ) as client:
             match = await find(client)
             self.view = MatchView(match)

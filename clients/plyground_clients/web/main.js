@@ -1,6 +1,7 @@
 // Starts the page: the connection, the header, and the page that the address asks for.
 
 import { link, withoutPunctuation } from "./core/address.js";
+import { loadGame } from "./core/api.js";
 import { connection } from "./core/connection.js";
 import { button, byId, fill, h, setTitle } from "./core/dom.js";
 import {
@@ -59,6 +60,7 @@ async function build(signal) {
   const { path, page, id, query } = route();
   if (!PAGES.test(path)) throw new Problem("There is nothing at this address. The link may be cut short.");
   const module = await import(`./pages/${page || "home"}.js`).catch(() => Promise.reject(unreachable()));
+  await loadGame(query.get("game"));
   signal.throwIfAborted();
   /** @type {Visit} */
   const visit = {

@@ -1,9 +1,22 @@
 // The server's messages, as docs/protocol.md describes them.
 
 type Seat = 1 | 2;
-type GameName = "connect-four" | "tic-tac-toe";
+type GameName = string;
 type OfferKind = "draw" | "takeback" | "rematch";
 
+interface Geometry {
+  name: GameName;
+  title: string;
+  columns: number;
+  rows: number;
+  line: number;
+  falls: boolean;
+}
+interface Rules extends Geometry {
+  family: GameName;
+  word: string;
+  sides: string[];
+}
 interface Player {
   name: string;
   guest?: boolean;
@@ -62,6 +75,7 @@ interface MatchRecord {
   players: (Player | null)[];
   moves: number[];
   result: State["result"];
+  set_plies?: number;
 }
 interface Tally {
   wins: number;
@@ -116,6 +130,9 @@ interface PlyAnalysis {
   lesson: { kind: "allowed_win" | "missed_win"; line: number[] } | null;
   error_chance: number | null;
   tricky: boolean;
+  preset: boolean;
+  exact: boolean;
+  estimates: Record<number, number>;
 }
 
 interface TreeNode {

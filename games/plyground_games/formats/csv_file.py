@@ -9,9 +9,11 @@ from contextlib import suppress
 from plyground_games.errors import BadInput, quoted
 from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import (
+    ALIASES,
     UNKNOWN_PLAYER,
     Record,
     moment_of,
+    parse_board,
     parse_game,
     parse_moment,
     parse_result,
@@ -25,14 +27,9 @@ COLUMNS = (
     *("id", "game", "started", "ended", "first", "second", "result", "reason", "moves"),
     *("first_bot", "second_bot", "set_plies", "ladder"),
 )
-ALIASES = {
-    "first": ("player1", "player_1", "white", "red"),
-    "second": ("player2", "player_2", "black", "yellow"),
-    "result": ("winner", "outcome"),
-    "started": ("date",),
-}
-_KNOWN = {*COLUMNS, *(alias for aliases in ALIASES.values() for alias in aliases)}
-_SMALL_NUMBER = re.compile(r"([1-3]?\d|4[0-2])(\.0)?")
+_KNOWN = {*COLUMNS, "variant", *(alias for aliases in ALIASES.values() for alias in aliases)}
+# What a count of moves looks like: in a table of matches, and in one with other columns, such as standings.
+_COUNT, _TOTAL = re.compile(r"([1-3]?\d|4[0-2])(\.0)?"), re.compile(r"\d{1,3}([.,]\d{1,2})?")
 # Not 1-0, which a spreadsheet takes for a date.
 _RESULTS = {1: "first", 2: "second", None: "draw"}
 
@@ -64,7 +61,8 @@ def prescan(lines: Iterable[Line], move_parser: MoveParser) -> None:
             continue
         if _is_own_export(cells := row[1]):
             return
-        rows, small = rows + bool(cells["moves"]), small + bool(_SMALL_NUMBER.fullmatch(cells["moves"]))
+        number = _COUNT if cells.keys() <= _KNOWN else _TOTAL
+        rows, small = rows + bool(cells["moves"]), small + bool(number.fullmatch(cells["moves"]))
         with suppress(BadInput):
             move_parser.prescan(cells["moves"], _game(cells))
     if small == rows > 1 and not move_parser.was_told_the_base:
@@ -111,7 +109,7 @@ def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
         game.name,
         (first, second),
         moves,
-        ending or parse_result(cell("result"), cell("reason"), [cell("first"), cell("second")]),
+        ending or parse_result(cell("result"), cell("reason"), [cell("first"), cell("second")], cells),
         parse_moment(cell("started")),
         parse_moment(cell("ended")),
         set_plies=_count(cell("set_plies")),
@@ -122,11 +120,8 @@ def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
 def _game(cells: dict[str, str]) -> Game | None:
     """A column `game` may also number the matches, and `variant` may name something else."""
     named, variant = cells.get("game", ""), cells.get("variant", "")
-    if re.search(r"\d\s*[x\u00d7]\s*\d", variant) and not re.search(
-        r"6\s*.\s*7|7\s*.\s*6|3\s*.\s*3", variant
-    ):
-        raise BadInput(f"This match is on another board: {quoted(variant)}.")
-    return parse_game(named) if named and not named.isdigit() else None
+    game = parse_game(named) if named and not named.isdigit() else None
+    return parse_board(variant, game) if re.search(r"\d\s*[x\u00d7]\s*\d", variant) else game
 
 
 def _is_own_export(cells: dict[str, str]) -> bool:

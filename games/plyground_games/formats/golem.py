@@ -3,10 +3,17 @@
 import re
 
 from plyground_games.errors import BadInput, quoted
+from plyground_games.formats.record import parse_board
 from plyground_games.rules import SEATS, Game, other
 from plyground_games.types import Result
 
 MOVE = re.compile(r";\s*([a-z])\[([^\]]{0,20})\]")
+
+
+def board_of(text: str, named: Game | None) -> Game | None:
+    """Return the game on the board that a record states, or else the one that was named."""
+    size = re.search(r"sz\[([^\]]*)\]", text)
+    return parse_board(size[1], named) if size else named
 
 
 def read(game: Game, text: str) -> tuple[tuple[int, ...], Result | None]:
@@ -14,8 +21,6 @@ def read(game: Game, text: str) -> tuple[tuple[int, ...], Result | None]:
     entries = MOVE.findall(text)
     if len(entries) != len(re.findall(r";\s*[a-z]\[", text)) or not text.rstrip(";) ").endswith("]"):
         raise BadInput("A move's bracket is not closed.")
-    if (size := re.search(r"sz\[([^\]]*)\]", text)) and str(game.columns) not in re.findall(r"\d+", size[1]):
-        raise BadInput(f"This match is on a board of size {quoted(size[1])}.")
     moves: list[int] = []
     result = None
     for colour, word in entries:
@@ -24,7 +29,7 @@ def read(game: Game, text: str) -> tuple[tuple[int, ...], Result | None]:
             raise BadInput("A move follows the end of the match.")
         if word in ("resign", "draw"):
             result = Result(other(seat), "resign") if word == "resign" else Result(None, "agreed")
-        elif not re.fullmatch("[0-9]", move):
+        elif not re.fullmatch("[0-9]{1,2}", move):
             raise BadInput(f"Ply {len(moves) + 1} ({quoted(word)}) is not a move.")
         elif seat != SEATS[len(moves) % 2]:
             raise BadInput(f"Ply {len(moves) + 1} is by the side that has just moved.")

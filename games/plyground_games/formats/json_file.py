@@ -11,20 +11,30 @@ from plyground_games.catalogue import GAMES
 from plyground_games.decoding import explained
 from plyground_games.errors import UNREADABLE, BadInput, escape_json, quoted
 from plyground_games.formats import kaggle
-from plyground_games.formats.csv_file import ALIASES
 from plyground_games.formats.move_strings import MoveParser
-from plyground_games.formats.record import UNKNOWN_PLAYER, Record, parse_game, parse_result
+from plyground_games.formats.record import (
+    ALIASES,
+    UNKNOWN_PLAYER,
+    Record,
+    parse_game,
+    parse_moment,
+    parse_result,
+)
 from plyground_games.formats.text import MAX_LINE_CHARACTERS, Line, LineError, is_filler
+from plyground_games.notation import needs_commas
+from plyground_games.rules import Game
 
 START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _WHOLE_LINE = re.compile(r'\{\s*"')
+_LIST = re.compile(r'"(matches|games)"\s*:\s*\[', re.IGNORECASE)
 # Keys are lower-cased down to this depth, which covers an episode's steps but not their boards.
 _DEEPEST_KEYS = 3
 _KNOWN = {
     *Record.__struct_fields__,
     "match",
-    *(each for name in ("first", "second", "result") for each in (name, *ALIASES[name])),
+    "ended",
+    *(each for name, aliases in ALIASES.items() for each in (name, *aliases)),
 }
 
 
@@ -63,7 +73,7 @@ def _documents(lines: Iterable[Line]) -> Iterator[Line]:
     for number, line in lines:
         if is_filler(line) or not (start or START.match(line)):
             continue
-        if parts and _WHOLE_LINE.match(line) and _WHOLE_LINE.match(parts[0]):
+        if parts and _WHOLE_LINE.match(line) and _WHOLE_LINE.match(parts[0]) and not _LIST.search(parts[0]):
             yield start, "\n".join(parts)
             parts, depth, size = [], 0, 0
         start = start if parts else number
@@ -82,10 +92,17 @@ def _documents(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _parsed(text: str) -> Any:
+    """Return the value, or the list that it holds as `matches` or `games`."""
     try:
-        return msgspec.json.decode(text)
+        value = msgspec.json.decode(text)
     except UNREADABLE as error:
         raise BadInput(explained(error)) from None
+    fields = {key.lower(): each for key, each in value.items()} if isinstance(value, dict) else {}
+    listed = fields.get("matches", fields.get("games"))
+    if not isinstance(listed, list) or "moves" in fields:
+        return value
+    shared = {"game": fields["game"]} if "game" in fields else {}
+    return [shared | each if isinstance(each, dict) else each for each in listed]
 
 
 def _record(value: object, move_parser: MoveParser) -> Record:
@@ -98,7 +115,7 @@ def _record(value: object, move_parser: MoveParser) -> Record:
         raise BadInput("This has neither a match's `moves` nor a Kaggle episode's `steps`.")
     named = parse_game(msgspec.convert(fields["game"], str)) if fields.get("game") else None
     if isinstance(moves, list):
-        moves = " ".join(map(_word, moves))
+        moves = " ".join(_word(move, move_parser.game_for(named)) for move in moves)
     game, played, ending = move_parser.read(str(moves), named, usual_base=1)
     match_id, result = fields.get("id", fields.get("match")), _field(fields, "result")
     for name in sorted(fields.keys() - _KNOWN):
@@ -116,24 +133,31 @@ def _record(value: object, move_parser: MoveParser) -> Record:
             if isinstance(players, list)
             else []
         )
-        result = msgspec.to_builtins(ending or parse_result(str(result), names=names))
+        result = msgspec.to_builtins(ending or parse_result(str(result), names=names, fields=fields))
     usual = {"game": game.name, "players": players, "moves": played, "result": result}
     return msgspec.convert(
-        fields | usual | {"id": None if match_id is None else str(match_id)}, Record, strict=False
+        _times(fields) | fields | usual | {"id": None if match_id is None else str(match_id)},
+        Record,
+        strict=False,
     )
+
+
+def _times(fields: dict[str, Any]) -> dict[str, int | None]:
+    stated = {"created_ms": _field(fields, "started"), "updated_ms": fields.get("ended")}
+    return {name: parse_moment(str(moment)) for name, moment in stated.items() if moment}
 
 
 def _field(fields: dict[str, Any], name: str) -> Any:
     return next((fields[each] for each in (name, *ALIASES[name]) if each in fields), None)
 
 
-def _word(move: object) -> str:
+def _word(move: object, game: Game | None) -> str:
     if isinstance(move, dict | list):
         raise BadInput(
             "Each move has several parts here. Write a column or a square for each, as in [4, 4, 5, 3]."
         )
     word = move.strip() if isinstance(move, str) else msgspec.json.encode(move).decode().removesuffix(".0")
-    if not re.fullmatch("[0-9]|[A-Za-z][0-9]?", word):
+    if not re.fullmatch(f"[0-9]{{1,{3 if needs_commas(game) else 1}}}|[A-Za-z][0-9]{{0,2}}", word):
         raise BadInput(f"{quoted(word)} is not one move.")
     return word
 

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from plyground_games.catalogue import on_board
 from plyground_games.errors import BadInput, quoted
 from plyground_games.formats.record import UNKNOWN, Record, parse_game
 from plyground_games.rules import SEATS, Game, other
@@ -51,7 +52,7 @@ def record_of(fields: dict[str, Any]) -> Record:
     """Read an episode whose keys are in lower case. Rewards are ignored: their scale has changed."""
     episode = msgspec.convert(fields, _Episode, strict=False)
     game, info = parse_game(episode.name.lower().removeprefix("open_spiel_")), episode.info or _Info()
-    _require_standard_board(game, episode.configuration.openspielgameparameters or episode.configuration)
+    game = _on_its_board(game, episode.configuration.openspielgameparameters or episode.configuration)
     if info.actionhistory is None:
         moves, forfeit = _played(episode.steps)
     else:
@@ -93,8 +94,6 @@ def _arena_forfeit(episode: _Episode) -> Result | None:
     return None
 
 
-def _require_standard_board(game: Game, board: _Board) -> None:
-    usual = (game.rows, game.columns, getattr(game, "line_length", None))
-    asked = (board.rows or usual[0], board.columns or usual[1], board.inarow or board.x_in_row or usual[2])
-    if asked != usual:
-        raise BadInput(f"This episode has {asked[0]} rows, {asked[1]} columns and {asked[2]} in a row.")
+def _on_its_board(game: Game, board: _Board) -> Game:
+    sizes = {"rows": board.rows, "columns": board.columns, "line": board.inarow or board.x_in_row}
+    return on_board(game, **{key: size for key, size in sizes.items() if size})

@@ -12,6 +12,8 @@ _COLUMN_NAME = re.compile(r"\w+_\w+|(game|id|move|player|col|column|row|ply|turn
 _DIGITS = re.compile(r"[\d\s,;|\[\]]+")
 _SHOWN_COLUMNS = 12
 _FULL_BOARDS = ((3, 3), (6, 7))
+_SQUARE_NUMBERS = (["123", "456", "789"], ["789", "456", "123"], ["012", "345", "678"])
+_SCORE = re.compile(r"\s*\d+\s*[-:\u2013]\s*\d+\s*")
 
 
 def board_in(lines: Sequence[str]) -> str | None:
@@ -21,6 +23,9 @@ def board_in(lines: Sequence[str]) -> str | None:
                 f"This seems to be a board of {len(rows[0])} by {len(rows)} cells. "
                 "A match needs its moves in order, such as 4453."
             )
+    numbers = [re.findall(r"\d", line) for line in lines if _DIGITS.fullmatch(line)]
+    if ["".join(row) for row in numbers[:3]] in _SQUARE_NUMBERS:
+        return "This seems to be a board with its squares numbered. Take it out, and keep the move strings."
     return None
 
 
@@ -49,6 +54,12 @@ def move_list_in(lines: Sequence[str]) -> str | None:
     is_counted = len(rows) > 3 and any(_counts_up(column) for column in leading)
     if is_counted or (not leading and all(len(each) == 1 for each in last)):
         return "This seems to have a line for each move. A line must hold a whole match, such as 4453."
+    return None
+
+
+def scores_in(lines: Sequence[str]) -> str | None:
+    if lines and 2 * sum(bool(_SCORE.fullmatch(line)) for line in lines) > len(lines):
+        return "This seems to be a list of scores. A line must hold a match's moves, such as 4453."
     return None
 
 

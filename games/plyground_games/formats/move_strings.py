@@ -13,6 +13,7 @@ from plyground_games.errors import BadInput, IllegalMove, quoted
 from plyground_games.formats import golem
 from plyground_games.formats.record import parse_game
 from plyground_games.formats.table import digits_in
+from plyground_games.notation import needs_commas
 from plyground_games.rules import Game, Position
 from plyground_games.types import Result
 
@@ -21,8 +22,9 @@ _SEPARATOR = re.compile(r"[\s,;|>\u2192-]+")
 # Not the start of 4.453 or 4.0, which are a spreadsheet's numbers.
 MOVE_NUMBER = re.compile(r"(?<![\w.])(\d{1,3})[.)](?=\s|[a-zA-Z]|[1-9](?!\d))")
 _LINK = re.compile(r"<?\S{0,2000}[?&](pos|moves)=\S{0,5000}")
-_LETTERS = re.compile(r"(?:[a-i]\d?)+")
+_LETTERS = re.compile(r"(?:[a-o]\d{0,2})+")
 _MOST_NOTES = 30
+_MOST_MOVES = 300
 _DEFAULT_GAME = next(iter(GAMES.values()))
 
 
@@ -62,14 +64,19 @@ class MoveParser:
     def was_told_the_base(self) -> bool:
         return self._base is not None
 
+    def game_for(self, named: Game | None) -> Game | None:
+        """Return the game that a record names, or else the one that the user did."""
+        return named or self._game
+
     def prescan(self, text: str, game: Game | None = None) -> None:
         """First pass: count which games and bases this string fits."""
         with suppress(BadInput):
             if link := _link(text):
                 text, game = link.moves, link.game or game
-            if not (digits := _digits(_cleaned(text))):
+            known = self.game_for(game)
+            if not (digits := _digits(_cleaned(text, known), known)):
                 return
-            games = [known] if (known := game or self._game) else list(GAMES.values())
+            games = [known] if known else list(GAMES.values())
             fitting = [each for each in games if self._fits(each, *digits)]
             if fitting and not known:
                 self._games[fitting[0] if len(fitting) == 1 else None] += 1
@@ -78,8 +85,9 @@ class MoveParser:
         """Return the moves that a string spells, or raise BadInput."""
         if link := _link(text):
             text, game, usual_base = link.moves, link.game or game, None if "0" in link.moves else 1
-        text = _cleaned(text)
-        known = game or self._game
+        known = self.game_for(game)
+        text = _cleaned(text, known)
+        known = golem.board_of(text, known) if golem.MOVE.search(text) else known
         game = known or self._guessed_game()
         try:
             return self._read(game, text, usual_base)
@@ -107,12 +115,12 @@ class MoveParser:
             return ParsedMoves(game, ())
         if golem.MOVE.search(text):
             return ParsedMoves(game, *golem.read(game, text))
-        if digits := _digits(text):
+        if digits := _digits(text, game):
             numbers, apart = digits
             base = self._base_of(game, numbers, apart, usual_base)
             return ParsedMoves(game, game.position(number + 1 - base for number in numbers).moves)
         if _LETTERS.fullmatch(packed := _SEPARATOR.sub("", text)):
-            return ParsedMoves(game, _lettered(game, re.findall(r"([a-i])(\d?)", packed)).moves)
+            return ParsedMoves(game, _lettered(game, re.findall(r"([a-o])(\d{0,2})", packed)).moves)
         raise BadInput(f"{quoted(text)} is no move string, such as 441, 3 3 0, d d a or d1 d2 a1.")
 
     def _fits(self, game: Game, numbers: list[int], apart: bool) -> bool:
@@ -165,8 +173,9 @@ def _proven(votes: Counter[T | None]) -> list[T]:
     return [each for each, count in votes.items() if each is not None and 3 * count >= votes.total()]
 
 
-def _cleaned(text: str) -> str:
-    text = digits_in(text.strip().strip(",;\t") if "[" not in text else text.strip())
+def _cleaned(text: str, game: Game | None = None) -> str:
+    text = text.strip().strip(",;\t") if "[" not in text else text.strip()
+    text = text if needs_commas(game) and "," in text else digits_in(text)  # 112,113 is no grouped number.
     text = unicodedata.normalize("NFKC", text).lower()
     text = text[1:-1].strip() if text.startswith("[") and text.endswith("]") else text
     return text if "[" in text else _without_numbers(text).removesuffix(".")
@@ -202,14 +211,18 @@ def _link(text: str) -> _Link | None:
     return _Link(moves, parse_game(query["game"]) if query.get("game") else None)
 
 
-def _digits(text: str) -> tuple[list[int], bool] | None:
+def _digits(text: str, game: Game | None = None) -> tuple[list[int], bool] | None:
     packed = _SEPARATOR.sub("", text)
     if not (packed.isascii() and packed.isdigit()):
         return None
     words = [word for word in _SEPARATOR.split(text) if word]
+    if needs_commas(game):
+        return [int(word[:9]) for word in words[:_MOST_MOVES]], True
     if len(words) > 1 and len(words) != len(packed):
-        raise BadInput(f"{quoted(text)} mixes moves and other numbers. Write one digit a move, and no more.")
-    return [int(digit) for digit in packed[:100]], len(words) > 1
+        raise BadInput(
+            f"{quoted(text)} mixes moves and other numbers. Write one digit a move, or name the board."
+        )
+    return [int(digit) for digit in packed[:_MOST_MOVES]], len(words) > 1
 
 
 def _bases(game: Game, numbers: list[int]) -> list[int]:

@@ -149,6 +149,8 @@ def _record(entry: _Entry, move_parser: MoveParser) -> Record:
     game, moves, _ = move_parser.read(text, named, usual_base=1 if "matchid" in tags else None)
     first, second = (Player(tags.get(side, "?"), bot=tags.get(f"{side}bot")) for side in ("white", "black"))
     day = tags.get("utcdate") or tags.get("date")
+    if day and "?" in day and any(map(str.isdigit, day)):
+        move_parser.note(f"The date {quoted(day)} is incomplete, and was ignored.")
     set_plies = tags.get("setplies", "")
     return Record(
         tags.get("matchid"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile
 
 from plyground_games.errors import BadInput, quoted
-from plyground_games.formats.lookalikes import move_list_in
+from plyground_games.formats.lookalikes import move_list_in, scores_in
 from plyground_games.formats.move_strings import MOVE_NUMBER, MoveParser, is_move_string
 from plyground_games.formats.record import SCORE_AT_END, UNKNOWN_PLAYER, Record, parse_result
 from plyground_games.formats.text import Line, LineError, is_filler
@@ -25,7 +25,7 @@ def doubt_about(start: Sequence[str]) -> str | None:
             f"This seems to be text such as {quoted((others or lines)[0].strip())}, in no known format. "
             "It needs a match on each line, such as 4453, or a header with a column 'moves'."
         )
-    return move_list_in(body)
+    return move_list_in(body) or scores_in(body)
 
 
 def prescan(lines: Iterable[Line], move_parser: MoveParser) -> None:
@@ -41,6 +41,8 @@ def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, 
             continue
         has_begun, (moves, score) = True, _parts(line)
         try:
+            if not moves:
+                raise BadInput(f"The result {score} has no moves before it.")
             game, played, result = move_parser.read(moves)
             players = _named(line, "PB"), _named(line, "PW")
             yield number, Record(None, game.name, players, played, result or parse_result(score))
@@ -49,12 +51,12 @@ def read(lines: Iterable[Line], move_parser: MoveParser) -> Iterator[tuple[int, 
 
 
 def _entries(lines: Iterable[Line]) -> Iterator[Line]:
-    """Yield each match's text. Numbered moves may go on over several lines."""
+    """Yield each match's text. Numbered moves may go on over several lines, and a result may have its own."""
     start, text = 0, ""
     for number, line in lines:
         if is_filler(line) or not line.strip(" \t,;"):
             continue
-        if _goes_on(text, line):
+        if _goes_on(text, line) or _is_its_result(text, line):
             text = f"{text.partition('#')[0]} {line}"
             continue
         if text:
@@ -72,6 +74,10 @@ def _goes_on(text: str, line: str) -> bool:
     return (
         bool(before) and int(opening[1]) == int(before[-1]) + 1 and len(pair.replace(",", " ").split()) == 2
     )
+
+
+def _is_its_result(text: str, line: str) -> bool:
+    return not _parts(line)[0] and not _parts(text)[1] and not _is_title(text)
 
 
 def _is_title(line: str) -> bool:

@@ -1,13 +1,13 @@
 """One match as a file holds it, and its validation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from plyground_games.catalogue import GAMES, game_named
+from plyground_games.catalogue import GAMES, game_named, on_board
 from plyground_games.errors import BadInput, quoted, sanitize
 from plyground_games.rules import SEATS, Game, Position, Seat
 from plyground_games.types import Note, Player, Rating, Result, TimeControl
@@ -16,6 +16,12 @@ SCORE_AT_END = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2|\*)\s*$")
 UNKNOWN = "unknown"
 UNKNOWN_PLAYER = Player("?")
 MAX_TEXT_CHARACTERS = 1000
+ALIASES = {
+    "first": ("player1", "player_1", "white", "red"),
+    "second": ("player2", "player_2", "black", "yellow"),
+    "result": ("winner", "outcome"),
+    "started": ("date",),
+}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST_MS = (datetime(9999, 1, 1, tzinfo=UTC) - _EPOCH) // timedelta(milliseconds=1)
 _WINNERS: dict[Seat | None, tuple[str, ...]] = {
@@ -78,11 +84,24 @@ def parse_game(text: str) -> Game:
     """Return the game that a file names, however it spaces and capitalises it."""
     name = re.sub(r"[\W_]", "", text).lower()
     spelled = {game.name.replace("-", ""): game for game in GAMES.values()}
-    return spelled.get(_ALIASES.get(name, name)) or game_named(text)
+    return spelled.get(_ALIASES.get(name, name)) or game_named(text.strip().lower())
 
 
-def parse_result(text: str, reason: str = "", names: Sequence[object] = ()) -> Result | None:
-    """Read a score, a seat, or one of the two players' names."""
+def parse_board(size: str, named: Game | None) -> Game:
+    """Return the game that a size such as `Size 9x9` or `8` means. Nothing says which side comes first."""
+    sides = [int(side) for side in re.findall(r"\d{1,3}", size)]
+    game = named or GAMES["tic-tac-toe" if set(sides) == {3} else "connect-four"]
+    if sorted(sides) in ([game.columns], sorted([game.columns, game.rows])):
+        return game
+    if len(set(sides)) != 1:
+        raise BadInput(f"The size {quoted(size)} could be either way round. Name the game with its board.")
+    return on_board(game, columns=sides[0], rows=sides[0])
+
+
+def parse_result(
+    text: str, reason: str = "", names: Sequence[object] = (), fields: Container[str] = ()
+) -> Result | None:
+    """Read a score, a seat, a player's name, or the name of the field that holds a player, such as Red."""
     word = re.sub("[\u2013\u2212]", "-", "".join(text.lower().split()))
     for winner, words in _WINNERS.items():
         if word in words:
@@ -90,6 +109,9 @@ def parse_result(text: str, reason: str = "", names: Sequence[object] = ()) -> R
     if word not in _NO_RESULT:
         if len(names) == 2 and names.count(text) == 1:
             return Result(SEATS[names.index(text)], reason.lower() or UNKNOWN)
+        for seat, side in zip(SEATS, ("first", "second"), strict=True):
+            if any(word == alias.replace("_", "") and alias in fields for alias in ALIASES[side]):
+                return Result(seat, reason.lower() or UNKNOWN)
         raise BadInput(
             f"The result {quoted(text)} is none of first, second, draw, 1-0, 0-1 and 1/2-1/2. "
             "(A spreadsheet turns 1-0 into a date.)"

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ MAX_LINES_ABOVE_HEADER = 50
 DELIMITERS = ",;\t|"
 # A column named #, a number such as #12, and a spreadsheet's #N/A or #REF! are not comments.
 _COMMENT = re.compile(r"\s*(```|#(?![\d,;\t|]|N/A\b|[A-Z/0]+[!?]))")
+_NOT_CSV = "This is not CSV: a quotation mark is stray, or a cell is huge or has a line break."
+_WORDS, _LETTERED = re.compile(r"\D+"), re.compile(r"start|[a-i\W]*", re.IGNORECASE)
 _RULE = re.compile(r":?-{3,}:?")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 _FIGURE = re.compile(r"[\d.,E+-]*")
@@ -47,27 +50,72 @@ def cells_in(line: str, delimiter: str) -> list[str]:
 
 
 def table_rows(lines: Iterable[Line], required: str) -> Iterator[Row | LineError]:
-    """Yield each row, keyed by the header's names. A row is one line, so a bad row affects no other."""
+    """Yield each row, keyed by the names of the header above it. A row is one line, so a bad one is alone.
+
+    A sheet may hold several tables, each with a title and a header of its own.
+    """
     lines = iter(lines)
-    header = _find_header(lines, required)
+    table = _Table(_find_header(lines, required), required)
     for number, line in lines:
-        if _COMMENT.match(line):
-            continue
+        if not _COMMENT.match(line):
+            yield from table.read(number, line)
+    yield from table.titles
+
+
+@dataclass(slots=True)
+class _Table:
+    header: Header
+    required: str
+    # Rows of one cell. They are titles if a header follows, and otherwise bad rows.
+    titles: list[LineError] = field(default_factory=list)
+    follows_a_gap: bool = False
+    # The line of a header without the required column, whose rows are being read.
+    foreign: int | None = None
+
+    def read(self, number: int, line: str) -> list[Row | LineError]:
+        if header := self._new_header(number, line):
+            self.header, self.titles, self.follows_a_gap, self.foreign = header, [], False, None
+            return []
         try:
-            cells = _cells(line, header.delimiter)
+            cells = _cells(line, self.header.delimiter)
         except csv.Error:
-            yield LineError(
-                number, "This is not CSV: a quotation mark is stray, or a cell is huge or has a line break."
-            )
-            continue
-        if _is_skippable(cells, header):
-            continue
-        if any(cells[len(header.names) :]):
-            yield LineError(number, "There are more cells than the header has names.")
-        elif len(cells) <= header.names.index(required):
-            yield LineError(number, f"The row ends before the column {required!r}.")
-        else:
-            yield number, dict(zip(header.names, cells + [""] * len(header.names), strict=False))
+            return [LineError(number, _NOT_CSV)]
+        if _is_skippable(cells):
+            self.follows_a_gap = True
+            return []
+        if self._is_title(cells) and len(self.titles) < MAX_LINES_ABOVE_HEADER:
+            self.titles.append(LineError(number, f"The row ends before the column {self.required!r}."))
+            self.follows_a_gap = True
+            return []
+        if self.follows_a_gap and self._is_foreign_header(cells):
+            self.foreign = number
+        before, self.titles, self.follows_a_gap = self.titles, [], False
+        return [*before, self._row(number, cells)]
+
+    def _new_header(self, number: int, line: str) -> Header | None:
+        """A row whose player is named Moves is no header: it has numbers, and none of our other names."""
+        header = _header_at(number, line, self.required) if self.required in line.lower() else None
+        shared = set(header.names) & set(self.header.names) - {""} if header else ()
+        return header if len(shared) > 1 or not any(map(str.isdigit, line)) else None
+
+    def _row(self, number: int, cells: list[str]) -> Row | LineError:
+        names = self.header.names
+        if self.foreign:
+            return LineError(number, f"The table from line {self.foreign} has no column {self.required!r}.")
+        if any(cells[len(names) :]):
+            return LineError(number, "There are more cells than the header has names.")
+        if len(cells) <= names.index(self.required):
+            return LineError(number, f"The row ends before the column {self.required!r}.")
+        return number, dict(zip(names, cells + [""] * len(names), strict=False))
+
+    def _is_title(self, cells: list[str]) -> bool:
+        return self.header.names[0] != self.required and not any(cells[1:])
+
+    def _is_foreign_header(self, cells: list[str]) -> bool:
+        """Whether a row is all words, with one where moves belong that cannot be moves."""
+        ours = "".join(cells[self.header.names.index(self.required) :][:1])
+        words = [cell for cell in cells if cell]
+        return len(words) > 1 and all(map(_WORDS.fullmatch, words)) and not _LETTERED.fullmatch(ours)
 
 
 def digits_in(cell: str) -> str:
@@ -96,11 +144,16 @@ def unescape_cell(cell: str) -> str:
 
 def _find_header(lines: Iterator[Line], required: str) -> Header:
     for number, line in islice(lines, MAX_LINES_ABOVE_HEADER + 1):
-        if header := header_in(line, required):
-            if repeated := [name for name in header.names if name and header.names.count(name) > 1]:
-                raise LineError(number, f"There are two columns named {repeated[0]!r}.")
+        if header := _header_at(number, line, required):
             return header
     raise BadInput(f"No header names a column {required!r}.")
+
+
+def _header_at(number: int, line: str, required: str) -> Header | None:
+    header = header_in(line, required)
+    if header and (repeated := [name for name in header.names if name and header.names.count(name) > 1]):
+        raise LineError(number, f"There are two columns named {repeated[0]!r}.")
+    return header
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -108,11 +161,11 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in next(reader, [])]
 
 
-def _is_skippable(cells: Sequence[str], header: Header) -> bool:
-    """Whether a row is empty, a rule, the header again, or a spreadsheet's total."""
+def _is_skippable(cells: Sequence[str]) -> bool:
+    """Whether a row is empty, a rule, or a spreadsheet's total."""
     if cells and _TOTAL.fullmatch(cells[0]) and all(_FIGURE.fullmatch(cell) for cell in cells[1:]):
         return True
-    return all(not cell or _RULE.fullmatch(cell) for cell in cells) or _names(cells) == header.names
+    return all(not cell or _RULE.fullmatch(cell) for cell in cells)
 
 
 def _names(cells: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import secrets
 from functools import partial
 
+from plyground_games import Game
 from plyground_games.rules import SEATS, other
 from plyground_server.cluster.cluster import Cluster
 from plyground_server.handlers.inputs import bot_of, position_of
@@ -102,6 +103,8 @@ class Actions:
             begun = match = await self._create(person, command, sender)
         elif isinstance(command, Seek):
             start = position_of(command.game)
+            if not (start.game.is_usual or self._subscriptions.plays_any_board(sender.peer)):
+                raise Refused("bad_game", "To be paired on another board, say hello with boards set to true.")
             wanted = Wanted(start.game, command.clock, command.rated and can_be_rated(start, command.clock))
             begun = match = await self._pairing.seek(person, wanted, sender)
         else:
@@ -148,7 +151,9 @@ class Actions:
             raise Refused("bad_message", "Name a bot as opponent or a player to challenge, not both.")
         bot = None if command.opponent is None else bot_of(command.opponent, start.game)
         challenged = (
-            None if command.challenge is None else await self._challengeable(person, command.challenge)
+            None
+            if command.challenge is None
+            else await self._challengeable(person, command.challenge, start.game)
         )
         rated = command.rated and can_be_rated(start, command.clock, bot)
         seat = command.seat or secrets.choice(SEATS)
@@ -162,12 +167,16 @@ class Actions:
             if (await self._registry.store.read(players.with_id, person.id)).banned:
                 raise Refused("declined", f"{person.name} can no longer play here.")
 
-    async def _challengeable(self, person: Person, name: str) -> Person:
+    async def _challengeable(self, person: Person, name: str, game: Game) -> Person:
         account = await self._registry.store.read(players.named, name)
         if account.id == person.id:
             raise Refused("no_such_player", f"You are {account.person.name}, and cannot challenge yourself.")
         if account.banned:
             raise Refused("no_such_player", f"You cannot challenge {account.person.name}.")
+        if not (game.is_usual or account.boards):
+            raise Refused(
+                "declined", f"The program that {account.person.name} uses knows only the usual boards."
+            )
         limits = self._limits
         waiting = [
             room.match for room in self._registry.rooms_of(person.id) if room.match.status == "waiting"

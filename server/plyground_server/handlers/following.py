@@ -2,7 +2,7 @@
 
 from plyground_server.cluster.cluster import Cluster
 from plyground_server.match.model import Match, Person
-from plyground_server.protocol import Lobby, Refused, Watch, encode
+from plyground_server.protocol import Hello, Lobby, Refused, Watch, encode
 from plyground_server.rooms.lobby import LobbyFeed
 from plyground_server.rooms.peer import Peer
 from plyground_server.rooms.presence import PresenceTracker
@@ -31,10 +31,10 @@ class Following:
         self._tasks = tasks
         self._limits = limits
 
-    def arrive(self, person: Person, peer: Peer, *, selective: bool) -> None:
+    def arrive(self, person: Person, peer: Peer, hello: Hello) -> None:
         if len(self._subscriptions.connections_of(person)) >= self._limits.max_player_connections:
             raise Refused("too_many_connections", self._limits.sentence("max_player_connections"))
-        self._presence.arrive(person, peer, selective=selective)
+        self._presence.arrive(person, peer, selective=hello.presence == "watched", boards=hello.boards)
         self._lobby.touch()
 
     async def tell_other_nodes(self) -> None:
@@ -53,8 +53,9 @@ class Following:
                 other.dismiss()
         self._tasks.spawn(self._registry.rename(person))
 
-    def live_matches(self, person: Person) -> list[Match]:
-        return [room.match for room in self._registry.rooms_of(person.id)]
+    def live_matches(self, person: Person, peer: Peer) -> list[Match]:
+        live = (room.match for room in self._registry.rooms_of(person.id))
+        return [match for match in live if self._subscriptions.is_for(match, person, peer)]
 
     def encoded_state(self, match: Match) -> bytes:
         return self._registry.encoded_state(match)
@@ -80,4 +81,4 @@ class Following:
     async def lobby(self, peer: Peer, *, follow: bool) -> Lobby:
         await self._cluster.catch_up()
         (self._lobby.follow if follow else self._lobby.unfollow)(peer)
-        return self._lobby.now()
+        return self._lobby.now(boards=self._subscriptions.plays_any_board(peer))

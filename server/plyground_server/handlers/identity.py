@@ -35,7 +35,7 @@ class Identities:
             self._quotas.names.take(address)
             token = players.new_token()
             try:
-                return await self._register(hello.name, token, hello.bot), token
+                return await self._register(hello, token), token
             except Refused:
                 self._quotas.names.give_back(address)
                 raise
@@ -46,6 +46,8 @@ class Identities:
             raise Refused("banned", f"The operator of this server has banned {account.person.name}.")
         if hello.bot and not account.person.bot:
             raise Refused("name_taken", f"{account.person.name} is a person. A bot needs a name of its own.")
+        if account.boards != hello.boards:
+            await self._store.write(players.set_boards, account.id, hello.boards)
         return account.person, hello.token
 
     async def take_name(self, person: Person, wanted: str) -> Person:
@@ -60,13 +62,13 @@ class Identities:
         await self._cluster.publish_rename(renamed)
         return renamed
 
-    async def _register(self, wanted: str | None, token: str, bot: bool) -> Person:
-        guest = wanted is None
+    async def _register(self, hello: Hello, token: str) -> Person:
+        wanted, guest, now_ms = hello.name, hello.name is None, self._clock.now_ms()
         while True:
             name = GUEST_PREFIX + random_id(_GUEST_SUFFIX_LENGTH) if wanted is None else checked_name(wanted)
             try:
                 return await self._store.write(
-                    players.add, name, token, guest=guest, bot=bot, now_ms=self._clock.now_ms()
+                    players.add, name, token, guest=guest, bot=hello.bot, boards=hello.boards, now_ms=now_ms
                 )
             except Conflict:
                 if not guest:

@@ -16,10 +16,12 @@ from plyground_ai.analysis.tree.recorder import game_tree, typed_tree
 from plyground_ai.bots.spec import BotSpec
 from plyground_ai.deadline import Deadline
 from plyground_ai.human.model import Model
-from plyground_games import Position, game_named
+from plyground_games import Game, Position, game_named
+from plyground_games.formats.diagrams import Rows, boards_in, game_drawn, position_drawn
 from plyground_games.formats.files import records_in
+from plyground_games.formats.lookalikes import board_in
 from plyground_games.formats.move_strings import Hints, MoveParser
-from plyground_games.formats.record import Record
+from plyground_games.formats.record import UNKNOWN_PLAYER, Record, checked
 from plyground_games.symmetry import is_an_image_of
 from plyground_server.handlers.inputs import position_of
 from plyground_server.match import referee
@@ -66,8 +68,8 @@ class Queries:
         work: Callable[[], Answer]
         match query:
             case Analyze():
-                key = await self._position_to_analyze(person, query)
-                work = partial(_analysis, key, shared_jobs.CAP_S, self._models)
+                key = end, set_plies = await self._position_to_analyze(person, query)
+                work = partial(_analysis, end, set_plies, shared_jobs.CAP_S, self._models)
             case DrawTree():
                 work = partial(_tree, query, self._root_of(person, query))
             case DrawQr():
@@ -77,14 +79,14 @@ class Queries:
         kind = Kind.SMALL_TASK if isinstance(query, DrawQr | ReadRecords) else Kind.ANALYSIS
         return self._jobs.request(person.id, address, kind, key, work)
 
-    async def _position_to_analyze(self, person: Person, query: Analyze) -> Position:
+    async def _position_to_analyze(self, person: Person, query: Analyze) -> tuple[Position, int]:
         if query.match is not None and query.game is None:
             match = (await self._registry.room(query.match, fresh=True)).match
             referee.require_finished(match)
-            return self._no_advice(person, match.position, match.created_ms)
+            return self._no_advice(person, match.position, match.created_ms), len(match.terms.moves)
         if query.game is None or query.match is not None:
             raise Refused("bad_message", "Name either a match, or a game and its moves.")
-        return self._no_advice(person, position_of(query.game, query.moves))
+        return self._no_advice(person, position_of(query.game, query.moves)), query.set_plies
 
     def _root_of(self, person: Person, query: DrawTree) -> Position | None:
         if (query.game is None) == (query.lists is None):
@@ -114,8 +116,8 @@ class Queries:
 # These run in a worker.
 
 
-def _analysis(end: Position, cap_s: float, models: tuple[Model, ...]) -> Analyzed:
-    return Analyzed(analyze(end, cap_s=cap_s, models=models))
+def _analysis(end: Position, set_plies: int, cap_s: float, models: tuple[Model, ...]) -> Analyzed:
+    return Analyzed(analyze(end, cap_s=cap_s, models=models, set_plies=set_plies))
 
 
 def _tree(query: DrawTree, root: Position | None) -> DrawnTree:
@@ -131,8 +133,19 @@ def _qr(text: str) -> DrawnQr:
     return DrawnQr(tuple("".join(map(str, row)) for row in segno.make_qr(text, error="m").matrix))
 
 
+def _diagram(rows: Rows, game: Game | None) -> Records:
+    position = position_drawn(rows, game or game_drawn(rows))
+    nobody, plies = (UNKNOWN_PLAYER, UNKNOWN_PLAYER), len(position.moves)
+    record = checked(Record(None, position.game.name, nobody, position.moves, None, set_plies=plies))
+    guessed = () if game else (f"The board was taken to be of {position.game.title}. {_HINTS.game}",)
+    return Records((record,), (), guessed)
+
+
 def _records(query: ReadRecords) -> Records:
-    move_parser = MoveParser(game_named(query.game) if query.game else None, query.base, _HINTS)
+    game = game_named(query.game) if query.game else None
+    if board_in(lines := query.text.splitlines()):
+        return _diagram(next(boards_in(lines)), game)
+    move_parser = MoveParser(game, query.base, _HINTS)
     found = list(islice(records_in(io.StringIO(query.text, newline=None), move_parser), MAX_RECORDS))
     faults = [str(each) for each in found if not isinstance(each, Record)]
     records = tuple(each for each in found if isinstance(each, Record))

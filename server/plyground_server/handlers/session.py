@@ -114,7 +114,7 @@ class Session:
 
     def welcome(self, hello: Hello) -> None:
         assert self.person is not None
-        live = self._following.live_matches(self.person)
+        live = self._following.live_matches(self.person, self._peer)
         self._reply(hello, Welcome(player_of(self.person), self._token, tuple(match.id for match in live)))
         for match in live:
             self._peer.send(self._following.encoded_state(match))
@@ -125,7 +125,7 @@ class Session:
         if self.person:
             raise Refused("bad_message", "This connection has said hello already.")
         person, token = await self._identities.identify(hello, self._peer.address)
-        self._following.arrive(person, self._peer, selective=hello.presence == "watched")
+        self._following.arrive(person, self._peer, hello)
         self.person, self._token, self._hello = person, token, hello
         self.welcome(hello)
         await self._following.tell_other_nodes()

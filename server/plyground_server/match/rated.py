@@ -9,6 +9,6 @@ SHORTEST_CLOCK_S, SHORTEST_CLOCK_FOR_A_BOT_S = 10, 30
 
 
 def can_be_rated(start: Position, clock: TimeControl | None, bot: Bot | None = None) -> bool:
-    if start.moves or (bot and bot.rated_as is None):
+    if start.moves or not start.game.is_usual or (bot and bot.rated_as is None):
         return False
     return clock is None or clock.initial_s >= (SHORTEST_CLOCK_FOR_A_BOT_S if bot else SHORTEST_CLOCK_S)

@@ -5,7 +5,16 @@ from msgspec.structs import replace
 from plyground_games import Seat
 from plyground_server.match import clocks, offers
 from plyground_server.match.model import Bot, Match, Occupant, Person
-from plyground_server.protocol import REMOTE, AsImported, ClockState, Note, Player, State, TimeControl
+from plyground_server.protocol import (
+    REMOTE,
+    AsImported,
+    ClockState,
+    Note,
+    Player,
+    State,
+    TimeControl,
+    board_of,
+)
 
 
 def state_of(match: Match, now_ms: int) -> State:
@@ -40,6 +49,7 @@ def state_of(match: Match, now_ms: int) -> State:
         declined=_declined(match) if match.declined else {},
         cause=match.cause,
         as_imported=AsImported(terms.rated, match.ratings, match.next) if imported else None,
+        board=None if position.game.is_usual else board_of(position.game),
     )
 
 

@@ -16,6 +16,9 @@ class Hello(Message, frozen=True, tag="hello"):
     player as a bot for good. A connection makes its player present in all of their matches, or with
     `presence` set to `watched` only in those that it watches. In a match that such a connection
     creates, the first move's timer waits until both players are there.
+
+    Only with `boards` is a client challenged or paired on other boards than the usual two, or shown
+    those in the lobby.
     """
 
     protocol: int
@@ -23,6 +26,7 @@ class Hello(Message, frozen=True, tag="hello"):
     token: str | None = None
     bot: bool = False
     presence: Literal["connected", "watched"] = "connected"
+    boards: bool = False
 
 
 class TakeName(Message, frozen=True, tag="name"):
@@ -131,11 +135,15 @@ class Ping(Message, frozen=True, tag="ping"):
 
 
 class Analyze(Message, frozen=True, tag="analyze"):
-    """Asks for the `analysis` of a finished `match`, or of a `game` and its `moves`."""
+    """Asks for the `analysis` of a finished `match`, or of a `game` and its `moves`.
+
+    The first `set_plies` of those were nobody's choice, and are not judged.
+    """
 
     match: MatchId | None = None
     game: str | None = None
     moves: tuple[int, ...] = ()
+    set_plies: Annotated[int, Meta(ge=0, le=1000)] = 0
 
 
 class DrawTree(Message, frozen=True, tag="tree"):
@@ -155,7 +163,10 @@ class DrawQr(Message, frozen=True, tag="qr"):
 
 
 class ReadRecords(Message, frozen=True, tag="records"):
-    """Asks for the `records` in the `text` of a file that `plyground import` reads. Nothing is stored."""
+    """Asks for the `records` in the `text` of a file that `plyground import` reads. Nothing is stored.
+
+    A board's diagram gives one record, all of whose moves are `set_plies`.
+    """
 
     text: str
     game: str | None = None

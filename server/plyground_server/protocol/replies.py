@@ -5,8 +5,9 @@ from typing import Any
 from msgspec import Struct, field
 from msgspec.structs import asdict
 
-from plyground_games import Analysis, Position, Seat, game_named
+from plyground_games import Analysis, Game, Position, Seat, game_named
 from plyground_games.formats.record import Record
+from plyground_games.lines import LineGame
 from plyground_games.types import Note, Player, Rating, Result, TimeControl
 from plyground_server.protocol.basics import Message, Status
 
@@ -64,6 +65,17 @@ class AsImported(Struct, frozen=True, omit_defaults=True):
     next: str | None = None
 
 
+class Board(Struct, frozen=True):
+    """What it takes to draw a game. `line` is the length that wins, and with `falls` a move is a column."""
+
+    name: str
+    title: str
+    columns: int
+    rows: int
+    line: int
+    falls: bool
+
+
 class State(Message, frozen=True, tag="state"):
     """A whole match. Every change sends a new one, with a higher `version`: its number of events.
 
@@ -79,6 +91,7 @@ class State(Message, frozen=True, tag="state"):
     - `set_plies` is how many of the moves were set on the board before play.
     - `next` is the id of the rematch, or of the match into which this seek was paired.
     - `ladder` is the name of the one that it was played for.
+    - `board` is there unless the game has its usual one.
     """
 
     match: str
@@ -107,6 +120,7 @@ class State(Message, frozen=True, tag="state"):
     declined: dict[str, tuple[Seat, ...]] = field(default_factory=dict)
     cause: Cause | None = None
     as_imported: AsImported | None = None
+    board: Board | None = None
 
     @property
     def finished(self) -> bool:
@@ -174,6 +188,11 @@ class Error(Message, frozen=True, tag="error"):
 
 
 Reply = Welcome | State | Presence | Lobby | Analyzed | DrawnTree | DrawnQr | Records | Ok | Error
+
+
+def board_of(game: Game) -> Board:
+    assert isinstance(game, LineGame)
+    return Board(game.name, game.title, game.columns, game.rows, game.line, game.falls)
 
 
 def record_of(state: State) -> Record:

@@ -41,9 +41,10 @@ class LobbyFeed:
                 max(INTERVAL_MS, _MS_A_FOLLOWER * len(self._followers)), self._send
             )
 
-    def now(self) -> Lobby:
+    def now(self, *, boards: bool) -> Lobby:
         """Return the lobby. It leaves out an invitation whose creator is not there to play it."""
         listed = [room.match for room in self._registry.rooms if room.match.listed]
+        listed = [each for each in listed if boards or each.position.game.is_usual]
         waiting = [each for each in listed if each.status == "waiting" and self._is_on_offer(each)]
         playing = [each for each in listed if each.status == "playing"]
         active = heapq.nlargest(MAX_LIVE, playing, key=lambda match: match.updated_ms)
@@ -69,9 +70,12 @@ class LobbyFeed:
 
     def _send(self) -> None:
         self._due = None
-        self._subscriptions.broadcaster.broadcast(
-            "the lobby", msgspec.json.encode(self.now()), list(self._followers)
-        )
+        for boards in (False, True):
+            if crowd := [
+                each for each in self._followers if self._subscriptions.plays_any_board(each) == boards
+            ]:
+                lobby = msgspec.json.encode(self.now(boards=boards))
+                self._subscriptions.broadcaster.broadcast(f"the lobby {boards}", lobby, crowd)
 
 
 def _fair_share(invitations: list[Match]) -> list[Match]:

@@ -38,8 +38,8 @@ class PresenceTracker:
         # Called when a player of this node opens, hides or leaves one of their matches.
         self.listeners: list[Callable[[], object]] = []
 
-    def arrive(self, person: Person, peer: Peer, *, selective: bool) -> None:
-        self._subscriptions.arrive(person, peer, selective=selective)
+    def arrive(self, person: Person, peer: Peer, *, selective: bool, boards: bool) -> None:
+        self._subscriptions.arrive(person, peer, selective=selective, boards=boards)
         self._refresh_all(person.id, skip=peer)
 
     def leave(self, person: Person, peer: Peer, *, on_purpose: bool) -> None:

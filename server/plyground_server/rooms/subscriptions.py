@@ -24,6 +24,7 @@ class Subscriptions:
         self._watched: Groups[Peer, str] = Groups()
         # The connections that make their player present only where they watch, and how they do so.
         self._selective: dict[Peer, dict[str, Attention]] = {}
+        self._on_any_board: set[Peer] = set()
         self.broadcaster = Broadcaster()
         self.bots: dict[int, Person] = {}
         # The players who are connected to other nodes.
@@ -44,6 +45,13 @@ class Subscriptions:
 
     def is_selective(self, peer: Peer | None) -> bool:
         return peer in self._selective
+
+    def plays_any_board(self, peer: Peer | None) -> bool:
+        return peer in self._on_any_board
+
+    def is_for(self, match: Match, person: Person, peer: Peer) -> bool:
+        """Whether a connection of someone whom a match concerns is told of it."""
+        return match.position.game.is_usual or peer in self._on_any_board or bool(match.seat_of(person))
 
     def attention(self, player_id: int, match_id: str) -> Attention:
         """Return the most that any of a player's connections, to any node, shows of a match."""
@@ -79,8 +87,10 @@ class Subscriptions:
         """Whether anyone on this node hears of a match."""
         return self.is_watched(match) or any(person.id in self._connections for person in match.concerned)
 
-    def arrive(self, person: Person, peer: Peer, *, selective: bool) -> None:
+    def arrive(self, person: Person, peer: Peer, *, selective: bool, boards: bool) -> None:
         self._connections.add(person.id, peer)
+        if boards:
+            self._on_any_board.add(peer)
         if selective:
             self._selective[peer] = {}
         if person.bot:
@@ -89,6 +99,7 @@ class Subscriptions:
     def leave(self, person: Person, peer: Peer) -> None:
         self._connections.discard(person.id, peer)
         self._selective.pop(peer, None)
+        self._on_any_board.discard(peer)
         if person.id not in self._connections:
             self.bots.pop(person.id, None)
         for match_id in self._watched[peer]:
@@ -114,7 +125,7 @@ class Subscriptions:
         told = {skip}
         for person in match.concerned:
             for peer in self._connections.view(person.id):
-                if peer not in told:
+                if peer not in told and self.is_for(match, person, peer):
                     told.add(peer)
                     peer.send(message)
         if match.id in self._watchers:

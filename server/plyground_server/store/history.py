@@ -16,6 +16,7 @@ from plyground_ai.errors import BadBot
 from plyground_games import game_named
 from plyground_games.errors import BadInput, quoted
 from plyground_games.formats.record import parse_moment
+from plyground_games.notation import START, needs_commas, packed
 from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Filter, MatchPage, Paging, Refused
@@ -27,6 +28,7 @@ _DAY_MS = 86_400_000
 # A list that is not in order of time is worth sorting if it is shorter than this.
 _SHORT = 8000
 _SAMPLE = 1000
+_LONGEST_OPENING = 100
 # A page looks at no more matches than this, so that no filter can hold up the database.
 _LONGEST_WALK = 15_000
 _Condition = sa.ColumnElement[bool]
@@ -64,7 +66,7 @@ class _Search:
         self._connection, self._wanted, self._paging = connection, wanted, paging
         self._oldest_first = paging.after is not None
         self._cursor = _place_of(connection, paging.after or paging.before)
-        self._opening = _opening(wanted.opening)
+        self._opening = _opening(wanted.opening, wanted.game)
         self._labels = list(_labels_for(connection, wanted)) or [labels.EVERY]
 
     def run(self) -> tuple[list[int], int | None]:
@@ -205,11 +207,18 @@ def _place_of(connection: sa.Connection, serial: int | None) -> tuple[int, int] 
     return created_ms, serial
 
 
-def _opening(text: str | None) -> str:
-    digits = "".join((text or "").replace(",", " ").split()).removeprefix("start")
-    if digits.strip("123456789") or len(digits) > 100:
+def _opening(text: str | None, game: str | None) -> str:
+    """Spell an opening as it is stored. Without a game, digits that stand together are a move each."""
+    rules, words = game_named(game) if game else None, (text or "").replace(",", " ").split()
+    if not needs_commas(rules) and (rules or "," not in (text or "")):
+        words = list("".join(words).removeprefix(START))
+    words = [word for word in words if word != START]
+    spelled = (
+        packed(map(int, words)) if all(re.fullmatch("[1-9][0-9]{0,2}", word) for word in words) else None
+    )
+    if spelled is None or len(spelled) > _LONGEST_OPENING:
         raise BadInput(f"An opening is moves such as 4453, not {quoted(text or '')}.")
-    return digits
+    return spelled
 
 
 def _moment(text: str) -> int:

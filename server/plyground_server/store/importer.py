@@ -11,6 +11,7 @@ import msgspec
 import sqlalchemy as sa
 
 from plyground_games.formats.record import Record
+from plyground_games.notation import packed
 from plyground_server.match import transfer
 from plyground_server.match.model import Match
 from plyground_server.store import journal, matches, schema, sql
@@ -117,7 +118,7 @@ def _free_id(
 def _ids_for(record: Record, first_choice: str) -> Iterator[str]:
     """Yield the ids to try, since other matches may hold some."""
     yield first_choice
-    yield _derived_id([first_choice, record.game, "".join(map(str, record.moves))])
+    yield _derived_id([first_choice, record.game, packed(record.moves)])
     whole = [first_choice, record.game, record.moves, record.players, record.result, record.created_ms]
     yield from (_derived_id([*whole, attempt]) for attempt in count())
 

@@ -9,10 +9,11 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 
 from plyground_games import Seat
+from plyground_games.notation import packed
 from plyground_games.rules import SEATS, other
 from plyground_server.match.model import Bot, Match, Occupant, Outsider, Person
 from plyground_server.names import name_key
-from plyground_server.store import matches, sql
+from plyground_server.store import sql
 from plyground_server.store.schema import labels
 
 EVERY, FIRST_SEAT = "all", "first"
@@ -84,7 +85,7 @@ def _of(match: Match) -> set[str]:
     if None not in match.players:
         found.add(label("against", "bot" if match.is_bot(1) or match.is_bot(2) else "person"))
     if match.finished:
-        found.add(label("moves", matches.digits_of(match)))
+        found.add(label("moves", packed(match.position.moves)))
     if match.status == "aborted":
         found.add(label("status", match.status))
     for seat in SEATS:

@@ -9,12 +9,11 @@ from msgspec.structs import replace
 
 from plyground_games import Seat, game_named
 from plyground_games.errors import quoted
+from plyground_games.notation import packed, unpacked
 from plyground_server.match.model import Bot, Match, Occupant, Offer, Origin, Outsider, Person, Terms
 from plyground_server.protocol import Cause, Note, Rating, Refused, Result, Status
 from plyground_server.store import events, sql
 from plyground_server.store.schema import IS_LIVE, matches, players
-
-_DIGITS = bytes.maketrans(bytes(range(10)), b"0123456789")
 
 
 class _Details(msgspec.Struct, omit_defaults=True):
@@ -142,10 +141,6 @@ def versions(connection: sa.Connection, since_ms: int, until_ms: int) -> list[Ve
     return list(map(Version._make, connection.execute(sa.union_all(in_play, closed))))
 
 
-def digits_of(match: Match) -> str:
-    return bytes(match.position.moves).translate(_DIGITS).decode()
-
-
 def _no_such(match_id: str) -> Refused:
     return Refused("no_such_match", f"There is no match {quoted(match_id)}.")
 
@@ -174,7 +169,7 @@ def _row(match: Match) -> tuple[object, ...]:
     return (
         *(
             match.version,
-            digits_of(match),
+            packed(match.position.moves),
             match.updated_ms,
             sql.as_json(details),
             match.status,
@@ -191,7 +186,7 @@ def _match(cells: sa.RowMapping) -> Match:
     bot1, bot2 = details.pop("bots")
     return Match(
         id=cells["id"],
-        position=game_named(cells["game"]).position(map(int, cells["moves"])),
+        position=game_named(cells["game"]).position(unpacked(cells["moves"])),
         players=(bot1 or _person(cells, 1), bot2 or _person(cells, 2)),
         created_ms=cells["created_ms"],
         updated_ms=cells["updated_ms"],

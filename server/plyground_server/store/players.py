@@ -21,6 +21,7 @@ class Account(NamedTuple):
     banned: bool
     created_ms: int
     edit: int
+    boards: bool
 
     @property
     def id(self) -> int:
@@ -33,11 +34,18 @@ def new_token() -> str:
 
 
 def add(
-    connection: sa.Connection, name: str, token: str, *, guest: bool, now_ms: int, bot: bool = False
+    connection: sa.Connection,
+    name: str,
+    token: str,
+    *,
+    guest: bool,
+    now_ms: int,
+    bot: bool = False,
+    boards: bool = False,
 ) -> Person:
     row = {"name": name, "name_key": name_key(name), "token_hash": _hashed(token), "guest": guest}
     added = connection.execute(
-        players.insert().returning(players.c.id), row | {"created_ms": now_ms, "bot": bot}
+        players.insert().returning(players.c.id), row | {"created_ms": now_ms, "bot": bot, "boards": boards}
     )
     return Person(added.scalar_one(), name, guest, bot)
 
@@ -91,6 +99,10 @@ def set_token(connection: sa.Connection, player_id: int, token: str) -> None:
     _update(connection, player_id, token_hash=_hashed(token))
 
 
+def set_boards(connection: sa.Connection, player_id: int, boards: bool) -> None:
+    _update(connection, player_id, boards=boards)
+
+
 def set_banned(connection: sa.Connection, player_id: int, banned: bool) -> None:
     _update(connection, player_id, banned=banned)
 
@@ -116,7 +128,9 @@ def _update(connection: sa.Connection, player_id: int, **values: object) -> None
 
 
 def _account(row: sa.Row[Any]) -> Account:
-    return Account(Person(row.id, row.name, row.guest, row.bot), row.banned, row.created_ms, row.edit)
+    return Account(
+        Person(row.id, row.name, row.guest, row.bot), row.banned, row.created_ms, row.edit, row.boards
+    )
 
 
 def _hashed(token: str) -> str:

@@ -32,6 +32,8 @@ players = sa.Table(
     sa.Column("created_ms", sa.BigInteger, nullable=False),
     sa.Column("banned", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()),
+    # Whether their last hello said that they play on other boards.
+    sa.Column("boards", sa.Boolean, nullable=False, server_default=sa.false()),
     # Rises, across all players, with each change that running servers must notice. They poll it.
     sa.Column("edit", sa.BigInteger, nullable=False, server_default="0"),
     sa.Index("players_by_edit", "edit"),

@@ -19,6 +19,7 @@ from plyground_server.handlers.inputs import position_of
 from plyground_server.match.view import state_of
 from plyground_server.protocol import (
     MAX_PAGE_SIZE,
+    Board,
     Explored,
     Filter,
     Leaderboard,
@@ -28,6 +29,7 @@ from plyground_server.protocol import (
     Refused,
     State,
     Word,
+    board_of,
 )
 from plyground_server.store import explorer, history, ladders, matches, ratings, suggestions
 from plyground_server.store.access.gateway import Store
@@ -80,6 +82,10 @@ class Api:
             raise Refused("illegal_move", str(error)) from None
         return await self._read(explorer.explore, position)
 
+    async def game(self, asked: OfGame) -> Board:
+        """A game's board, and the one spelling of its name."""
+        return board_of(position_of(asked.game).game)
+
     async def leaderboard(self, asked: OfGame) -> Leaderboard:
         """The best people and bots of a game."""
         return await self._read(ratings.leaderboard, position_of(asked.game).game.name, self._clock.now_ms())
@@ -128,6 +134,7 @@ ENDPOINTS = (
     Endpoint("/api/matches", Api.matches, (Filter, Paging), MatchPage, LIST_TOKENS),
     Endpoint("/api/matches/{id}", Api.match, (OfMatch,), State),
     Endpoint("/api/explorer", Api.explorer, (OfPosition,), Explored),
+    Endpoint("/api/game", Api.game, (OfGame,), Board),
     Endpoint("/api/leaderboard", Api.leaderboard, (OfGame,), Leaderboard, LIST_TOKENS),
     Endpoint("/api/player", Api.player, (Named,), Profile),
     Endpoint("/api/ladders", Api.ladders, (), Ladders),

@@ -5,6 +5,7 @@ import mimetypes
 import posixpath
 import re
 from functools import lru_cache
+from html import escape
 from pathlib import Path
 
 from starlette.requests import Request
@@ -13,6 +14,8 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from plyground_games import GAMES
+from plyground_server.protocol import board_of, encode
 from plyground_server.web.errors import NoSuchRoute
 
 # Each module in `pages/` is an address. What follows its name, such as a stray full stop, is its to judge.
@@ -34,7 +37,8 @@ class _Files(StaticFiles):
 class Site:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._template = (folder / "index.html").read_text("utf-8")
+        boards = escape(encode([board_of(game) for game in GAMES.values()]).decode())
+        self._template = (folder / "index.html").read_text("utf-8").replace("[boards]", boards)
         self._imports = {
             path.relative_to(folder).as_posix(): _IMPORT.findall(path.read_text("utf-8"))
             for path in folder.rglob("*.js")

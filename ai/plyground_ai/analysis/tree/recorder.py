@@ -34,7 +34,10 @@ def game_tree(
     )
     recorder.deadline = deadline
     return recorder.record(
-        f"{position.game.title} at {format_moves(position.moves)}, ply {ply}", position, ply, size
+        f"{position.game.title} at {format_moves(position.moves, position.game)}, ply {ply}",
+        position,
+        ply,
+        size,
     )
 
 

@@ -1,7 +1,7 @@
 """The features of a Connect Four move."""
 
 from plyground_ai.features import ConnectFourFeatures
-from plyground_ai.kernels.board import Board, lowest, plies
+from plyground_ai.kernels.bitboard import Bitboard, lowest
 from plyground_ai.kernels.grid import (
     ACROSS,
     BOTTOM,
@@ -14,9 +14,9 @@ from plyground_ai.kernels.grid import (
     RISING,
     UP,
     column_of,
-    fours,
     gaps,
     landing,
+    lines_in,
     not_losing,
     threats,
 )
@@ -52,7 +52,9 @@ def neighbours(cell: int, step: int) -> int:
 def lines_begun(cell: int, discs: int, empty: int, step: int) -> int:
     """Count the lines through a cell, along one direction, that these discs have begun and can finish."""
     through, near = cell | cell >> step, discs | discs >> step
-    return popcount(fours(discs | empty, step) & (through | through >> 2 * step) & (near | near >> 2 * step))
+    return popcount(
+        lines_in(discs | empty, step) & (through | through >> 2 * step) & (near | near >> 2 * step)
+    )
 
 
 @routine
@@ -79,14 +81,14 @@ def can_make_double_threat(discs: int, blockers: int) -> bool:
 
 
 @routine
-def describe(board: Board, cell: int, last_cell: int) -> ConnectFourFeatures:
+def describe(board: Bitboard, cell: int, last_cell: int) -> ConnectFourFeatures:
     mine, theirs = board.mine, board.theirs
     empty, after = FULL ^ mine ^ theirs, board.play(cell)
     own, their = threats(mine, empty), threats(theirs, empty)
     made, prevented = threats_made(cell, mine, empty), threats_made(cell, theirs, empty)
     column, diagonals = column_of(cell), neighbours(cell, RISING) | neighbours(cell, FALLING)
     from_last = abs(column - column_of(last_cell)) if last_cell else 0
-    own_rows = EVEN_ROWS if plies(board) & 1 else ODD_ROWS
+    own_rows = EVEN_ROWS if board.plies() & 1 else ODD_ROWS
     evaluation = -after.evaluate() // EVALUATION_STEP
     return ConnectFourFeatures(
         wins=has(cell & own),
@@ -123,7 +125,7 @@ def describe(board: Board, cell: int, last_cell: int) -> ConnectFourFeatures:
         columns_from_last=from_last,
         columns_from_centre=abs(column - 3),
         centre=has(cell & CENTRE),
-        centre_early=max(0, EARLY_PLIES - plies(board)) * has(cell & CENTRE),
+        centre_early=max(0, EARLY_PLIES - board.plies()) * has(cell & CENTRE),
         edge=has(cell & ~MIDDLE_FIVE),
         rightwards=column - 3,
         height=popcount(cell - 1) % ACROSS,

@@ -5,11 +5,11 @@ Values are the bot's expected result in whole numbers: 0 a loss, WON a win, and 
 
 import math
 
-from plyground_ai.kernels.alphabeta import TABLE_BITS, alphabeta, slot_of
-from plyground_ai.kernels.board import UNIT, Board, lowest
+from plyground_ai.kernels.alphabeta import TABLE_BITS, alphabeta, rank_moves, slot_of, take_next
+from plyground_ai.kernels.board import UNIT, Board
 from plyground_ai.kernels.human.predict import CERTAIN, PERFECT_SHARE, chances_at, predict
 from plyground_ai.kernels.human.win_odds import win_log_odds
-from plyground_ai.kernels.intrinsics import popcount, reals, words
+from plyground_ai.kernels.intrinsics import reals, words
 from plyground_ai.kernels.jit import inline, kernel
 from plyground_ai.kernels.workspace import LEAVES, NODES, STOP
 
@@ -40,7 +40,7 @@ def leaf_value(board: Board, depth: int, bots_turn: int, address: int) -> int:
     """Count a node, and return its value if it is a leaf. Otherwise return OPEN."""
     work = words(address)
     work[NODES] += 1
-    if board.playable() == 0:
+    if board.plies() == board.capacity():
         value = WON // 2
     elif depth == 0:
         value = hope(board, bots_turn)
@@ -53,37 +53,23 @@ def leaf_value(board: Board, depth: int, bots_turn: int, address: int) -> int:
 
 
 @inline
-def candidates(board: Board, depth: int, address: int) -> int:
-    """Return the cells that the bot may play. If CAREFUL, proven losses are left out unless all lose."""
-    if not words(address)[CAREFUL]:
-        return board.playable()
-    cells, sound = board.playable(), 0
-    while cells:
-        if not can_win(board.play(lowest(cells)), depth - 1, address):
-            sound |= lowest(cells)
-        cells &= cells - 1
-    return sound if sound else board.playable()
+def has_a_sound_move(board: Board, depth: int, address: int) -> bool:
+    """Whether any move is not proven to lose."""
+    cells = board.playable()
+    while cells and can_win(board.play(board.first(cells)), depth - 1, address):
+        cells = board.rest(cells)
+    return cells != 0
 
 
 @inline
-def most_promising(board: Board, cells: int) -> int:
-    best, best_priority = 0, -1
-    while cells:
-        if board.move_priority(lowest(cells)) > best_priority:
-            best, best_priority = lowest(cells), board.move_priority(lowest(cells))
-        cells &= cells - 1
-    return best
-
-
-@inline
-def take_likeliest(board: Board, address: int) -> tuple[int, int]:
+def take_likeliest(board: Board, count: int, address: int) -> tuple[int, int]:
     """Remove the likeliest remaining cell from the frame, and return it with its probability."""
     work, cells, first = words(address), board.playable(), chances_at(board)
     best, best_place = 0, first
-    for place in range(first, first + popcount(cells)):
+    for place in range(first, first + count):
         if best == 0 or work[place] > work[best_place]:
-            best, best_place = lowest(cells), place
-        cells &= cells - 1
+            best, best_place = board.first(cells), place
+        cells = board.rest(cells)
     chance, work[best_place] = work[best_place], 0
     return best, chance
 
@@ -106,15 +92,17 @@ def expectimax(board: Board, depth: int, alpha: int, bots_turn: int, last_cell: 
     if bots_turn:
         slot = own_slot(board, address)
         entry: int = work[slot + 1]
-        if work[slot] == board.key() and entry >> 1 & 0x7F == depth and (entry & 1 or entry >> 8 <= alpha):
-            return entry >> 8
-        cells = candidates(board, depth, address)
-        while cells:
-            cell = most_promising(board, cells)
-            cells ^= cell
+        if work[slot] == board.key() and entry >> 1 & 0xFF == depth and (entry & 1 or entry >> 9 <= alpha):
+            return entry >> 9
+        is_careful = work[CAREFUL] and has_a_sound_move(board, depth, address)
+        count = rank_moves(board, board.playable(), 0, address)
+        for index in range(count):
+            cell = take_next(board, index, count, address)
+            if is_careful and can_win(board.play(cell), depth - 1, address):
+                continue
             reply = expectimax(board.play(cell), depth - 1, max(alpha, value), 1 - bots_turn, cell, address)
             value = max(value, reply)
-        work[slot], work[slot + 1] = board.key(), value << 8 | depth << 1 | (value > alpha)
+        work[slot], work[slot + 1] = board.key(), value << 9 | depth << 1 | (value > alpha)
         return value
 
     count, perfect = predict(board, last_cell, address), int(CERTAIN * reals(address)[PERFECT_SHARE])
@@ -123,12 +111,12 @@ def expectimax(board: Board, depth: int, alpha: int, bots_turn: int, last_cell: 
         unseen += work[chances_at(board) + index]
     whole, total, worst = unseen + perfect, 0, WON
     for _ in range(count):
-        cell, chance = take_likeliest(board, address)
+        cell, chance = take_likeliest(board, count, address)
         unseen -= chance
         # Branch and bound: below this, even wins after all the remaining replies would not exceed alpha.
         needed = (alpha * whole - total - unseen * WON) // (chance + perfect)
         value = 0
-        if not cell & board.winning():
+        if not board.wins(cell):
             value = expectimax(board.play(cell), depth - 1, max(needed, OPEN), 1 - bots_turn, cell, address)
         if value <= needed:
             return alpha

@@ -5,34 +5,38 @@ people, each a softmax over the moves' features.
 """
 
 import math
-from typing import Any
+from typing import Any, cast
 
 from numba.extending import overload
 
-from plyground_ai.kernels.board import Board, lowest, plies
+from plyground_ai.kernels.any_board import MAX_CELLS, AnyBoard
+from plyground_ai.kernels.board import Board
 from plyground_ai.kernels.connect_four import ConnectFourBoard
-from plyground_ai.kernels.human import connect_four, tic_tac_toe
-from plyground_ai.kernels.intrinsics import popcount, reals, words
+from plyground_ai.kernels.human import any_board, connect_four, tic_tac_toe
+from plyground_ai.kernels.intrinsics import reals, words
 from plyground_ai.kernels.jit import INLINED, inline, kernel, routine
 from plyground_ai.kernels.tic_tac_toe import TicTacToeBoard
-from plyground_ai.kernels.workspace import FRAME_WORDS, FRAMES, MODEL
+from plyground_ai.kernels.workspace import MODEL, frame_of
 
 # Probabilities are fixed-point integers in which this is 1, so that sums are exact in any order.
 CERTAIN = 1 << 24
 
 # The model's part of the workspace. Each kind of person is a share, followed by weights.
-MAX_FEATURES, MAX_MOVES, MAX_KINDS = 47, 9, 2
+MAX_FEATURES, MAX_MOVES, MAX_KINDS = 47, MAX_CELLS, 2
 RANDOM_SHARE, PERFECT_SHARE, KINDS = MODEL, MODEL + 1, MODEL + 2
 ODDS = KINDS + MAX_KINDS * (1 + MAX_FEATURES)
 DESCRIPTION = ODDS + MAX_KINDS * MAX_MOVES
-# Where in a ply's frame the probabilities go, clear of what alpha-beta keeps there.
-CHANCES = 16
 
-_DESCRIBERS = {ConnectFourBoard: connect_four.describe, TicTacToeBoard: tic_tac_toe.describe}
+_DESCRIBERS: dict[type, Any] = {
+    AnyBoard: any_board.describe,
+    ConnectFourBoard: connect_four.describe,
+    TicTacToeBoard: tic_tac_toe.describe,
+}
 
 
 def features(board: Board, cell: int, last_cell: int) -> tuple[int, ...]:
-    return _DESCRIBERS[type(board)](board, cell, last_cell)  # type: ignore[index]
+    (describer,) = (each for kind, each in _DESCRIBERS.items() if isinstance(board, kind))
+    return cast(tuple[int, ...], describer(board, cell, last_cell))
 
 
 @overload(features, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
@@ -48,16 +52,25 @@ def kind_at(kind: int) -> int:
 
 @inline
 def chances_at(board: Board) -> int:
-    return FRAMES + FRAME_WORDS * plies(board) + CHANCES
+    """They go in the ply's frame, clear of what alpha-beta keeps there."""
+    return frame_of(board) + 1 + board.width()
+
+
+@inline
+def count_of(board: Board, cells: int) -> int:
+    count = 0
+    while cells:
+        count, cells = count + 1, board.rest(cells)
+    return count
 
 
 @routine
 def weigh(board: Board, last_cell: int, address: int) -> None:
     """Write each kind of person's odds for each playable cell."""
     model, cells = reals(address), board.playable()
-    for index in range(popcount(cells)):
-        seen = features(board, lowest(cells), last_cell)
-        cells &= cells - 1
+    for index in range(count_of(board, cells)):
+        seen = features(board, board.first(cells), last_cell)
+        cells = board.rest(cells)
         for kind in range(MAX_KINDS):
             logit = 0.0
             for feature, value in enumerate(seen):
@@ -71,7 +84,7 @@ def predict(board: Board, last_cell: int, address: int) -> int:
 
     The chances leave out the perfect share, since only a search can tell what that would play.
     """
-    work, model, count = words(address), reals(address), popcount(board.playable())
+    work, model, count = words(address), reals(address), count_of(board, board.playable())
     for index in range(count):
         work[chances_at(board) + index] = 1 + int(CERTAIN * model[RANDOM_SHARE] / count)
     if model[kind_at(0)] > 0:

@@ -1,21 +1,21 @@
 """The features of a tic-tac-toe move."""
 
 from plyground_ai.features import TicTacToeFeatures
-from plyground_ai.kernels.board import Board, lowest, plies
+from plyground_ai.kernels.bitboard import Bitboard, lowest
 from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import inline, routine
 from plyground_ai.kernels.tic_tac_toe import CENTRE, CORNERS, threats
 
 
 @inline
-def forks(board: Board, cell: int) -> int:
+def forks(board: Bitboard, cell: int) -> int:
     """Return 1 if this move wins next turn whatever the reply, and otherwise 0."""
     after = board.play(cell)
     return 1 if after.playable() and not after.winning() and not after.safe() else 0
 
 
 @routine
-def describe(board: Board, cell: int, last_cell: int) -> TicTacToeFeatures:
+def describe(board: Bitboard, cell: int, last_cell: int) -> TicTacToeFeatures:
     after, empty = board.play(cell), board.playable()
     allows, replies = 0, after.playable()
     while replies:
@@ -30,6 +30,6 @@ def describe(board: Board, cell: int, last_cell: int) -> TicTacToeFeatures:
         prevents_threats=popcount(threats(board.theirs | cell, empty ^ cell) & ~threats(board.theirs, empty)),
         centre=popcount(cell & CENTRE),
         corner=popcount(cell & CORNERS),
-        first_move_in_centre=popcount(cell & CENTRE) if plies(board) == 0 else 0,
+        first_move_in_centre=popcount(cell & CENTRE) if board.plies() == 0 else 0,
         opposite_last_mark=1 if cell * last_cell == CENTRE * CENTRE else 0,
     )

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from numba.extending import overload
 
-from plyground_ai.kernels.board import Board, plies
+from plyground_ai.kernels.bitboard import Bitboard
+from plyground_ai.kernels.board import Board
 from plyground_ai.kernels.connect_four import ConnectFourBoard, lines_worth
 from plyground_ai.kernels.grid import EVEN_ROWS, FULL, ODD_ROWS, UP, above, landing, threats
 from plyground_ai.kernels.intrinsics import popcount
@@ -64,11 +65,11 @@ def assets(discs: int, blockers: int, own_rows: int) -> Assets:
 
 
 @inline
-def survey(board: Board, bots_turn: int) -> tuple[Assets, Assets, Stage]:
+def survey(board: Bitboard, bots_turn: int) -> tuple[Assets, Assets, Stage]:
     bots, theirs = (board.mine, board.theirs) if bots_turn else (board.theirs, board.mine)
-    moved_first = (plies(board) + bots_turn) & 1
+    moved_first = (board.plies() + bots_turn) & 1
     rows = ODD_ROWS if moved_first else EVEN_ROWS
-    stage = Stage(1, board.capacity() - plies(board), moved_first, bots_turn)
+    stage = Stage(1, board.capacity() - board.plies(), moved_first, bots_turn)
     return assets(bots, theirs, rows), assets(theirs, bots, FULL ^ rows), stage
 
 
@@ -80,7 +81,7 @@ def weighed(values: tuple[float, ...], weights: tuple[float, ...]) -> float:
     return total
 
 
-def _learned(board: Board, bots_turn: int) -> float:
+def _learned(board: Any, bots_turn: int) -> float:
     bots, theirs, stage = survey(board, bots_turn)
     return weighed(bots, BOTS) + weighed(theirs, THEIRS) + weighed(stage, STAGE)
 

@@ -5,11 +5,11 @@ Its file is a sorted list of five-byte entries: a position as a signed big-endia
 two mirror images, and no position in which the side to move can win at once.
 """
 
-from plyground_ai.kernels.board import win_in
-from plyground_ai.kernels.connect_four import ConnectFourBoard
+from plyground_ai.kernels.board import score_at
 from plyground_ai.kernels.grid import ACROSS, mirrored
 from plyground_ai.kernels.intrinsics import octets
 from plyground_ai.kernels.jit import inline
+from plyground_ai.kernels.solver.boards import SolverBoard
 
 BOOK_DISCS = 12
 ENTRY_BYTES = 5
@@ -47,12 +47,12 @@ def find(position: int, book: int, entries: int) -> int:
 
 
 @inline
-def look_up(board: ConnectFourBoard, book: int, entries: int) -> int:
+def look_up(board: SolverBoard, book: int, entries: int) -> int:
     """Return the score of a position with twelve discs, or MISSING."""
     value = find(spelled(board.mine, board.theirs), book, entries)
     if value == MISSING:
         value = find(spelled(mirrored(board.mine), mirrored(board.theirs)), book, entries)
     if value == MISSING or value == 0:
         return value
-    score = win_in(board, 100 - abs(value))
+    score = score_at(42, BOOK_DISCS + 100 - abs(value))
     return score if value > 0 else -score

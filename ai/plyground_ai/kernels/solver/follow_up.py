@@ -4,48 +4,50 @@ Pair off the empty cells of each column from the top. Whoever has just moved can
 cell of every pair, by answering in the same column. A column may have one playable cell left over,
 and those are paired with each other, so we assume the worst: that the opponent gets them all.
 
-The second player can always do this, and gets the even rows. The first player has an odd number
-of cells to pair, so needs a threat on an odd row. Its column is paired from the threat downwards,
-and no disc ever lands above the threat.
+With an even number of cells left, as the second player has on the usual board, this always works and
+gets the even rows. With an odd number it needs a threat on an odd row. That column is paired from
+the threat downwards, and no disc ever lands above the threat.
 """
 
-from plyground_ai.kernels.connect_four import ConnectFourBoard
-from plyground_ai.kernels.grid import BOTTOM, EVEN_ROWS, FULL, ODD_ROWS, above, any_fours
+from plyground_ai.kernels.board import score_at
+from plyground_ai.kernels.grid import Grid, above, any_lines, landing
 from plyground_ai.kernels.intrinsics import popcount
 from plyground_ai.kernels.jit import inline
+from plyground_ai.kernels.solver.boards import SolverBoard
 
 
 @inline
-def claimed(after: ConnectFourBoard, own_threats: int, discs: int) -> int:
+def claimed(after: SolverBoard, own_threats: int, discs: int, grid: Grid) -> int:
     """Return the cells that the side who just moved gets by following up, or 0 if it cannot.
 
     `after` has `discs` discs, and like every board is seen from the side to move: the opponent.
     """
-    playable = after.playable()
-    odd_threats = own_threats & ODD_ROWS & ~playable
+    playable = landing(after.mine | after.theirs, grid)
+    odd_threats = own_threats & ~(grid.even_rows | playable)
     threat = odd_threats & -odd_threats
-    foot = (threat >> 2 | threat >> 4) & BOTTOM
-    first_player = -(discs & 1)
-    rows = EVEN_ROWS ^ ((foot << 6) - foot) & first_player
-    cells = rows & ~(after.mine | after.theirs | playable)
-    return 0 if first_player & (threat == 0) else cells
+    top = (grid.full + threat) & grid.bottom << grid.rows  # The carry runs up the threat's column.
+    its_column = top - (top >> grid.rows & grid.bottom)
+    odd_cells_left = -(grid.columns * grid.rows - discs & 1)
+    cells = (grid.even_rows ^ its_column & odd_cells_left) & ~(after.mine | after.theirs | playable)
+    return 0 if odd_cells_left & (threat == 0) else cells
 
 
 @inline
-def holds(after: ConnectFourBoard, own_threats: int, discs: int) -> bool:
+def holds(after: SolverBoard, own_threats: int, discs: int, grid: Grid) -> bool:
     """Return whether following up leaves the opponent no line. Branch-free, so that it vectorises."""
-    cells = claimed(after, own_threats, discs)
-    left_to_them = FULL & ~(after.theirs | cells | above(own_threats & cells))
-    return (cells != 0) & (any_fours(left_to_them) == 0)
+    cells = claimed(after, own_threats, discs, grid)
+    left_to_them = grid.full & ~(after.theirs | cells | above(own_threats & cells, grid))
+    return (cells != 0) & (any_lines(left_to_them, grid) == 0)
 
 
 @inline
-def guaranteed(after: ConnectFourBoard, own_threats: int, discs: int) -> int:
+def guaranteed(after: SolverBoard, own_threats: int, discs: int, grid: Grid) -> int:
     """Return the least that the follower scores, given that following up holds."""
-    cells = claimed(after, own_threats, discs)
+    cells, capacity = claimed(after, own_threats, discs, grid), grid.columns * grid.rows
     sure_threats = own_threats & cells
     if sure_threats == 0:
-        return 1 if any_fours(after.theirs | cells) else 0
+        return 1 if any_lines(after.theirs | cells, grid) else 0
     # The opponent delays the loss until only the cells under those threats are left, then must play one.
-    never_filled = popcount(above(sure_threats)) + 2 * popcount(sure_threats & ~above(sure_threats)) - 2
-    return 22 - (43 - never_filled) // 2
+    higher = above(sure_threats, grid)
+    never_filled = popcount(higher) + 2 * popcount(sure_threats & ~higher) - 2
+    return score_at(capacity, capacity - never_filled)

@@ -2,24 +2,10 @@
 
 from typing import NamedTuple
 
-from plyground_ai.kernels.connect_four import ConnectFourBoard
-from plyground_ai.kernels.grid import (
-    ACROSS,
-    BOTTOM,
-    CENTRE,
-    EVEN_ROWS,
-    FALLING,
-    FULL,
-    MIDDLE_FIVE,
-    MIDDLE_THREE,
-    RISING,
-    UP,
-    above,
-    begun,
-)
+from plyground_ai.kernels.grid import UP, Grid, above, begun
 from plyground_ai.kernels.jit import inline
+from plyground_ai.kernels.solver.boards import SolverBoard
 
-HIGH_EVEN_ROWS = BOTTOM * 0b101000
 # Keeps every rank positive.
 BASE_RANK = 10_000
 
@@ -62,16 +48,18 @@ class OrderingContext(NamedTuple):
 
 
 @inline
-def survey(board: ConnectFourBoard, my_threats: int, their_threats: int, last_cell: int) -> OrderingContext:
-    empty = FULL ^ board.mine ^ board.theirs
+def survey(
+    board: SolverBoard, my_threats: int, their_threats: int, last_cell: int, grid: Grid
+) -> OrderingContext:
+    empty, across = grid.full ^ board.mine ^ board.theirs, grid.rows + 1
     return OrderingContext(
         my_threats,
-        above(my_threats | their_threats),
+        above(my_threats | their_threats, grid),
         last_cell,
-        begun(board.mine, empty, ACROSS),
-        begun(board.mine, empty, RISING),
-        begun(board.mine, empty, FALLING),
-        begun(board.theirs, empty, ACROSS),
+        begun(board.mine, empty, across, grid.line),
+        begun(board.mine, empty, across + 1, grid.line),
+        begun(board.mine, empty, across - 1, grid.line),
+        begun(board.theirs, empty, across, grid.line),
     )
 
 
@@ -81,14 +69,16 @@ def when(cells: int, weight: int) -> int:
 
 
 @inline
-def rank(cell: int, threats: int, playable: int, context: OrderingContext, weights: Weights) -> int:
+def rank(
+    cell: int, threats: int, playable: int, context: OrderingContext, weights: Weights, grid: Grid
+) -> int:
     """Rank a move, given the mover's threats and the playable cells after it."""
     new = threats & ~context.threats
     return (
         BASE_RANK
         + when(new, weights.threat)
         + when(new & (new - 1), weights.second_threat)
-        + when(new & EVEN_ROWS, weights.even_threat)
+        + when(new & grid.even_rows, weights.even_threat)
         + when(new & ~context.shadowed, weights.lowest_threat)
         + when(threats & playable, weights.forcing)
         + when(new & (threats >> UP | threats << UP), weights.stacked_threats)
@@ -99,9 +89,9 @@ def rank(cell: int, threats: int, playable: int, context: OrderingContext, weigh
         + when(cell & context.own_rising, weights.extends_diagonal)
         + when(cell & context.own_falling, weights.extends_diagonal)
         + when(cell & context.their_rows, weights.spoils_row)
-        + when(cell & CENTRE, weights.centre)
-        + when(cell & MIDDLE_THREE, weights.middle_three)
-        + when(cell & MIDDLE_FIVE, weights.middle_five)
-        + when(cell & BOTTOM, weights.bottom_row)
-        + when(cell & HIGH_EVEN_ROWS, weights.high_even_row)
+        + when(cell & grid.centre, weights.centre)
+        + when(cell & grid.middle_three, weights.middle_three)
+        + when(cell & grid.middle_five, weights.middle_five)
+        + when(cell & grid.bottom, weights.bottom_row)
+        + when(cell & grid.even_rows & ~(3 * grid.bottom), weights.high_even_row)
     )

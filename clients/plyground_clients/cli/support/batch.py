@@ -1,4 +1,4 @@
-"""The MOVES argument: one position, or one a line of standard input."""
+"""The MOVES argument: one position, or those on standard input. Each is a line of moves, or a diagram."""
 
 import io
 import re
@@ -12,23 +12,27 @@ import typer
 from plyground_ai import BadBot
 from plyground_clients.cli.support.output import BAD_INPUT, print_error
 from plyground_games import BadInput, Game, Position, parse_position
+from plyground_games.formats.diagrams import begins_diagram, entries_in, position_drawn
 from plyground_games.formats.encoding import encoding_of
+from plyground_games.notation import needs_commas
 
 MAX_LINE_CHARACTERS = 4096
-_ONE_MOVE = re.compile(r"[1-9]")
+Answer = Callable[[Position], None]
 
 
-def for_each_position(game: Game, moves: str, answer: Callable[[Position], None]) -> None:
+def for_each_position(game: Game, moves: str, answer: Answer, answer_diagram: Answer | None = None) -> None:
     """Answer each position. A bad line is reported and skipped, and makes the exit code 2."""
     with interruptible():
-        if moves != "-":
+        if moves != "-" and "\n" not in moves.strip() and not begins_diagram(moves, game):
             answer(parse_position(game, moves))
             return
         failed = False
-        for number, line in enumerate(_lines(), start=1):
+        for number, entry in entries_in(_lines() if moves == "-" else moves.splitlines(), game):
             try:
-                if line.split():
-                    answer(parse_position(game, _moves_in(line, number)))
+                if isinstance(entry, str):
+                    answer(parse_position(game, _moves_in(entry, number, game)))
+                else:
+                    (answer_diagram or answer)(position_drawn(entry, game))
             except BadBot:
                 raise
             except BadInput as error:
@@ -48,12 +52,13 @@ def interruptible() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
 
 
-def _moves_in(line: str, number: int) -> str:
+def _moves_in(line: str, number: int, game: Game) -> str:
     """Return a line's moves: its first word, as in `4453 -2`, or all of them, as in `4 4 5 3`."""
     words = line.partition("#")[0].replace(", ", " ").split() or line.split()
-    if len(words) > 2 and all(_ONE_MOVE.fullmatch(word) for word in words):
+    one_move = re.compile(r"[1-9]\d{0,2}" if needs_commas(game) else "[1-9]")
+    if len(words) > 2 and all(map(one_move.fullmatch, words)):
         return ",".join(words)
-    if len(words) > 1 and _ONE_MOVE.fullmatch(words[0]) and _ONE_MOVE.fullmatch(words[1]):
+    if len(words) > 1 and all(map(one_move.fullmatch, words[:2])):
         hint = f"For more, write {words[0]},{words[1]}."
         print_error(f"Line {number}: The position was taken to be {words[0]} alone. {hint}")
     return words[0]

@@ -78,7 +78,7 @@ def _own_name_in_database(db: str | None) -> str:
 
 def _own_name_on_server(server: str) -> str:
     async def owner(token: str) -> str:
-        async with connect(server, token=token) as client:
+        async with connect(server, token=token, boards=True) as client:
             return client.player.name
 
     names = set()

@@ -8,9 +8,15 @@ from typer import Argument, Option
 from plyground_clients.library.home import home
 from plyground_games import GAMES
 
-GameName = Annotated[str, Argument(metavar="GAME", help=" or ".join(GAMES))]
+GameName = Annotated[
+    str,
+    Argument(metavar="GAME", help=f"{' or '.join(GAMES)}, also as in connect-four:columns=8,rows=7,line=5"),
+]
 Moves = Annotated[
-    str, Argument(metavar="MOVES", help="Digits such as 4453, start, or - for one position a line of input.")
+    str,
+    Argument(
+        metavar="MOVES", help="Such as 4453 or 4,12,5; start; a diagram; or - to read those from input."
+    ),
 ]
 MatchId = Annotated[str, Argument(metavar="MATCH", help="The match's id, or its link.")]
 Db = Annotated[

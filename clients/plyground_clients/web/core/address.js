@@ -15,7 +15,9 @@ const IS_NAMED = /\/(?:player|ladder)\?name=[^&]*$/;
 export function link(path, query = {}) {
   const url = new URL(path, BASE);
   const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
-  const text = String(given).replace(/\.$/, "%2E");
+  const text = String(given)
+    .replace(/(?<=\d)%2C(?=\d)/g, ",")
+    .replace(/\.$/, "%2E");
   if (text) url[text.length > MAX_QUERY_CHARACTERS ? "hash" : "search"] = text;
   return url.href;
 }

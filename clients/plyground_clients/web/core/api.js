@@ -3,20 +3,27 @@
 import { BASE, link } from "./address.js";
 import { connection } from "./connection.js";
 import { Problem, unreachable } from "./problems.js";
+import { GAMES, learnBoard, learningBoards } from "./rules.js";
 
 /** @param {string} path @param {Record<string, string>} [query] @returns {Promise<any>} */
 export async function api(path, query = {}) {
   const url = new URL(link(`api/${path}`));
-  for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value.slice(0, 200));
+  for (const [key, value] of Object.entries(query))
+    if (value) url.searchParams.set(key, value.slice(0, 1000));
   let response, body;
   try {
     response = await fetch(url);
-    body = await response.json();
+    body = JSON.parse(await response.text(), learningBoards);
   } catch {
     throw unreachable();
   }
   if (!response.ok) throw new Problem(body.message ?? unreachable().message, body.code);
   return body;
+}
+
+/** Have the server describe a game, unless it has. @param {string | null} name */
+export async function loadGame(name) {
+  if (name && !GAMES[name]) learnBoard(await api("game", { game: name }), name);
 }
 
 /** @type {{levels: string[], shared_url: string | null} | undefined} */

@@ -3,6 +3,7 @@
 import { useAccount } from "./accounts.js";
 import { link } from "./address.js";
 import { Problem } from "./problems.js";
+import { learningBoards } from "./rules.js";
 import { recall, storageKey } from "./storage.js";
 
 const PING_MS = 2500;
@@ -13,7 +14,7 @@ const FIRST_PAUSE_MS = 150;
 const LONGEST_PAUSE_MS = 2000;
 const MAX_MESSAGE_CHARACTERS = 16_000;
 // The visitor is present in a match only while its page is open.
-const HELLO = { type: "hello", protocol: 1, presence: "watched" };
+const HELLO = { type: "hello", protocol: 1, presence: "watched", boards: true };
 
 class Connection {
   /** @type {Player | null} */
@@ -121,7 +122,7 @@ class Connection {
     const socket = (this.#socket = new WebSocket(link("ws").replace(/^http/, "ws")));
     const token = this.#trial?.token ?? recall("token");
     socket.onopen = () => socket.send(JSON.stringify({ ...HELLO, token: token || undefined }));
-    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data, learningBoards));
     socket.onclose = () => this.#lost();
     this.#watchdog = setTimeout(() => this.#lost(), GIVE_UP_MS);
   }

@@ -2,29 +2,43 @@
 
 import { Problem } from "./problems.js";
 
-export const GAMES = {
-  "connect-four": {
-    title: "Connect Four",
-    rows: 6,
-    columns: 7,
-    length: 4,
-    falls: true,
-    word: "column",
-    sides: ["Red", "Yellow"],
-  },
-  "tic-tac-toe": {
-    title: "Tic-tac-toe",
-    rows: 3,
-    columns: 3,
-    length: 3,
-    falls: false,
-    word: "square",
-    sides: ["X", "O"],
-  },
+/** Each game that the server has described, by name. The usual two come with the page. @type {Record<GameName, Rules>} */
+export const GAMES = Object.create(null);
+
+/** @param {Geometry} board @param {string} [name] how it was asked for */
+export function learnBoard(board, name = board.name) {
+  const words = board.falls
+    ? { word: "column", sides: ["Red", "Yellow"] }
+    : { word: "square", sides: ["X", "O"] };
+  GAMES[name] = GAMES[board.name] = { ...board, ...words, family: board.name.split(":")[0] };
+}
+
+/** For `JSON.parse`: whatever is played on another board brings that board with it. @param {string} key @param {any} value */
+export function learningBoards(key, value) {
+  if (key === "board" && value?.columns) learnBoard(value);
+  return value;
+}
+
+for (const board of JSON.parse(document.querySelector("meta[name=boards]")?.getAttribute("content") ?? "[]"))
+  learnBoard(board);
+export const GAME_TITLES = Object.fromEntries(Object.values(GAMES).map(({ name, title }) => [name, title]));
+/** Other boards that are worth a try. @type {Record<GameName, string>} */
+export const PRESETS = {
+  "connect-four:columns=5,rows=4": "Connect Four 5x4",
+  "connect-four:columns=8,rows=7": "Connect Four 8x7",
+  "connect-four:columns=9,line=5": "Connect Four 9x6, 5 in a line",
+  "tic-tac-toe:columns=4,line=4,rows=4": "Tic-tac-toe 4x4, 4 in a line",
+  "tic-tac-toe:columns=9,line=5,rows=9": "Tic-tac-toe 9x9, 5 in a line",
+  "tic-tac-toe:columns=15,line=5,rows=15": "Tic-tac-toe 15x15, 5 in a line",
 };
-export const GAME_TITLES = Object.fromEntries(
-  Object.entries(GAMES).map(([name, { title }]) => [name, title]),
-);
+
+/** The usual games, the presets, and this one, as labels by name. @param {string | null} name */
+export const gameTitlesWith = (name) => ({
+  ...GAME_TITLES,
+  ...PRESETS,
+  ...(name && GAMES[name] ? { [name]: GAMES[name].title } : {}),
+});
+
 const DIRECTIONS = [
   [0, 1],
   [1, 0],
@@ -35,20 +49,27 @@ const DIRECTIONS = [
 /** The game that an address names, or the usual one if it names none. @param {string | null} name */
 export function gameIn(name) {
   if (name && !Object.hasOwn(GAMES, name)) throw new Problem(`There is no game “${name.slice(0, 40)}”.`);
-  return /** @type {GameName} */ (name || "connect-four");
+  return GAMES[name || "connect-four"].name;
 }
 
 /** The moves that an address spells, such as 4453. @param {GameName} game @param {string} text */
 export function movesIn(game, text) {
   /** @type {number[]} */
   const moves = [];
-  for (const move of [...text.replace(/^start$|[, ]/g, "")].map(Number)) {
+  const words = text.replace(/^start$/, "").match(needsCommas(game) ? /[^, ]+/g : /[^, ]/g) ?? [];
+  for (const move of words.map(Number)) {
     if (!positionOf(game, moves).legal.includes(move))
       throw new Problem(`Move ${moves.length + 1} in this link cannot be played in ${GAMES[game].title}.`);
     moves.push(move);
   }
   return moves;
 }
+
+/** @param {GameName} game */
+const needsCommas = (game) => allMoves(game).length > 9;
+
+/** Spell moves as `movesIn` reads them. @param {GameName} game @param {number[]} moves */
+export const spellMoves = (game, moves) => moves.join(needsCommas(game) ? "," : "");
 
 /** @param {Seat} seat @returns {Seat} */
 export const otherSeat = (seat) => (seat === 1 ? 2 : 1);
@@ -85,7 +106,7 @@ export function positionOf(game, moves) {
 
 /** Return each winning run through a cell, from end to end. @param {GameName} game @param {number[]} cells @param {number} cell */
 function linesThrough(game, cells, cell) {
-  const { rows, columns, length } = GAMES[game];
+  const { rows, columns, line: length } = GAMES[game];
   /** @param {number} down @param {number} across */
   const run = (down, across) => {
     const found = [];

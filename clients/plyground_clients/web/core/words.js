@@ -93,7 +93,7 @@ export function endingText(state, ownSeat) {
   const who = (/** @type {Seat} */ seat) => (seat === ownSeat ? "You" : nameAt(state, seat));
   const reason = cause?.reason ?? result?.reason ?? "";
   if (reason === "line" && result?.winner)
-    return `${who(result.winner)} got ${GAMES[state.game].length} in a row.`;
+    return `${who(result.winner)} got ${GAMES[state.game].line} in a row.`;
   if (Object.hasOwn(PLAIN_ENDINGS, reason)) return PLAIN_ENDINGS[reason];
   const seat = cause?.seat ?? (result?.winner && otherSeat(result.winner));
   if (!seat || !Object.hasOwn(ENDINGS, reason)) return "";

@@ -8,7 +8,7 @@ import { disclosure, draft } from "../core/drafts.js";
 import { go } from "../core/navigation.js";
 import { toast } from "../core/notices.js";
 import { explain } from "../core/problems.js";
-import { GAME_TITLES } from "../core/rules.js";
+import { gameTitlesWith } from "../core/rules.js";
 import { capital, entrantName, shownName } from "../core/words.js";
 import { matchList } from "../parts/match-list.js";
 import { nameField, suggestionLabel, suggestionsFor } from "../parts/name-field.js";
@@ -119,7 +119,7 @@ function filterForm(filters, ladders) {
     placeholder: "4453",
     inputmode: "numeric",
     maxlength: 90,
-    pattern: "[1-9 ,]*",
+    pattern: "[0-9 ,]*",
     title: "Moves, such as 4453",
   };
   const ladderNames = [...ladders, filters.ladder].filter(Boolean).map((name) => [name, name]);
@@ -128,7 +128,7 @@ function filterForm(filters, ladders) {
   /** @type {Record<string, HTMLInputElement | HTMLSelectElement>} */
   const controls = {
     name,
-    game: select({ "": "Any", ...GAME_TITLES }, filters.game),
+    game: select({ "": "Any", ...gameTitlesWith(filters.game) }, filters.game),
     result,
     against: select({ "": "Anyone", person: "A person", bot: "A bot" }, filters.against),
     opening: input(filters.opening, digits),

@@ -1,22 +1,24 @@
 // The start: play a bot, a friend or anyone, and see who is playing.
 
+import { loadGame } from "../core/api.js";
 import { connection } from "../core/connection.js";
-import { button, field, form, h, segments, select } from "../core/dom.js";
+import { button, field, fill, form, h, segments, select } from "../core/dom.js";
 import { disclosure, draft } from "../core/drafts.js";
 import { go, note, setNote } from "../core/navigation.js";
 import { attempt } from "../core/notices.js";
-import { GAMES, gameIn } from "../core/rules.js";
+import { GAME_TITLES, GAMES, gameIn } from "../core/rules.js";
 import { recall, remember } from "../core/storage.js";
 import { clockName } from "../core/words.js";
 import { Board } from "../parts/board.js";
 import { customBot, levels } from "../parts/bots.js";
 import { enter } from "../parts/entering.js";
 import { LobbyView } from "../parts/lobby.js";
+import { Sizes } from "../parts/sizes.js";
 
 const CLOCKS = { "1+0": "Bullet", "3+2": "Blitz", "10+5": "Rapid" };
 /** Each setting's choices, of which the first is the usual one. @type {Record<string, Record<string, string>>} */
 const CHOICES = {
-  game: { "connect-four": "", "tic-tac-toe": "" },
+  game: GAME_TITLES,
   rated: { yes: "Yes", no: "No" },
   clock: { none: "None", ...Object.fromEntries(Object.keys(CLOCKS).map((clock) => [clock, clock])) },
   seat: { random: "At random", first: "First", second: "Second" },
@@ -26,19 +28,22 @@ const PICTURES = { "connect-four": [4, 4, 5, 3, 3, 5, 4, 2, 6], "tic-tac-toe": [
 /** @param {Visit} visit */
 export default async function homePage(visit) {
   visit.setTitle("");
+  await loadGame(recall("game")).catch(() => {}); // Then the usual game stands in for it.
   const settings = new Settings(visit);
-  const lobby = new LobbyView(settings.game, visit.signal);
+  const lobby = new LobbyView(GAMES[settings.game].family, visit.signal);
   const [bots] = await Promise.all([levels(), lobby.loadRecent()]);
-  const games = gameChoice(settings.game, (game) => {
-    settings.set("game", game);
-    lobby.feature(settings.game);
-  });
+  const choice = h("div", { class: "row tight choice" });
+  settings.onGame = () => {
+    lobby.feature(GAMES[settings.game].family);
+    fill(choice, gameChoice(settings), ratedField(settings));
+  };
+  settings.onGame();
   return h(
     "div",
     { class: "home wide" },
     h("h1", { class: "unseen" }, "Play"),
     lobby.featured,
-    h("div", { class: "row tight choice" }, games, settings.field("Rated", "rated")),
+    choice,
     lobby.challenges,
     opponentCard(settings, bots, lobby),
     pairingCard(settings),
@@ -57,10 +62,18 @@ class Settings {
     this.values = Object.fromEntries(
       Object.keys(CHOICES).map((key) => [
         key,
-        Object.hasOwn(CHOICES[key], chosen(key)) ? chosen(key) : usual(key),
+        Object.hasOwn(key === "game" ? GAMES : CHOICES[key], chosen(key)) ? chosen(key) : usual(key),
       ]),
     );
+    this.onGame = () => {};
+    this.sizes = new Sizes(this.game, (game) => this.setGame(game));
     this.#showInAddress();
+  }
+
+  /** @param {GameName} game */
+  setGame(game) {
+    this.set("game", game);
+    this.onGame();
   }
 
   get game() {
@@ -69,7 +82,7 @@ class Settings {
 
   /** What every way of starting a match shares. */
   get terms() {
-    return { game: this.game, rated: this.values.rated === "yes" };
+    return { game: this.sizes.wanted, rated: this.values.rated === "yes" && this.game in GAME_TITLES };
   }
 
   get seat() {
@@ -78,10 +91,12 @@ class Settings {
 
   /** Whether one of the visitor's own matches has these settings. @param {State} state */
   fit(state) {
-    const { game, rated } = this.terms;
+    const { rated } = this.terms;
     const sameClock = clockName(state.clock) === clockName(timeControl(this.values.clock));
     const sameSeat = !this.seat || connection.seatIn(state) === this.seat;
-    return state.game === game && Boolean(state.rated) === rated && sameClock && sameSeat;
+    return (
+      state.game === GAMES[this.sizes.wanted]?.name && Boolean(state.rated) === rated && sameClock && sameSeat
+    );
   }
 
   /** @param {string} key @param {string} value */
@@ -116,14 +131,27 @@ function timeControl(name) {
   return minutes ? { initial_s: 60 * minutes, increment_s: increment } : undefined;
 }
 
-/** @param {GameName} chosen @param {(game: string) => void} onChange */
-function gameChoice(chosen, onChange) {
+/** @param {Settings} settings */
+function gameChoice(settings) {
+  const chosen = GAMES[settings.game];
   const labels = Object.entries(PICTURES).map(([name, moves]) => {
-    const board = new Board(gameIn(name));
+    const board = new Board(name);
     board.show(moves);
-    return [name, h("b", { class: "game" }, board.element, GAMES[gameIn(name)].title)];
+    return [
+      name,
+      h("b", { class: "game" }, board.element, (name === chosen.family ? chosen : GAMES[name]).title),
+    ];
   });
-  return segments("Game", Object.fromEntries(labels), chosen, onChange);
+  return segments("Game", Object.fromEntries(labels), chosen.family, (game) => {
+    settings.sizes.show(game);
+    settings.setGame(game);
+  });
+}
+
+/** @param {Settings} settings */
+function ratedField(settings) {
+  if (settings.game in GAME_TITLES) return settings.field("Rated", "rated");
+  return field("Rated", h("select", { disabled: true }, h("option", {}, "No")));
 }
 
 /** @param {string} label @param {Child} detail @param {() => Promise<unknown>} action */
@@ -185,6 +213,7 @@ function opponentCard(settings, bots, lobby) {
         ),
       ),
       customBot((opponent) => create({ opponent })),
+      settings.sizes.element,
     ),
   );
 }

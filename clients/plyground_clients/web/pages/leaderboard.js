@@ -12,7 +12,7 @@ import { playerName } from "../parts/players.js";
 /** @param {Visit} visit */
 export default async function leaderboardPage({ query, setQuery, setTitle }) {
   setTitle("Leaders");
-  const game = gameIn(query.get("game") ?? recall("game"));
+  const game = gameIn((query.get("game") ?? recall("game")).split(":")[0]);
   setQuery({ game });
   /** @type {{people: Standing[], bots: Standing[]}} */
   const { people, bots } = await api("leaderboard", { game });

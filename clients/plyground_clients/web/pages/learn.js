@@ -6,13 +6,14 @@ import { button, field, fill, form, h, segments, select } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
 import { go } from "../core/navigation.js";
 import { explain } from "../core/problems.js";
-import { GAME_TITLES, gameIn, movesIn, positionOf } from "../core/rules.js";
+import { GAME_TITLES, gameIn, movesIn, positionOf, spellMoves } from "../core/rules.js";
 import { Board } from "../parts/board.js";
 import { copyLinkButton } from "../parts/share.js";
 import { Stepper } from "../parts/stepper.js";
 import { TreeView } from "../parts/tree.js";
 
 const EXERCISE = "[[3,12,8],[2,4,6],[14,5,2]]";
+/** @type {Record<GameName, {moves: string, ply: number, deepest: number}>} */
 const EXAMPLES = {
   "tic-tac-toe": { moves: "5137", ply: 5, deepest: 9 },
   "connect-four": { moves: "44", ply: 2, deepest: 5 },
@@ -68,7 +69,7 @@ function typedInputs(given, race) {
 
 /** @param {GameName} game @param {URLSearchParams} given @param {Race} race */
 function positionInputs(game, given, race) {
-  const example = EXAMPLES[game];
+  const example = EXAMPLES[game] ?? { moves: "", ply: 2, deepest: 5 };
   let moves = movesIn(game, given.get("moves") ?? example.moves);
   const depths = Object.fromEntries(
     Array.from({ length: example.deepest }, (_, index) => [index + 1, String(index + 1)]),
@@ -127,7 +128,11 @@ class Race {
     this.#query =
       "lists" in question
         ? { lists: question.lists === EXERCISE ? "" : question.lists }
-        : { game: question.game, moves: question.moves.join("") || "start", ply: String(question.ply) };
+        : {
+            game: question.game,
+            moves: spellMoves(question.game, question.moves) || "start",
+            ply: String(question.ply),
+          };
     this.visit.setQuery({ ...this.#query, step: this.firstStep >= 0 ? String(this.firstStep) : "" });
     this.#wanted = question;
     if (this.#asking) return;

@@ -6,7 +6,7 @@ import { every, fill, h, onKey, redraw } from "../core/dom.js";
 import { go } from "../core/navigation.js";
 import { announce, sound, toast } from "../core/notices.js";
 import { explain } from "../core/problems.js";
-import { otherSeat } from "../core/rules.js";
+import { GAMES, otherSeat } from "../core/rules.js";
 import { recall, remember } from "../core/storage.js";
 import { settling } from "../core/taps.js";
 import {
@@ -19,7 +19,7 @@ import {
   summary,
   terms,
 } from "../core/words.js";
-import { Board } from "../parts/board.js";
+import { Board, sizeFor } from "../parts/board.js";
 import { MatchControls } from "../parts/match-controls.js";
 import { moveList, showMoves } from "../parts/moves.js";
 import { seatLabel } from "../parts/players.js";
@@ -98,7 +98,14 @@ class MatchView {
       this.#moves,
       h("div", { class: "row small footer" }, this.#terms, copyLinkButton(), soundSwitch()),
     );
-    this.element = h("div", { class: `table ${state.game}` }, ...this.#bars, this.board.element, panel);
+    this.element = h(
+      "div",
+      { class: `table ${GAMES[state.game].family}` },
+      ...this.#bars,
+      this.board.element,
+      panel,
+    );
+    sizeFor(this.element, state.game);
     this.update(state);
   }
 

@@ -4,7 +4,7 @@ import { link } from "../core/address.js";
 import { field, form, h, select } from "../core/dom.js";
 import { note, setNote } from "../core/navigation.js";
 import { attempt } from "../core/notices.js";
-import { GAME_TITLES } from "../core/rules.js";
+import { GAME_TITLES, gameTitlesWith } from "../core/rules.js";
 import { openFile, openText } from "../parts/pasted.js";
 
 // Text beyond the first is too long for a link, and beyond the second for the browser's history.
@@ -21,7 +21,7 @@ export default function openPage({ query, setQuery, setTitle }) {
   };
   const text = h("textarea", { rows: 4, placeholder: "4453", spellcheck: "false", required: true });
   text.value = note("text") ?? query.get("text") ?? "";
-  const game = select({ "": "Detect", ...GAME_TITLES }, query.get("game") ?? "");
+  const game = select({ "": "Detect", ...gameTitlesWith(query.get("game")) }, query.get("game") ?? "");
   const base = select({ "": "Detect", 1: "1", 0: "0" }, query.get("base") ?? "");
   const fault = h("p", { class: "loss", role: "alert" });
   const report = (/** @type {string} */ message) => (fault.textContent = message);
@@ -54,7 +54,7 @@ export default function openPage({ query, setQuery, setTitle }) {
     h("a", { class: "button", href: link("replay", { game: name }) }, `Explore ${title}`),
   );
   const about =
-    "A move string, PGN, CSV, JSON Lines, a Kaggle episode, or a link to a match here. You can also paste or drop one on other pages. Nothing is stored.";
+    "A move string, a board drawn with . X O, PGN, CSV, JSON Lines, a Kaggle episode, or a link to a match here. You can also paste or drop one on other pages. Nothing is stored.";
   return h(
     "div",
     { class: "narrow stack loose" },

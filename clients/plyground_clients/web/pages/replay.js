@@ -6,9 +6,9 @@ import { connection } from "../core/connection.js";
 import { button, fill, h, onKey, redraw } from "../core/dom.js";
 import { announce } from "../core/notices.js";
 import { explain } from "../core/problems.js";
-import { GAMES, movesIn, positionOf, turnAfter } from "../core/rules.js";
+import { GAMES, movesIn, positionOf, spellMoves, turnAfter } from "../core/rules.js";
 import { endingText, moveText, nameAt, statusText } from "../core/words.js";
-import { Board } from "../parts/board.js";
+import { Board, sizeFor } from "../parts/board.js";
 import { levels } from "../parts/bots.js";
 import { Explorer } from "../parts/explorer.js";
 import { graphLegend, showGraph, signsOf } from "../parts/graph.js";
@@ -87,7 +87,14 @@ class ReplayView {
     const heading = h("div", { class: "row tight" }, title, copyLinkButton());
     const panel = h("section", { class: "panel card" }, heading, this.#body, this.playOn.element);
     const bars = h("div", { class: "bar far both" }, seatLabel(state, 1), seatLabel(state, 2));
-    this.element = h("div", { class: `table replay ${state.game}` }, bars, this.board.element, panel);
+    this.element = h(
+      "div",
+      { class: `table replay ${GAMES[state.game].family}` },
+      bars,
+      this.board.element,
+      panel,
+    );
+    sizeFor(this.element, state.game);
   }
 
   /** Show what an address says. @param {URLSearchParams} query */
@@ -133,7 +140,7 @@ class ReplayView {
       ...(this.state.match ? {} : spell(this.state)),
       explorer: explorer === this.#usualExplorer ? "" : explorer,
       ...this.playOn.chosen,
-      line: this.#onMainLine ? "" : this.line.join(""),
+      line: this.#onMainLine ? "" : spellMoves(this.state.game, this.line),
       ply: this.#ply || this.#usualPly ? String(this.#ply) : "",
       ...this.#retry?.query,
     });
@@ -158,7 +165,7 @@ class ReplayView {
 
   /** @param {number} plies */
   #at(plies) {
-    return this.#analysed.get(this.line.slice(0, plies).join(""));
+    return this.#analysed.get(this.line.slice(0, plies).join());
   }
 
   #draw() {
@@ -193,7 +200,9 @@ class ReplayView {
   /** @param {number[]} moves */
   #commentOn(moves) {
     const { game, notes = [] } = this.state;
-    const before = moves.length ? this.#at(moves.length - 1) : undefined;
+    const before =
+      (this.#onMainLine && this.#main?.[moves.length - 1]) ||
+      (moves.length > 0 && this.#at(moves.length - 1));
     const here = this.#at(moves.length);
     return [
       before ? verdict(game, before, moves[moves.length - 1]) : moveText(game, moves),
@@ -203,6 +212,9 @@ class ReplayView {
       here?.tricky &&
         `Tricky: the human model goes wrong here ${Math.round(100 * (here.error_chance ?? 0))}% of the time.`,
       here && !moves.length && "W3 wins in 3 moves, L3 loses in 3, = draws. Play any move to try it.",
+      here &&
+        !here.exact &&
+        "This position was not solved in time: ~ marks a search's estimate, from -99 to 99.",
       this.#refusal,
     ]
       .filter(Boolean)
@@ -256,12 +268,17 @@ class ReplayView {
     this.#asking = true;
     this.#comment.ariaBusy = "true";
     try {
-      const reply = await connection.request(
-        this.#main || !match ? { type: "analyze", game, moves: line } : { type: "analyze", match },
-      );
+      // What is known already needs no second look.
+      const unknown = [...line.keys()].find((index) => !this.#at(index)?.words[line[index]]) ?? line.length;
+      const known = this.#main ? unknown : 0;
+      const spelled = { game, moves: line, set_plies: this.#main ? known : this.state.set_plies };
+      const reply = await connection.request({
+        type: "analyze",
+        ...(this.#main || !match ? spelled : { match }),
+      });
       /** @type {PlyAnalysis[]} */
       const plies = reply.analysis.plies;
-      plies.forEach((ply, index) => this.#analysed.set(line.slice(0, index).join(""), ply));
+      for (const ply of plies.slice(known)) this.#analysed.set(line.slice(0, ply.ply - 1).join(), ply);
       if (!this.#main) this.#offerRetry((this.#main = plies));
       this.#refusal = "";
     } catch (error) {

@@ -6,6 +6,10 @@ import { allMoves, cellFor, GAMES, positionOf, turnAfter } from "../core/rules.j
 const CELL = 100;
 const RIM = 12;
 const HOLE = 40;
+// A finger cannot be sure of a cell that is narrower than this, so the first tap only marks it.
+const FINGER_PX = 34;
+// Digits that are typed within this time of each other are one number.
+const TYPING_MS = 1500;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @typedef {{text: string, words: string, style: string}} Label */
@@ -16,6 +20,9 @@ export class Board {
   /** @type {number[]} */
   #legal = [];
   #previewed = 0;
+  #isByFinger = false;
+  #marked = 0;
+  #typed = { digits: "", at: 0 };
   #pieces = svg("g");
   #ghost = svg("g", { class: "ghost" });
   #lines = svg("g");
@@ -31,12 +38,15 @@ export class Board {
     const back = svg("rect", { ...size, rx: RIM, class: "back" });
     const picture = svg("svg", { viewBox: Object.values(size).join(" "), "aria-hidden": "true" });
     picture.append(back, this.#ghost, this.#pieces, frame(game), this.#lines);
-    this.element = h("div", { class: `board ${game}` }, picture, onMove && this.#controls());
+    this.element = h("div", { class: `board ${GAMES[game].family}` }, picture, onMove && this.#controls());
+    this.element.classList.toggle("dense", columns > 8);
+    sizeFor(this.element, game);
   }
 
   /** @param {number[]} moves @param {{legal?: number[], labels?: Record<number, Label>}} [options] */
   show(moves, { legal = [], labels = {} } = {}) {
     const { cells, filled, lines } = positionOf(this.game, moves);
+    if (String(moves) !== String(this.#moves)) this.#mark(0);
     this.#drawPieces(moves, filled);
     [...this.#pieces.children].forEach((piece, ply) => {
       piece.classList.toggle("last", ply === moves.length - 1);
@@ -55,11 +65,21 @@ export class Board {
     this.#preview(this.#previewed);
   }
 
-  /** Play the move that a digit key names. Return whether it named one. @param {string} key */
+  /** Play the move that a digit key names, or among over nine go to it, for Enter. Return whether it named one. @param {string} key */
   press(key) {
+    if (this.#buttons.length > 9) return /^\d$/.test(key) && this.#type(key);
     const named = allMoves(this.game).includes(Number(key));
     if (named) this.#choose(Number(key));
     return named;
+  }
+
+  /** @param {string} digit */
+  #type(digit) {
+    const { digits, at } = this.#typed;
+    const longer = performance.now() - at < TYPING_MS ? digits + digit : digit;
+    this.#typed = { digits: Number(longer) <= this.#buttons.length ? longer : digit, at: performance.now() };
+    this.#focus(Number(this.#typed.digits));
+    return true;
   }
 
   /** Keep the pieces that are already there, so that only new ones fall. @param {number[]} moves @param {number[]} filled */
@@ -116,19 +136,25 @@ export class Board {
     this.#buttons = moves.map((move) =>
       h("button", {
         type: "button",
-        tabindex: move === (moves.length + 1) / 2 ? 0 : -1,
-        onclick: () => this.#choose(move),
+        tabindex: move === Math.ceil(moves.length / 2) ? 0 : -1,
+        onpointerdown: (event) => (this.#isByFinger = event.pointerType === "touch"),
+        onclick: (event) => this.#tap(move, event),
         // A click takes no focus, so the arrows stay with the page: a replay steps with them.
         onmousedown: (event) => event.preventDefault(),
         onpointerenter: (event) => event.pointerType !== "touch" && this.#preview(move),
-        onpointerleave: () => this.#preview(0),
+        onpointerleave: () => this.#preview(this.#marked),
         onfocus: (event) => event.target.matches(":focus-visible") && this.#preview(move),
-        onblur: () => this.#preview(0),
+        onblur: () => this.#preview(this.#marked),
         onkeydown: (event) => this.#moveFocus(event, move),
       }),
     );
     const label = "The board. Choose with the arrow keys and Enter, or type a move's number.";
-    return h("div", { class: "targets", role: "group", "aria-label": label }, ...this.#buttons);
+    const repeats = GAMES[this.game].columns > 9;
+    return h(
+      "div",
+      { class: "targets", role: "group", "aria-label": label, "data-repeats": repeats },
+      ...this.#buttons,
+    );
   }
 
   /** @param {KeyboardEvent} event @param {number} move */
@@ -137,13 +163,37 @@ export class Board {
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -vertical, ArrowDown: vertical }[event.key];
     if (!step || event.altKey) return;
     event.preventDefault();
-    const next = this.#buttons[move - 1 + step];
+    this.#focus(move + step);
+  }
+
+  /** @param {number} move */
+  #focus(move) {
+    const next = this.#buttons[move - 1];
     for (const button of next ? this.#buttons : []) button.tabIndex = button === next ? 0 : -1;
     next?.focus();
+    if (next) this.#preview(move);
+  }
+
+  /** @param {number} move @param {MouseEvent} event */
+  #tap(move, event) {
+    const isUnsure = event.detail && this.#isByFinger && this.#buttons[0].offsetWidth < FINGER_PX;
+    if (isUnsure && move !== this.#marked) this.#mark(this.#legal.includes(move) ? move : 0);
+    else this.#choose(move);
+  }
+
+  /** @param {number} move */
+  #mark(move) {
+    if (move === this.#marked) return;
+    for (const each of [this.#marked, move]) {
+      this.#buttons[each - 1]?.classList.toggle("marked", each === move);
+    }
+    this.element.toggleAttribute("data-marked", move > 0);
+    this.#preview((this.#marked = move));
   }
 
   /** @param {number} move */
   #choose(move) {
+    this.#typed.at = 0;
     if (this.#legal.includes(move)) this.onMove?.(move);
   }
 
@@ -158,9 +208,18 @@ export class Board {
   }
 }
 
+/** Tell the styles a game's proportions. @template {HTMLElement} E @param {E} element @param {GameName} game */
+export function sizeFor(element, game) {
+  const { rows, columns } = GAMES[game];
+  const ratio = (columns * CELL + 2 * RIM) / (rows * CELL + 2 * RIM);
+  for (const [name, value] of Object.entries({ rows, columns, ratio }))
+    element.style.setProperty(`--${name}`, String(value));
+  return element;
+}
+
 /** A side's piece as a small picture, to stand beside a name. @param {GameName} game @param {Seat} seat */
 export function token(game, seat) {
-  const picture = { class: `token ${game} seat${seat}`, viewBox: "-44 -44 88 88", role: "img" };
+  const picture = { class: `token ${GAMES[game].family} seat${seat}`, viewBox: "-44 -44 88 88", role: "img" };
   return svg("svg", { ...picture, "aria-label": GAMES[game].sides[seat - 1] }, shape(game, seat));
 }
 
@@ -186,8 +245,16 @@ function shape(game, seat) {
 /** @param {GameName} game */
 function frame(game) {
   const { rows, columns, falls } = GAMES[game];
-  if (!falls) return svg("path", { class: "grid", d: "M100 8v284M200 8v284M8 100h284M8 200h284" });
   const [width, height] = [columns * CELL, rows * CELL];
+  if (!falls) {
+    const between = (/** @type {number} */ count) =>
+      Array.from({ length: count - 1 }, (_, index) => (index + 1) * CELL);
+    const lines = [
+      ...between(columns).map((x) => `M${x} 8v${height - 16}`),
+      ...between(rows).map((y) => `M8 ${y}h${width - 16}`),
+    ];
+    return svg("path", { class: "grid", d: lines.join("") });
+  }
   const corner = (/** @type {string} */ to) => `a${RIM} ${RIM} 0 0 1 ${to}`;
   let d = `M0 ${-RIM}h${width}${corner(`${RIM} ${RIM}`)}v${height}${corner(`${-RIM} ${RIM}`)}`;
   d += `h${-width}${corner(`${-RIM} ${-RIM}`)}v${-height}${corner(`${RIM} ${-RIM}`)}z`;

@@ -17,7 +17,7 @@ export async function levels() {
 /** @param {(spec: string) => Promise<unknown>} onPlay */
 export function customBot(onPlay) {
   const algorithm = draft("algorithm", select(ALGORITHMS, "alphabeta"));
-  const ply = draft("ply", h("input", { type: "number", min: 1, max: 42, value: 6, required: true }));
+  const ply = draft("ply", h("input", { type: "number", min: 1, max: 225, value: 6, required: true }));
   const gamble = draft("gamble", h("input", { type: "number", min: 0, max: 100, value: 0, required: true }));
   const opponent = draft("opponent", select(OPPONENTS, "optimal"));
   const spec = () => {

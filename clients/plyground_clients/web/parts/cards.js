@@ -3,7 +3,7 @@
 import { link } from "../core/address.js";
 import { connection } from "../core/connection.js";
 import { fill, h, redraw } from "../core/dom.js";
-import { GAMES } from "../core/rules.js";
+import { GAMES, spellMoves } from "../core/rules.js";
 import { clockName, dateText, endingText, statusText } from "../core/words.js";
 import { Board } from "./board.js";
 import { seatLabel } from "./players.js";
@@ -51,7 +51,7 @@ class MatchCard {
     const about = [GAMES[game].title, match ? when : "an example", match && state.imported && "imported"];
     this.element.href = match
       ? link(`${finished ? "replay" : "match"}/${match}`)
-      : link("replay", { game, moves: moves.join("") });
+      : link("replay", { game, moves: spellMoves(game, moves) });
     this.element.dataset.key = match;
     this.board.show(moves);
     fill(

@@ -3,9 +3,10 @@
 import { api } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
 import { explain } from "../core/problems.js";
-import { GAMES, turnAfter } from "../core/rules.js";
+import { GAMES, spellMoves, turnAfter } from "../core/rules.js";
 import { valueLabels } from "./values.js";
 
+const MOST_ROWS = 25;
 const COUNT = new Intl.NumberFormat("en", { notation: "compact" });
 
 export class Explorer {
@@ -38,12 +39,12 @@ export class Explorer {
   }
 
   #draw() {
-    const found = this.#known.get(this.#moves.join(""));
+    const found = this.#known.get(spellMoves(this.game, this.#moves));
     this.#body.ariaBusy = String(found === undefined && this.element.open);
     if (found === undefined) this.#ask();
     else if (typeof found === "string") {
       fill(this.#body, h("p", { class: "quiet" }, found));
-      this.#known.delete(this.#moves.join(""));
+      this.#known.delete(spellMoves(this.game, this.#moves));
     } else
       fill(
         this.#body,
@@ -55,7 +56,7 @@ export class Explorer {
   async #ask() {
     if (this.#asking || !this.element.open) return;
     this.#asking = true;
-    const moves = this.#moves.join("");
+    const moves = spellMoves(this.game, this.#moves);
     const asking = api("explorer", { game: this.game, moves });
     this.#known.set(moves, await asking.then((answer) => answer.continuations, explain));
     this.#asking = false;
@@ -66,10 +67,20 @@ export class Explorer {
   #table(continuations) {
     const { sides, word } = GAMES[this.game];
     const labels = this.#values ? valueLabels(this.#values) : {};
-    const rows = continuations.map(({ move, mirrors, people, bots }) => {
-      const pick = button([move, ...mirrors].join(mirrors.length > 1 ? "" : "="), () => this.onPick(move));
+    const isTelling = (/** @type {Continuation} */ { move, mirrors, people, bots }) =>
+      [move, ...mirrors].some((each) => labels[each]) || [people, bots].flatMap(Object.values).some(Boolean);
+    const shown = continuations.length > MOST_ROWS ? continuations.filter(isTelling) : continuations;
+    const rows = shown.map(({ move, mirrors, people, bots }) => {
+      const pick = button(
+        [move, ...mirrors].join(mirrors.length > 1 && this.game === "tic-tac-toe" ? "" : "="),
+        () => this.onPick(move),
+      );
       pick.ariaLabel = `Try ${word} ${pick.textContent}`;
-      const { text = "…", words, style } = labels[move] ?? {};
+      const {
+        text = this.#values ? "" : "…",
+        words,
+        style,
+      } = [move, ...mirrors].map((each) => labels[each]).find(Boolean) ?? {};
       const value = h("td", { class: style, title: words }, text);
       return h("tr", {}, h("td", {}, pick), value, tallyCell(people), tallyCell(bots));
     });

@@ -32,9 +32,12 @@ export function showGraph(holder, state, plies, current, onPick) {
   const { rows, columns, sides } = GAMES[state.game];
   const width = WIDTH / Math.max(9, state.moves.length);
   const bars = state.moves.map((move, index) => {
-    const forFirst = plies[index].scores[move] * (index % 2 ? -1 : 1);
+    const { scores, estimates } = plies[index];
+    const forFirst = (scores[move] ?? estimates[move]) * (index % 2 ? -1 : 1);
     // Any win stands well clear of a draw, and a sooner one is taller.
-    const height = forFirst ? REACH * (0.4 + (1.2 * Math.abs(forFirst)) / (rows * columns)) : 2;
+    const size =
+      move in scores ? 0.4 + (1.2 * Math.abs(forFirst)) / (rows * columns) : 0.4 * Math.abs(forFirst);
+    const height = Math.max(2, forFirst && REACH * size);
     const [x, y] = [index * width, forFirst > 0 ? MIDDLE - height : forFirst < 0 ? MIDDLE : MIDDLE - 1];
     const { mistake, trap, gamble } = signsOf(plies, state.notes ?? [], index);
     const sign = (/** @type {string} */ text, /** @type {number} */ at, style = "") =>
@@ -53,10 +56,10 @@ export function showGraph(holder, state, plies, current, onPick) {
       svg("rect", {
         x: x + 0.75,
         y,
-        width: width - 1.5,
+        width: Math.max(0.5, width - 1.5),
         height,
         rx: 1.5,
-        class: forFirst ? `seat${forFirst > 0 ? 1 : 2}` : "level",
+        class: `${forFirst ? `seat${forFirst > 0 ? 1 : 2}` : "level"} ${move in scores ? "" : "estimate"}`,
       }),
       sign(mistake, 11, "mistake"),
       sign(trap, HEIGHT - 4, "trap"),
@@ -69,7 +72,7 @@ export function showGraph(holder, state, plies, current, onPick) {
     svg(
       "svg",
       {
-        class: `graph ${state.game}`,
+        class: "graph",
         viewBox: `0 0 ${WIDTH} ${HEIGHT + 10}`,
         role: "img",
         "aria-label": label,

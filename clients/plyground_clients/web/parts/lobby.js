@@ -17,6 +17,7 @@ const RECENT = 12;
 const RECENT_REST_MS = 3000;
 // A match with fewer moves is not worth the large board.
 const WORTH_FEATURING = 5;
+/** @type {Record<GameName, string>} */
 const EXAMPLES = { "connect-four": "54542443552522154411333", "tic-tac-toe": "3457192" };
 
 export class LobbyView {

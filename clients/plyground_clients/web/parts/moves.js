@@ -13,7 +13,7 @@ export function showMoves(list, game, moves, { current = moves.length, signs = [
   const items = moves.map((move, index) => {
     const ply = index + 1;
     const attributes = {
-      class: `move ${game} seat${turnAfter(index)}`,
+      class: `move seat${turnAfter(index)}`,
       "aria-current": ply === current && "step",
       title: `${ply}. ${moveText(game, moves.slice(0, ply))}`,
     };

@@ -1,7 +1,7 @@
 // Matches from elsewhere: pasted, dropped or linked. The server reads them and stores nothing.
 
 import { BASE, link, queryOf, tidy } from "../core/address.js";
-import { api } from "../core/api.js";
+import { api, loadGame } from "../core/api.js";
 import { connection } from "../core/connection.js";
 import { go, leaving, route } from "../core/navigation.js";
 import { attempt, toast } from "../core/notices.js";
@@ -26,6 +26,7 @@ export async function openText(text) {
   const command = { type: "records", text: start((linked ? tidy(linked) : text).toWellFormed()), ...hints() };
   const { records, faults, assumptions } = await connection.act(command, signal);
   if (!records.length) throw new Problem(faults[0] ?? "There is no match in that.");
+  await loadGame(records[0].game);
   go(replayOf(records[0]));
   for (const sentence of [...faults.slice(0, 1), ...assumptions]) toast(sentence, 8000);
   return records.length > 1 && toast("That holds several matches. This is the first that can be read.", 8000);

@@ -59,7 +59,7 @@ export class Retry {
       this.#say(
         [move],
         { [move]: labels[move] },
-        `Not that one: it ${mistake.words[move]}.`,
+        `Not that one: it ${mistake.words[move] ?? "is not among the best that the search found"}.`,
         again,
         show,
         this.#next(),

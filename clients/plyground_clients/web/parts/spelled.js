@@ -1,7 +1,7 @@
 // A match that is not stored, and that a replay's address spells out whole.
 
 import { link } from "../core/address.js";
-import { gameIn, movesIn, positionOf, turnAfter } from "../core/rules.js";
+import { gameIn, movesIn, positionOf, spellMoves, turnAfter } from "../core/rules.js";
 
 const SEATS = ["first", "second"];
 
@@ -29,16 +29,23 @@ export function stateIn(query) {
     legal: [],
     result,
     created_ms: 0,
+    set_plies: Math.min(moves.length, Math.max(0, Number.parseInt(query.get("set") ?? "") || 0)),
     imported: true,
   };
 }
 
 /** The part of an address that spells a match. @param {MatchRecord} record @returns {Record<string, string>} */
-export function spell({ game, players, moves, result }) {
+export function spell({ game, players, moves, result, set_plies: setPlies }) {
   const names = SEATS.map((seat, index) => [seat, players[index]?.name.replace(/^\?$/, "") ?? ""]);
   const isProven = !positionOf(game, moves).legal.length;
   const ending = result && !isProven ? `${result.winner ?? "draw"}-${result.reason}` : "";
-  return { game, ...Object.fromEntries(names), result: ending, moves: moves.join("") };
+  return {
+    game,
+    ...Object.fromEntries(names),
+    result: ending,
+    set: String(setPlies || ""),
+    moves: spellMoves(game, moves),
+  };
 }
 
 /** @param {MatchRecord} record */

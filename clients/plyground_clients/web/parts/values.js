@@ -1,4 +1,4 @@
-// Exact values, as labels for a board and as sentences.
+// Exact values and estimates, as labels for a board and as sentences.
 
 import { GAMES, turnAfter } from "../core/rules.js";
 
@@ -10,20 +10,29 @@ export function valueLabels(ply) {
     const style = `${["loss", "draw", "win"][Math.sign(score) + 1]} ${ply.best.includes(Number(move)) ? "best" : ""}`;
     return [move, { text, words, style }];
   });
-  return Object.fromEntries(labels);
+  const guesses = Object.entries(ply.estimates).map(([move, guess]) => {
+    const style = `estimate ${ply.best.includes(Number(move)) ? "best" : ""}`;
+    return [move, { text: `~${Math.trunc(100 * guess)}`, words: ply.words[Number(move)], style }];
+  });
+  return Object.fromEntries([...labels, ...guesses]);
 }
 
 /** Say what a move did, and what would have been better. @param {GameName} game @param {PlyAnalysis} ply @param {number} move */
 export function verdict(game, ply, move) {
   const { sides, word } = GAMES[game];
-  const played = `${sides[turnAfter(ply.ply - 1) - 1]} plays ${word} ${move}, which ${ply.words[move]}.`;
+  const side = sides[turnAfter(ply.ply - 1) - 1];
+  if (ply.preset && move === ply.move)
+    return `${side}'s move in ${word} ${move} was set on the board beforehand.`;
+  const played = `${side} plays ${word} ${move}${ply.words[move] ? `, which ${ply.words[move]}` : ""}.`;
   const [best] = ply.best;
-  return ply.best.includes(move) ? played : `${played} Better was ${best}, which ${ply.words[best]}.`;
+  if (ply.best.includes(move)) return played;
+  const isSure = move in ply.scores && best in ply.scores;
+  return `${played} ${isSure ? "Better was" : "The search prefers"} ${best}, which ${ply.words[best]}.`;
 }
 
 /** Whether a move is as good as the best in outcome, and nearly so in speed. @param {PlyAnalysis} ply @param {number} move */
 export function isGood(ply, move) {
-  const [score, best] = [ply.scores[move], ply.scores[ply.best[0]]];
+  const [score, best] = [move, ply.best[0]].map((each) => (each in ply.estimates ? 0 : ply.scores[each]));
   return move !== ply.move && Math.sign(score) === Math.sign(best) && (!ply.lesson || best - score < 3);
 }
 

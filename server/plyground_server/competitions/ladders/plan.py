@@ -68,7 +68,10 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     def title(self) -> str:
         """Its name. Without one, the same bots on the same conditions get the same, and so resume."""
         asked = msgspec.json.encode([self.conditions, self.bots])
-        return self.name or f"{self.game}-{hashlib.sha256(asked).hexdigest()[:8]}"
+        return (
+            self.name
+            or f"{re.sub('[:,]', '-', self.game).replace('=', '')}-{hashlib.sha256(asked).hexdigest()[:8]}"
+        )
 
 
 def plan_from(fields: dict[str, Any]) -> Plan:
@@ -76,7 +79,7 @@ def plan_from(fields: dict[str, Any]) -> Plan:
         plan = msgspec.convert(fields, Plan, strict=False)
     except msgspec.ValidationError as error:
         raise BadInput(f"The ladder's settings are wrong. {explained(error)}") from None
-    game_named(plan.game)
+    plan = msgspec.structs.replace(plan, game=game_named(plan.game).name)
     if plan.name is not None:
         plan = msgspec.structs.replace(plan, name=unicodedata.normalize("NFC", plan.name))
         if not re.fullmatch(r"\w[\w .+-]{0,79}", plan.name or ""):

@@ -31,7 +31,7 @@ from plyground_server.protocol import Refused, TimeControl
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import SERVER, Decision, Room
 from plyground_server.rooms.subscriptions import Subscriptions
-from plyground_server.store import ladders
+from plyground_server.store import ladders, players
 from plyground_server.store.journal import add_ladder_matches
 from plyground_server.workers.pool import WorkerPool
 from plyground_server.workers.worker import WorkerLost
@@ -99,7 +99,7 @@ class StandingLadder:
             await self._store.read(ladders.conditions_of, self._plan.title) is None
         ):  # The operator deleted it.
             await self._store.write(admission.register, self._plan, self._entrants, [])
-        rivals, busy = {rival.name: rival for rival in self._rivals()}, False
+        rivals, busy = {rival.name: rival for rival in await self._rivals()}, False
         schedule = Schedule(self._plan, list(rivals), self._openings)
         for pairing in await self._store.read(schedule.pairings):
             for slot in (await self._store.read(schedule.empty_slots, pairing))[:2]:
@@ -112,10 +112,12 @@ class StandingLadder:
                         log.error("The ladder's worker dies on %s against %s.", first.name, second.name)
         return busy
 
-    def _rivals(self) -> list[Rival]:
+    async def _rivals(self) -> list[Rival]:
         taken = {entrant.name for entrant in self._entrants}
         elsewhere = {bot.id: bot for status in self._membership.statuses for bot in status.bots}
-        connected = (elsewhere | self._subscriptions.bots).values()
+        connected = list((elsewhere | self._subscriptions.bots).values())
+        if not self._game.is_usual:
+            connected = [bot for bot in connected if (await self._store.read(players.with_id, bot.id)).boards]
         return [*self._entrants, *(bot for bot in connected if not bot.guest and bot.name not in taken)]
 
     def _is_ready(self, rival: Rival) -> bool:

@@ -36,7 +36,7 @@ def check(entrant: Entrant, game: Game, resource_limits: ResourceLimits) -> Vali
             for position in _trials(game):
                 where = "on loading"
                 bot.begin()
-                where = f"in position {format_moves(position.moves)}"
+                where = f"in position {format_moves(position.moves, position.game)}"
                 answer = bot.move(position)
                 validation.positions += 1
                 validation.slowest_s = max(validation.slowest_s, answer.seconds)
@@ -63,6 +63,8 @@ def _trials(game: Game) -> Iterator[Position]:
         plies = game.max_plies - 1 - number if number % 2 == 0 else number
         position = game.position()
         while len(position.moves) < plies % game.max_plies:
-            quiet = [after for after in map(position.play, position.legal) if not after.outcome]
-            position = rng.choice(quiet) if quiet else game.position()
+            tried = map(position.play, rng.sample(position.legal, len(position.legal)))
+            if (quiet := next((after for after in tried if not after.outcome), None)) is None:
+                break
+            position = quiet
         yield position
