@@ -18,7 +18,7 @@ from plyground_ai.bots.levels import LEVELS
 from plyground_ai.human.model import model_for
 from plyground_ai.human.predictor import Predictor
 from plyground_ai.kernels.boards import board_of
-from plyground_games import GAMES
+from plyground_games import GAMES, game_named
 
 PAIRS = {"connect-four": 300, "tic-tac-toe": 1500}
 ELO_PER_LOG_ODDS = 400 / math.log(10)
@@ -28,10 +28,14 @@ REACH = 2
 ODD = 0.02
 
 
+def pairs_for(game):
+    return PAIRS.get(game.name, 40 if game.max_plies <= 64 else 12)
+
+
 def pairing(task):
     game, one, two = task
-    start = GAMES[game].position()
-    seats = [(one, two), (two, one)] * PAIRS[game]
+    start = game_named(game).position()
+    seats = [(one, two), (two, one)] * pairs_for(game_named(game))
     return [
         (first, second, play_out(start, first, second, seed)) for seed, (first, second) in enumerate(seats)
     ]
@@ -82,12 +86,14 @@ def measure(game, bots, pool):
     tasks = [(game.name, bots[a], bots[b]) for a, b in combinations(range(len(bots)), 2) if b - a <= REACH]
     results = [result for part in pool.imap(pairing, tasks) for result in part]
     elos, errors = ratings(bots, results)
-    print(f"{game.title}, {PAIRS[game.name]} pairs a pairing")
+    print(f"{game.title}, {pairs_for(game)} pairs a pairing")
     for index, bot in enumerate(bots):
         own = [(end, seats.index(bot)) for *seats, end in results if bot in seats][:1000]
         moves = [each for end, seat in own for each in moves_by(end, range(seat, len(end.moves), 2))]
         step = f"{elos[index] - elos[max(0, index - 1)]:+.0f} ± {errors[index]:.0f}"
-        print(f"  {bot}: Elo {elos[index]:.0f} ({step}), {style(game, moves)}")
+        print(f"  {bot}: Elo {elos[index]:.0f} ({step})", style(game, moves) if game.is_usual else "")
+    if not game.is_usual:
+        return
     records = human_records(game)
     people = [moves_by(each.end, [ply for ply, mover in enumerate(each.movers) if mover]) for each in records]
     print(f"  people: {style(game, [move for match in people for move in match])}")
@@ -96,4 +102,4 @@ def measure(game, bots, pool):
 if __name__ == "__main__":
     with multiprocessing.get_context("spawn").Pool() as pool:
         for name in sys.argv[1:2] or GAMES:
-            measure(GAMES[name], sys.argv[2:] or [*LEVELS, "perfect"], pool)
+            measure(game_named(name), sys.argv[2:] or [*LEVELS, "perfect"], pool)

@@ -8,7 +8,7 @@ import os
 import tempfile
 import time
 
-from benchmarks.reference import known_scores
+from benchmarks.reference import CONNECT_FOUR, known_scores
 
 POSITIONS = {"begin-medium": 100, "begin-hard": 8}
 
@@ -21,7 +21,7 @@ def without_following_up():
     from plyground_ai.kernels.jit import inline
     from plyground_ai.kernels.solver import follow_up
 
-    follow_up.holds = inline(lambda after, own_threats, discs: False)
+    follow_up.holds = inline(lambda after, own_threats, discs, grid: False)
 
 
 def only_the_second_player_follows_up():
@@ -30,7 +30,7 @@ def only_the_second_player_follows_up():
 
     claimed = follow_up.claimed
     follow_up.claimed = inline(
-        lambda after, threats, discs: 0 if discs & 1 else claimed(after, threats, discs)
+        lambda after, threats, discs, grid: 0 if discs & 1 else claimed(after, threats, discs, grid)
     )
 
 
@@ -44,51 +44,11 @@ def ordering_by_threats_and_centre_alone():
 def one_large_table():
     from plyground_ai.kernels.solver import table
 
-    table.MANY_DISCS = 99
+    table.FEW_CELLS = -1
 
 
 def without_vector_instructions():
     os.environ["NUMBA_LOOP_VECTORIZE"] = "0"
-
-
-def with_dead_discs_as_one_colour():
-    """In the key, give the opponent each disc that is in no open line, unless that opens one for them."""
-    from plyground_ai.kernels.connect_four import ConnectFourBoard
-    from plyground_ai.kernels.grid import FULL, fours
-    from plyground_ai.kernels.jit import inline
-    from plyground_ai.kernels.solver import table
-
-    @inline
-    def cells_of(firsts, step):
-        pairs = firsts | firsts << step
-        return pairs | pairs << 2 * step
-
-    @inline
-    def open_lines(room, step):
-        return cells_of(fours(room, step), step)
-
-    @inline
-    def opened(wider, room, empty, step):
-        near = empty | empty >> step
-        return cells_of(fours(wider, step) & ~fours(room, step) & (near | near >> 2 * step), step)
-
-    shared_key = table.shared_key
-
-    @inline
-    def merged_key(board):
-        empty = FULL ^ board.mine ^ board.theirs
-        own, their = board.mine | empty, board.theirs | empty
-        live = board.mine & (
-            open_lines(own, 1) | open_lines(own, 6) | open_lines(own, 7) | open_lines(own, 8)
-        )
-        wider = FULL ^ live
-        straight = opened(wider, their, empty, 1) | opened(wider, their, empty, 7)
-        kept = live | board.mine & (
-            straight | opened(wider, their, empty, 6) | opened(wider, their, empty, 8)
-        )
-        return shared_key(ConnectFourBoard(kept, FULL ^ empty ^ kept))
-
-    table.shared_key = merged_key
 
 
 VARIANTS = [
@@ -98,7 +58,6 @@ VARIANTS = [
     ordering_by_threats_and_centre_alone,
     one_large_table,
     without_vector_instructions,
-    with_dead_discs_as_one_colour,
 ]
 
 
@@ -106,9 +65,9 @@ def measure(variant):
     with tempfile.TemporaryDirectory() as cache:
         os.environ["PLYGROUND_CACHE"] = cache
         weights = variant()
-        from plyground_ai.search.solver import ConnectFourSolver
+        from plyground_ai.search.solver import new_solver
 
-        solver = ConnectFourSolver(book=False)
+        solver = new_solver(CONNECT_FOUR, book=False)
     if weights:
         solver.order_by(weights)
     costs = []

@@ -4,6 +4,7 @@ import random
 from functools import cache
 
 from plyground_games import GAMES
+from plyground_games.formats.diagrams import position_drawn, row_in
 
 CONNECT_FOUR, TIC_TAC_TOE = GAMES["connect-four"], GAMES["tic-tac-toe"]
 # Fills the board with no line.
@@ -20,18 +21,7 @@ def tic_tac_toe(picture):
 
 
 def _drawn(game, picture):
-    cells = tuple(".XO".index(mark) for mark in picture.split())
-    target = (0,) * (game.max_plies - len(cells)) + cells
-    seen, stack = set(), [game.position()]
-    while stack:
-        position = stack.pop()
-        if position.cells == target:
-            return position
-        for after in map(position.play, position.legal):
-            if target[after.last_cell] == position.turn and after.cells not in seen:
-                seen.add(after.cells)
-                stack.append(after)
-    raise AssertionError("No match reaches this picture.")
+    return position_drawn([row_in(line) for line in picture.strip().splitlines()], game)
 
 
 def random_positions(game, count, plies, seed=0):

@@ -14,6 +14,11 @@ async def test_seek_draw_and_rematch(server):
             *(each.seek("tic-tac-toe", clock=TimeControl(60, 1)) for each in (ann, bob))
         )
         assert (mine.id, mine.state.clock.remaining_ms) == (theirs.id, (60_000, 60_000))
+        for match, square in zip(sorted((mine, theirs), key=lambda each: each.seat), (5, 1), strict=True):
+            async for _ in match:
+                if match.my_turn:
+                    break
+            await match.move(square)
         await mine.draw()
         await theirs.draw()
         again, _ = await asyncio.gather(mine.rematch(), theirs.rematch())
@@ -78,10 +83,10 @@ async def test_the_terminal_plays_with_a_clock_and_takes_back(start_server):
     server = await start_server(workers=1)
     options = ("--vs", "perfect", "--seat", 1, "--clock", "3+2", "--server", server.url)
     out = (
-        await plyground_async("play", "tic-tac-toe", *options, stdin="5\ndraw\ntakeback\nhelp\nabort\n")
+        await plyground_async("play", "tic-tac-toe", *options, stdin="5\ndraw\ntakeback\ntakeback\nhelp\nabort\n")
     ).stdout
     for expected in (
-        "1500?, 3+2",
+        "1500? vs perfect (O) 1662, 3+2",
         "X 3:00   O 3:00",
         "The bot plays on.",
         "Taken back to ply 0.",
@@ -106,7 +111,7 @@ async def test_the_lobby_leaders_and_a_rematch_by_link(ask_cli, server, ann, vis
         )
     ).stdout
     assert "bob (X) 1338? vs ann (O) 1662?" in out
-    assert "Ratings: bob" in out
+    assert "Ratings:" not in out  # Nobody had moved.
 
 
 async def test_the_terminal_asks_before_a_takeback_that_is_rated_as_a_loss(start_server):

@@ -134,4 +134,6 @@ async def test_a_lost_dask_scheduler_gives_a_sentence(dask, spawn, db):
     await eventually(lambda: slots(db))
     scheduler.kill()
     said = str((await asyncio.to_thread(ladder.communicate))[1])
-    assert (ladder.returncode, "Lost the Dask scheduler" in said, "Traceback" in said) == (1, True, False)
+    assert (ladder.returncode, "Lost the Dask scheduler" in said, "Traceback" in said) == (1, True, False), (
+        said
+    )

@@ -148,7 +148,8 @@ def test_an_encoding_that_is_not_unicode_is_named_or_asked_for(cli, tmp_path):
     file = tmp_path / "club.csv"
     file.write_bytes("first,second,moves\nZoë,José,447\n".encode("cp1252"))
     assert "read as Windows-1252" in cli("import", file).out
-    file.write_bytes(",".join(["first,second,moves\n" + "Юрий", "Ольга", "4457"]).encode("cp1251"))
+    names = "Юрий", "Людмила Владимировна Щербакова"
+    file.write_bytes(f"first,second,moves\n{','.join(names)},4457".encode("cp1251"))
     refused = cli("import", file)
     assert (refused.code, "--encoding" in refused.err) == (2, True)
     assert cli("import", file, "--encoding", "cp1251").code == 0

@@ -1,4 +1,4 @@
-"""What every game must do. A new game gets these tests by being in the catalogue."""
+"""What every game must do. A new game gets these tests by having its move counts here."""
 
 import pickle
 import random
@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from plyground_games import GAMES, IllegalMove, format_moves, parse_position
+from plyground_games import IllegalMove, format_moves, game_named, parse_position
 from tests.third_game import TakeAway
 
 # The number of move sequences of length 1, 2, 3... A finished match has no next move.
@@ -16,10 +16,15 @@ SEQUENCES = {
     "tic-tac-toe": [9, 72, 504, 3_024, 15_120, 54_720, 148_176, 200_448, 127_872],
     "connect-four": [7, 49, 343, 2_401, 16_807, 117_649, 823_536, 5_673_234],
     "take-away": [3, 9, 27],
+    "connect-four:columns=12,line=5,rows=3": [12, 144, 1_728, 20_724],
+    "tic-tac-toe:columns=4,rows=5": [20, 380, 6_840],
 }
 
 
-@pytest.fixture(params=[*GAMES.values(), TakeAway()], ids=lambda game: game.name)
+@pytest.fixture(
+    params=[*(game_named(name) for name in SEQUENCES if name != "take-away"), TakeAway()],
+    ids=lambda game: game.name,
+)
 def game(request):
     return request.param
 
@@ -83,6 +88,6 @@ def test_the_last_cell_and_the_winning_line_belong_to_who_moved(game):
 
 def test_a_position_survives_notation_and_the_trip_to_a_worker(game):
     for position in next(playthroughs(game)):
-        assert parse_position(game, format_moves(position.moves)) == position
+        assert parse_position(game, format_moves(position.moves, game)) == position
         assert pickle.loads(pickle.dumps(position)) == position
         assert sum(position.rows, ()) == position.cells

@@ -10,16 +10,22 @@ from tests.wire import Wire, get
 
 # Free to change: wording, and what follows from the engine's version or the human model.
 UNPROMISED = {"message", "faults", "assumptions", "engine", "error_chance", "tricky"}
+RATINGS = {"rated", "ratings", "rating", "deviation", "wins", "losses"}
 RANDOM = re.compile(r'(?<=")([0-9a-f]{64}|guest-\w{6}|[2-9a-hjkmnp-z]{12})(?=")')
 
 
-def promised(value):
+def promised(value, corrected=frozenset()):
     if isinstance(value, dict):
-        dropped = UNPROMISED | (
-            {"players", "ratings"} if value.get("seeking") else set()
+        dropped = (
+            UNPROMISED | corrected | ({"players", "ratings"} if value.get("seeking") else set())
         )  # The seat is drawn.
-        return {key: promised(each) for key, each in value.items() if key not in dropped}
-    return [promised(each) for each in value] if isinstance(value, list) else value
+        return {key: promised(each, corrected) for key, each in value.items() if key not in dropped}
+    return [promised(each, corrected) for each in value] if isinstance(value, list) else value
+
+
+def was_wrongly_rated(state):
+    """Release 0.1.0 rated a match that ended before both had moved. Ratings differ from there on."""
+    return state.get("status") == "over" and state.get("rated") and len(state["moves"]) < 2
 
 
 def fits(expected, actual, names):
@@ -80,9 +86,12 @@ class Recorder:
 
 async def replay(text, server, clock):
     """Fail at the first line that no longer holds. Return all that was heard."""
-    wires, names, heard = {}, {}, []
+    wires, names, heard, corrected = {}, {}, [], set()
     for source in text.splitlines():
         line = json.loads(re.sub(r"\$\d+", lambda name: names.get(name[0], name[0]), source))
+        if was_wrongly_rated(line.get("expect", {})):
+            corrected = RATINGS
+        line = promised(line, corrected) if "expect" in line else line
         if "send" in line:
             wires[line["from"]] = wires.get(line["from"]) or await Wire.open(server.url)
             await wires[line["from"]].socket.send(json.dumps(line["send"]))

@@ -4,11 +4,13 @@ import random
 from contextlib import closing
 
 import pytest
+import sqlalchemy as sa
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from plyground_games.formats.record import Record, moment_of
 from plyground_games.types import Player, Result
+from plyground_migrations import upgrade
 from plyground_server.protocol import Filter, Paging
 from plyground_server.store import history
 from plyground_server.store.access.database import Database
@@ -164,6 +166,25 @@ async def test_the_explorer_merges_transpositions_and_mirrors_and_keeps_bots_apa
         assert not any(next_one["people"].values())
 
 
+def back_to_the_release(connection):
+    """Take away whatever the revisions after 0005 have added."""
+    with sa.create_engine("sqlite://").begin() as old:
+        upgrade(old, "0005")
+        (then := sa.MetaData()).reflect(old)
+    (now := sa.MetaData()).reflect(connection)
+    for table in reversed(now.sorted_tables):
+        if table.name not in then.tables:
+            table.drop(connection)
+            continue
+        released = then.tables[table.name]
+        for index in table.indexes:
+            if index.name not in {each.name for each in released.indexes}:
+                index.drop(connection)
+        for column in set(table.c.keys()) - set(released.c.keys()):
+            connection.exec_driver_sql(f"ALTER TABLE {table.name} DROP COLUMN {column}")
+    connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0005'")
+
+
 async def test_the_explorer_counts_the_played_matches_also_after_an_upgrade(
     db, start_server, server, ann, bob
 ):
@@ -179,7 +200,5 @@ async def test_the_explorer_counts_the_played_matches_also_after_an_upgrade(
         assert await counts(server) == (3, 3)
         with database.writing() as connection:
             connection.exec_driver_sql("UPDATE continuations SET unfinished = unfinished + 1")
-            for column in ("node", "player", "command"):
-                connection.exec_driver_sql(f"ALTER TABLE events DROP COLUMN {column}")
-            connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0005'")
+            back_to_the_release(connection)
     assert await counts(await start_server()) == (3, 3)

@@ -58,7 +58,7 @@ def move_list_in(lines: Sequence[str]) -> str | None:
 
 
 def scores_in(lines: Sequence[str]) -> str | None:
-    if lines and 2 * sum(bool(_SCORE.fullmatch(line)) for line in lines) > len(lines):
+    if 2 * sum(bool(_SCORE.fullmatch(line)) for line in lines) >= max(3, len(lines)):
         return "This seems to be a list of scores. A line must hold a match's moves, such as 4453."
     return None
 

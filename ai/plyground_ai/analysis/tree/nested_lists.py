@@ -1,6 +1,7 @@
 """A tree that the user types as nested lists, wrapped as a Game so that the textbook search can run on it."""
 
 import json
+from itertools import accumulate
 from typing import Any
 
 from plyground_ai.search.textbook import MAX_EVALUATION
@@ -43,6 +44,8 @@ class TypedTree(Game):
 def _parse(text: str) -> Any:
     if len(text) > MAX_CHARACTERS:
         raise BadInput(f"A typed tree has at most {MAX_CHARACTERS:,} characters.")
+    if max(accumulate((each == "[") - (each == "]") for each in text), default=0) > MAX_DEPTH:
+        raise BadInput(f"A typed tree is at most {MAX_DEPTH} levels deep.")
     try:
         # Exercises copied from a book come with a typographic minus.
         root = json.loads(text.replace("\N{MINUS SIGN}", "-"), parse_int=float)
@@ -56,16 +59,14 @@ def _parse(text: str) -> Any:
         raise BadInput(f"A typed tree is at most {MAX_DEPTH} levels deep.") from None
     if not isinstance(root, list):
         raise BadInput("A typed tree is a list, like [[3,12,8],[2,4,6]].")
-    _check(root, depth=0)
+    _check(root)
     return root
 
 
-def _check(node: Any, depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise BadInput(f"A typed tree is at most {MAX_DEPTH} levels deep.")
+def _check(node: Any) -> None:
     if isinstance(node, list) and node:
         for child in node:
-            _check(child, depth + 1)
+            _check(child)
     elif not isinstance(node, float) or not abs(node) <= MAX_EVALUATION:
         raise BadInput(
             f"A leaf is a number within {MAX_EVALUATION:,.0f} of zero, not {quoted(json.dumps(node))}."

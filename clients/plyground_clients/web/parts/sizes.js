@@ -37,7 +37,7 @@ export class Sizes {
     this.#fault.textContent = "";
     this.#showPresets(game);
     for (const input of this.#inputs)
-      input.value = String(GAMES[game][/** @type {keyof SIZES} */ (input.name)]);
+      input.value = String(GAMES[game][/** @type {keyof typeof SIZES} */ (input.name)]);
   }
 
   /** @param {GameName} game */
