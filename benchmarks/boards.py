@@ -60,7 +60,8 @@ def solver():
 
 def threads():
     for name, positions in {"begin-hard": hard_positions(20), "6x7": [board(6, 7).position()]}.items():
-        one, two = (solved(positions, count)[2] for count in (1, 2))
+        rounds = [[solved(positions, count)[2] for count in (1, 2)] for _ in range(4)]
+        one, two = (sum(column) / len(rounds) for column in zip(*rounds, strict=True))
         print(f"{name}: {one:.1f} s, and on two threads {two:.1f} s: {one / two:.2f} times as fast")
 
 

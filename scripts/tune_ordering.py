@@ -1,4 +1,4 @@
-"""Learn the solver's move ordering: `python scripts/tune_ordering.py [STEPS]` prints new weights.
+"""Learn the solver's move ordering: `python scripts/tune_ordering.py [STEPS] [GAME...]` prints new weights.
 
 The loss is the solver's own node count, on random positions that belong to no benchmark. Each step
 solves one position with all weights nudged one way, then the other, and leans towards the cheaper
@@ -15,29 +15,30 @@ import numpy as np
 from plyground_ai.kernels.boards import board_of
 from plyground_ai.kernels.solver.ordering import LEARNED, Weights
 from plyground_ai.search.solver import new_solver
-from plyground_games import GAMES, Position
+from plyground_games import Game, Position, game_named
 
 NUDGE, RATE = 3.0, 0.6
 NODES = range(5_000, 300_000)
 
 
-def quiet_position(rng: random.Random) -> Position:
+def quiet_position(game: Game, rng: random.Random) -> Position:
     while True:
-        position = GAMES["connect-four"].position()
-        for _ in range(rng.randint(11, 16)):
-            board = board_of(position)
-            safe = [move for move in position.legal if board.cell(move) & board.safe()]
-            if not safe:
+        position = game.position()
+        for _ in range(game.max_plies - rng.randint(26, 31)):
+            tried = map(position.play, position.legal)
+            safe = [each for each in tried if not each.outcome and not board_of(each).winning()]
+            if not safe or board_of(position).winning():
                 break
-            position = position.play(rng.choice(safe))
+            position = rng.choice(safe)
         else:
             return position
 
 
-def main(steps: int) -> None:
-    rng, solver = random.Random(1), new_solver(GAMES["connect-four"], book=False)
+def main(steps: int, games: list[Game]) -> None:
+    rng, solvers = random.Random(1), {game: new_solver(game, book=False, table_mib=4) for game in games}
 
     def nodes(weights: np.ndarray, position: Position) -> int:
+        solver = solvers[position.game]
         solver.order_by(Weights(*weights.round().astype(int)))
         solver.clear()
         before = solver.nodes
@@ -47,7 +48,7 @@ def main(steps: int) -> None:
     weights = average = np.array(LEARNED, dtype=float)
     for step in range(steps):
         if step % 6 == 0:
-            while nodes(weights, position := quiet_position(rng)) not in NODES:
+            while nodes(weights, position := quiet_position(rng.choice(games), rng)) not in NODES:
                 pass
         nudge = np.array([rng.choice((-NUDGE, NUDGE)) for _ in weights])
         slope = math.log(nodes(weights + nudge, position) / nodes(weights - nudge, position))
@@ -58,4 +59,7 @@ def main(steps: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 8000)
+    main(
+        int(sys.argv[1]) if len(sys.argv) > 1 else 8000,
+        [game_named(name) for name in sys.argv[2:] or ["connect-four"]],
+    )

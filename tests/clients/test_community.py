@@ -83,7 +83,9 @@ async def test_the_terminal_plays_with_a_clock_and_takes_back(start_server):
     server = await start_server(workers=1)
     options = ("--vs", "perfect", "--seat", 1, "--clock", "3+2", "--server", server.url)
     out = (
-        await plyground_async("play", "tic-tac-toe", *options, stdin="5\ndraw\ntakeback\ntakeback\nhelp\nabort\n")
+        await plyground_async(
+            "play", "tic-tac-toe", *options, stdin="5\ndraw\ntakeback\ntakeback\nhelp\nabort\n"
+        )
     ).stdout
     for expected in (
         "1500? vs perfect (O) 1662, 3+2",

@@ -25,7 +25,7 @@ from plyground_games.scores import score_of_win
 
 _VECTOR_LANES = 8
 # Threads share out the moves of positions with more cells left than this. Smaller ones are not worth it.
-_SHARED_ABOVE_CELLS = table.FEW_CELLS + 2
+_SHARED_ABOVE_CELLS = table.FEW_CELLS - 2
 
 
 def fits_a_word(game: Game) -> bool:
