@@ -14,11 +14,11 @@ from plyground_ai.bots.spec import BotSpec, parse_bot
 from plyground_ai.choice import Choice
 from plyground_ai.errors import BadBot
 from plyground_ai.external.evaluation import EvaluationProcess
-from plyground_ai.external.limits import Forfeit, ResourceLimits
+from plyground_ai.external.limits import Forfeit, ResourceLimits, TimeBudget
 from plyground_ai.external.python import PythonBot
 from plyground_ai.external.ugi import UgiBot
 from plyground_ai.human.model import Model
-from plyground_games import BadInput, Game, IllegalMove, Position
+from plyground_games import BadInput, Game, IllegalMove, Position, Seat
 
 T = TypeVar("T")
 # One call of an evaluation may take this much longer than the whole move, or else the second limit.
@@ -70,33 +70,45 @@ class Contestant:
     def __init__(self, spec: BotSpec, resource_limits: ResourceLimits) -> None:
         if spec.file is not None and not Path(spec.file).expanduser().is_file():
             raise BadBot(f"There is no bot file {spec.file}.")
+        if spec.adapter is not None and not Path(spec.adapter).is_file():
+            raise BadBot(f"There is no adapter file {spec.adapter}.")
+        if spec.eval and resource_limits.sandbox:
+            raise BadBot("An eval file runs inside our own search, so it cannot be put in the sandbox.")
         self._spec = self._seeded = spec
         self._limits = resource_limits
         self._process: PythonBot | UgiBot | EvaluationProcess | None = None
 
     @property
-    def uses_engine(self) -> bool:
-        """Whether an outside bot has been seen to import our own bots and solver."""
-        return isinstance(self._process, PythonBot) and self._process.uses_engine
+    def python(self) -> PythonBot | None:
+        """A Python bot's process, which knows what it has seen the bot do."""
+        return self._process if isinstance(self._process, PythonBot) else None
 
     @property
     def is_ready(self) -> bool:
         return not self._spec.has_process or (self._process is not None and self._process.child.alive)
 
-    def begin(self, seed: int | None = None) -> None:
+    def begin(self, game: Game, seat: Seat = 1, seed: int | None = None) -> None:
         """Start a match, with this seed unless the bot has its own. Raises Forfeit."""
         spec = self._seeded = self._spec if self._spec.seed is not None else replace(self._spec, seed=seed)
+        self.finish()
         if not self.is_ready:
             outside = UgiBot if spec.kind == "ugi" else PythonBot
             self._process = EvaluationProcess(self._limits) if spec.eval else outside(spec, self._limits)
         if isinstance(self._process, EvaluationProcess):
             self._process.load(spec.eval or "")
         elif self._process:
-            self._process.begin(spec.seed)
+            self._process.begin(game, seat, spec.seed)
+
+    def finish(self) -> None:
+        """End a match. If a supervised bot has started threads or processes, they end with its own."""
+        process = self._process
+        is_supervised = self._limits.supervised and self.is_ready
+        if is_supervised and isinstance(process, PythonBot | UgiBot) and process.has_company:
+            self.close()
 
     def move(self, position: Position) -> Choice:
         """Return a legal move, or raise Forfeit."""
-        process, move_s = self._process, self._limits.move_s
+        process, move_s = self._process, TimeBudget(self._limits).advised_s(position)
         if isinstance(process, PythonBot | UgiBot):
             return self._checked(process, process.move(position), position)
         search = partial(choose_here, self._seeded.for_game(position.game), position, move_s, ())
@@ -107,7 +119,7 @@ class Contestant:
 
     def close(self) -> None:
         if self._process:
-            self._process.child.end()
+            self._process.close()
 
     def _checked(self, process: PythonBot | UgiBot, choice: Choice, position: Position) -> Choice:
         try:
@@ -121,15 +133,26 @@ class Contestant:
         return choice
 
 
-def fault_on_loading(spec: BotSpec, game: Game, resource_limits: ResourceLimits) -> str | None:
+def fault_on_loading(spec: BotSpec, game: Game, resource_limits: ResourceLimits) -> Forfeit | None:
     """Return why a bot cannot even begin a match, if it cannot."""
     try:
         if not spec.is_outside:  # Its files are read by its first move, so it makes a quick one.
             resource_limits = replace(resource_limits, move_s=0.001)
         with closing(Contestant(spec.for_game(game), resource_limits)) as contestant:
-            contestant.begin()
-            if not spec.is_outside:
-                contestant.move(game.position())
-    except (Forfeit, ValueError) as error:
-        return str(error)
+            contestant.begin(game)
+            if not spec.is_outside or spec.adapter:
+                _try_a_move(contestant, game)
+    except Forfeit as forfeit:
+        return forfeit
+    except ValueError as error:
+        return Forfeit("crash", str(error))
     return None
+
+
+def _try_a_move(contestant: Contestant, game: Game) -> None:
+    """Only a move shows whether a file has what its adapter asks for. Any other fault is the match's."""
+    try:
+        contestant.move(game.position())
+    except Forfeit:
+        if contestant.python is None or contestant.python.is_no_bot:
+            raise

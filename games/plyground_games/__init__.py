@@ -1,4 +1,7 @@
-"""The rules of the games, and their notation. Pure: no I/O, clock or randomness."""
+"""The rules of the games, and their notation. Pure: no I/O, clock or randomness.
+
+These names need only the standard library of Python 3.10, since a bot's own interpreter imports them.
+"""
 
 from plyground_games.analysis import Analysis, Lesson, PlyAnalysis
 from plyground_games.arranging import position_from_rows

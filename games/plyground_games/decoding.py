@@ -6,6 +6,8 @@ import msgspec
 
 from plyground_games.errors import quoted
 
+# What decoding JSON can raise.
+UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 _KINDS = {
     "int": "a whole number",
     "float": "a number",

@@ -3,10 +3,6 @@
 import re
 from typing import Any
 
-import msgspec
-
-# What decoding JSON can raise.
-UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 _SHOWN_CHARACTERS = 40
 # Control characters, line and paragraph separators, direction marks and overrides, and surrogates.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

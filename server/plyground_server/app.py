@@ -10,7 +10,7 @@ from functools import partial
 from plyground_server.clock import Clock
 from plyground_server.cluster.cluster import Cluster
 from plyground_server.cluster.several_nodes import SharedCluster
-from plyground_server.competitions.ladders.plan import plan_from, read_toml
+from plyground_server.competitions.ladders.plan import plan_from, settings_in
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.competitions.ladders.slots import count_live_match
 from plyground_server.competitions.ladders.standing import StandingLadder
@@ -163,7 +163,7 @@ class _Parts:
     async def _standing_ladder(self, stack: AsyncExitStack) -> StandingLadder | None:
         if (file := self.settings.ladder_file) is None:
             return None
-        plan = plan_from({"name": file.stem, "bots": []} | read_toml(file))
+        plan = plan_from(settings_in(file))
         ladder = StandingLadder(self.registry, self.subscriptions, plan, file.parent)
         await stack.enter_context(closing(ladder)).prepare()
         return ladder

@@ -10,8 +10,10 @@ from plyground_ai.bots.spec import BotSpec, parse_bot
 from plyground_ai.contestant import Contestant
 from plyground_ai.errors import BadBot
 from plyground_ai.external.limits import Forfeit, ResourceLimits
+from plyground_games import game_named
 from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
 from tests.processes import has_ended
+from tests.wire import eventually
 
 QUICK = ResourceLimits(move_s=20, bank_s=0, memory_mib=150, output_bytes=100_000)
 FULL_CENTRE = CONNECT_FOUR.position([4] * 6)
@@ -31,10 +33,10 @@ for line in sys.stdin:
 def bot(tmp_path):
     made = []
 
-    def make(source, kind="python", resource_limits=QUICK, **options):
+    def make(source, kind="python", resource_limits=QUICK, game=CONNECT_FOUR, **options):
         (tmp_path / "bot.py").write_text(source)
         made.append(Contestant(BotSpec(kind, file=str(tmp_path / "bot.py"), **options), resource_limits))
-        made[-1].begin(1)
+        made[-1].begin(game, 1, 1)
         return made[-1]
 
     yield make
@@ -53,17 +55,15 @@ def test_a_kaggle_agent_gets_kaggles_arguments(bot, tmp_path):
     agent = bot(
         "import numpy, neighbour\n"
         "def agent(obs, config):\n"
-        "    print(obs.board[38], obs['mark'], obs.step, obs.remainingOverageTime, sorted(config.items()))\n"
+        "    print(obs.board[38], obs['mark'], obs.step, obs.remainingOverageTime, config.inarow, "
+        "config.timeout)\n"
         "    return numpy.int64(neighbour.COLUMN)\n"
         "class Afterthought: pass\n",
         "kaggle",
     )
     answer = agent.move(CONNECT_FOUR.position([4]))
     assert answer.move == 3
-    assert (
-        answer.printed
-        == "1 2 1 0.0 [('actTimeout', 20), ('columns', 7), ('inarow', 4), ('rows', 6), ('timeout', 20)]\n"
-    )
+    assert (answer.printed, len(agent.python.warnings)) == ("1 2 1 0.0 4 20\n", 2)
 
 
 def test_the_function_is_the_named_one_or_else_the_last(bot):
@@ -72,10 +72,99 @@ def test_the_function_is_the_named_one_or_else_the_last(bot):
     assert bot(source, "kaggle", function="one").move(TIC_TAC_TOE.position()).move == 1
 
 
+@pytest.mark.parametrize(
+    ("source", "function"),
+    [
+        ("def agent(obs): return 0\ndef agent_v2(obs, config): return 3", "agent_v2"),
+        ("def choose(B): return 3\ndef mine(o, c): return choose(o.board)", "mine"),
+        ("def agent(B): return B.index(0) + 3\ndef mine(obs): return agent(obs.board)", "mine"),
+        ("def agent(obs): return pick(obs.board)\ndef pick(board): return board[0] + 3", "agent"),
+        (
+            "import copy, pickle\ndef agent(o, c): return "
+            "pickle.loads(pickle.dumps(copy.deepcopy(c))).inarow - 1",
+            "agent",
+        ),
+        ("import signal\ndef agent(o, c):\n signal.alarm(c.timeout); signal.alarm(0)\n return 3", "agent"),
+    ],
+)
+def test_a_kaggle_file_plays_the_function_that_kaggle_would_or_else_agent(bot, tmp_path, source, function):
+    agent = bot(source, "kaggle", ResourceLimits(move_s=1.5))
+    assert parse_bot(str(tmp_path / "bot.py")).kind == "kaggle"
+    assert (agent.python.function, agent.move(CONNECT_FOUR.position()).move) == (function, 4)
+    assert bool(agent.python.warnings) == ("pick" in source)
+
+
+def test_a_helper_that_comes_last_is_named_with_the_way_out(bot):
+    with pytest.raises(Forfeit, match=r"it plays pick.*function=mine"):
+        bot("def mine(obs): return pick(obs.board)\ndef pick(b): return b[0]", "kaggle").move(FULL_CENTRE)
+
+
+def test_output_is_counted_for_each_move(bot):
+    talker = bot("def choose(p):\n    print('x' * 5000)\n    return 1")
+    assert [talker.move(FULL_CENTRE).move for _ in range(30)] == [1] * 30
+
+
+def test_a_lone_surrogate_in_an_error_is_still_text(bot):
+    with pytest.raises(Forfeit) as forfeit:
+        bot("def choose(p): raise ValueError(chr(0xD800))").move(FULL_CENTRE)
+    assert forfeit.value.reason == "ValueError: ?"
+
+
+def test_parameters_go_to_the_function_or_to_a_global(bot):
+    source = "BASE = 1\ndef choose(position, step=0): return BASE + step"
+    assert bot(source, parameters=(("BASE", "2"), ("step", "3"))).move(FULL_CENTRE).move == 5
+    with pytest.raises(Forfeit, match="stpe is neither"):
+        bot(source, parameters=(("stpe", "3"),))
+
+
+def test_a_matchs_time_runs_out_although_each_move_is_in_time(bot):
+    slow = bot(
+        "import time\ndef choose(p):\n    time.sleep(0.2)\n    return 1",
+        "python",
+        ResourceLimits(match_s=0.5, grace_s=0),
+    )
+    with pytest.raises(Forfeit, match="in time"):
+        [slow.move(FULL_CENTRE) for _ in range(3)]
+
+
+async def test_a_supervised_bot_is_paused_on_the_others_turn_and_nothing_outlives_its_match(bot):
+    source = (
+        "import os, subprocess\n"
+        "def choose(p):\n"
+        "    print(os.getpid(), flush=True)\n"
+        "    subprocess.run('sleep 600 & echo $!; setsid sleep 600 & echo $!', shell=True)\n"
+        "    return 1"
+    )
+    busy = bot(source, "python", ResourceLimits(supervised=True))
+    family = [psutil.Process(int(pid)) for pid in busy.move(FULL_CENTRE).printed.split()]
+    await eventually(lambda: [each.status() for each in family] == [psutil.STATUS_STOPPED] * 3)
+    busy.finish()
+    await eventually(lambda: all(map(has_ended, family)))
+
+
+def test_a_ugi_engine_is_made_ready_set_up_and_told_to_quit(tmp_path):
+    (tmp_path / "engine.py").write_text(
+        "import sys\n"
+        "replies = {'ugi': 'option name Hash Size type spin\\nugiok', 'isready': 'readyok'}\n"
+        "replies['go'] = 'info score cp 5\\ninfo score mate -2\\nbestmove 8'\n"
+        "for line in sys.stdin:\n"
+        "    print(line.strip(), file=open(sys.argv[1], 'a'), flush=True)\n"
+        "    print(replies.get(line.split()[0], ''), flush=True)\n"
+    )
+    words = [sys.executable, str(tmp_path / "engine.py"), str(log := tmp_path / "log")]
+    game = game_named("connect-four:columns=8")
+    with closing(Contestant(parse_bot("ugi:command=x,hash_size=16").with_command(words), QUICK)) as engine:
+        engine.begin(game)
+        assert engine.move(game.position()).score == -99_998
+    heard = log.read_text().splitlines()
+    assert heard[1:3] == ["setoption name Hash Size value 16", "setoption name Columns value 8"]
+    assert (heard.index("isready") < heard.index("uginewgame"), heard[-1]) == (True, "quit")
+
+
 def test_globals_last_for_one_match(bot):
     counter = bot("calls = []\ndef choose(p):\n    calls.append(1)\n    return len(calls)")
     assert [counter.move(FULL_CENTRE).move for _ in range(2)] == [1, 2]
-    counter.begin()
+    counter.begin(CONNECT_FOUR)
     assert counter.move(FULL_CENTRE).move == 1
 
 
@@ -115,7 +204,7 @@ def test_a_late_answer_loses_once_and_takes_its_children_with_it(bot):
     assert not has_ended(helper)
     with pytest.raises(Forfeit, match="in time"):
         late.move(CONNECT_FOUR.position([4]))
-    late.begin()
+    late.begin(CONNECT_FOUR)
     assert late.move(CONNECT_FOUR.position()).move == 1
     assert has_ended(helper)
 
@@ -141,7 +230,7 @@ def test_a_ugi_engine_in_each_spelling(tmp_path, spelling, played, answer):
         [sys.executable, str(tmp_path / "an engine.py"), answer]
     )
     with closing(Contestant(spec, QUICK)) as engine:
-        engine.begin()
+        engine.begin(CONNECT_FOUR)
         reply = engine.move(CONNECT_FOUR.position([4, 4]))
         assert (reply.move, reply.score, reply.printed) == (4, -12, f"position startpos moves {played}\n")
         with pytest.raises(Forfeit, match=f"moves={spelling} allows"):

@@ -4,8 +4,7 @@ import msgspec
 import pytest
 from msgspec import Meta, Struct
 
-from plyground_games.decoding import explained
-from plyground_games.errors import UNREADABLE
+from plyground_games.decoding import UNREADABLE, explained
 
 
 class Form(Struct, forbid_unknown_fields=True):

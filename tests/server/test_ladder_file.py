@@ -1,14 +1,14 @@
 import pytest
 
 from plyground_games import BadInput
-from plyground_server.competitions.ladders.plan import Plan, plan_from, read_toml
+from plyground_server.competitions.ladders.plan import Plan, plan_from, settings_in
 
 CLEAN = 'game = "connect-four"\nname = "Zoë"\nbots = ["random", "easy"]\nmove-time = 0.5\n'
 
 
 def read(tmp_path, content):
     (tmp_path / "cup.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return plan_from(read_toml(tmp_path / "cup.toml"))
+    return plan_from(settings_in(tmp_path / "cup.toml"))
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def as_pairs(counts):
     [([34, 54, 63, 64, 75], 55.58, 27.65), ([332, 433, 498, 333, 334], -8.64, 10.33)],
 )
 def test_two_bots_get_the_ratings_that_fastchess_gives(counts, elo, error):
-    ratings = fit_ratings(2, as_pairs(counts), anchor=1)
+    ratings = fit_ratings(2, as_pairs(counts), {1: 0})
     assert ratings.elos == pytest.approx([elo, 0], abs=0.05)
     assert ratings.errors == pytest.approx([error, 0], rel=0.01)
 

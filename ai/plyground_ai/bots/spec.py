@@ -1,18 +1,20 @@
 """A bot's spec, `kind[:key=value,...]`: the same on the command line, on the wire and in history."""
 
 import json
+import os
 import re
 import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, Literal, get_args
 
 from plyground_ai.bots.levels import LEVELS, bot_for
+from plyground_ai.bots.python_source import kind_of
 from plyground_ai.errors import BadBot
 from plyground_ai.features import FEATURES
 from plyground_games import Game
-from plyground_games.errors import quoted
+from plyground_games.errors import quoted, sanitize
 
 Opponent = Literal["optimal", "random", "human", "casual", "regular", "adaptive"]
 
@@ -27,6 +29,7 @@ class BotSpec:
     """A kind of bot and its options. An option that was not given is None."""
 
     kind: str
+    adapter: str | None = None
     command: str | None = None
     eval: str | None = None
     file: str | None = None
@@ -42,10 +45,14 @@ class BotSpec:
     seed: int | None = None
     textbook: bool | None = None
     time: float | None = None
+    # An outside bot's own options, as they were written.
+    parameters: tuple[tuple[str, str], ...] = ()
+    # For a submission, the folder that holds all of it.
+    folder: str | None = None
 
     def __str__(self) -> str:
         """Return the one spelling that history keeps: keys sorted, and quotes only if needed."""
-        values = {key: getattr(self, key) for key in sorted(_OPTIONS)}
+        values = {key: getattr(self, key) for key in sorted(_OPTIONS)} | dict(self.parameters)
         options = ",".join(f"{key}={_spelled(value)}" for key, value in values.items() if value is not None)
         return f"{self.kind}:{options}" if options else self.kind
 
@@ -53,16 +60,19 @@ class BotSpec:
     def label(self) -> str:
         if self.is_outside:
             words = [self.file] if self.file else self.command_words
-            return self.name or " ".join(PurePath(word).name for word in words)[:MAX_LABEL_CHARACTERS]
+            named = " ".join(readable(PurePath(word).name) for word in words)[:MAX_LABEL_CHARACTERS]
+            settings = ",".join(map("=".join, self.parameters))
+            return self.name or (f"{named}:{settings}" if settings else named)
         return self.name or self.public
 
     @property
     def public(self) -> str:
         """The spelling that others may see: a file is there by its name alone, and a command not at all."""
-        file, evaluation, model = (
-            path and PurePath(path).name for path in (self.file, self.eval, self.model)
+        adapter, file, evaluation, model = (
+            path and readable(PurePath(path).name)
+            for path in (self.adapter, self.file, self.eval, self.model)
         )
-        return str(replace(self, command=None, file=file, eval=evaluation, model=model))
+        return str(replace(self, adapter=adapter, command=None, file=file, eval=evaluation, model=model))
 
     @property
     def is_outside(self) -> bool:
@@ -132,6 +142,7 @@ _OPTIONS = {
     "command": _Option(
         "a program and its arguments", str, lambda text: bool(_words(text)) and text.isprintable(), True
     ),
+    "adapter": _PATH,
     "eval": _PATH,
     "file": _PATH,
     "function": _Option("the name of a function", str, str.isidentifier),
@@ -157,7 +168,11 @@ _EVERY_KIND = ("name", "seed")
 _GAMBLING = ("gamble", "model", "opponent", "risk")
 _SEARCH = ("eval", "ply", "textbook", "time", *_GAMBLING)
 # Each with its options, of which the first is required.
-_OUTSIDE = {"python": ("file", "function"), "kaggle": ("file", "function"), "ugi": ("command", "moves")}
+_OUTSIDE = {
+    "python": ("file", "function", "adapter"),
+    "kaggle": ("file", "function"),
+    "ugi": ("command", "moves"),
+}
 KINDS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(LEVELS, ("model",)),
     "perfect": ("ply", "time", *_GAMBLING),
@@ -174,21 +189,44 @@ def parse_bot(text: str, *, local: bool = True) -> BotSpec:
     if len(text) > MAX_SPEC_CHARACTERS:
         raise BadBot(f"A bot's spec has at most {MAX_SPEC_CHARACTERS} characters.")
     kind, _, listed = text.strip().partition(":")
+    if kind not in KINDS and local and (as_path := _from_path(text.strip())):
+        return as_path
     if kind not in KINDS:
         raise BadBot(f"There is no bot {quoted(kind)}. The bots are {', '.join(KINDS)}.")
     if kind in _OUTSIDE and not local:
         raise BadBot(f"A {kind} bot runs a file, so a server does not take it.")
     keys = sorted((*KINDS[kind], *_EVERY_KIND))
     options: dict[str, Any] = {}
+    parameters: dict[str, str] = {}
     for key, value in _split(listed):
+        if key in options or key in parameters:
+            raise BadBot(f"The option {key} is given twice.")
+        if key not in keys and kind in _OUTSIDE and key.isidentifier() and value.isprintable():
+            parameters[key] = value
+            continue
         if key not in keys:
             raise BadBot(f"The bot {kind} has no option {quoted(key)}. It takes {', '.join(keys)}.")
-        if key in options:
-            raise BadBot(f"The option {key} is given twice.")
         if _OPTIONS[key].local_only and not local:
             raise BadBot(f"The option {key} names a file, so a server does not take it.")
         options[key] = _converted(key, value)
-    return _coherent(BotSpec(kind, **options))
+    return _coherent(BotSpec(kind, **options, parameters=tuple(sorted(parameters.items()))))
+
+
+def readable(name: str) -> str:
+    """Return a file's name as text. One that is not in the system's encoding is taken for Windows-1252."""
+    is_text = not re.search("[\udc80-\udcff]", name)
+    return sanitize(name if is_text else os.fsencode(name).decode("cp1252", "replace"))
+
+
+def _from_path(text: str) -> BotSpec | None:
+    """Read `mine.py`, `mine.py:depth=4` or `./engine`."""
+    if python := re.fullmatch(r"(.+\.(?:py|ipynb))(?::(.*))?", text):
+        kind = "python" if "adapter=" in (python[2] or "") else kind_of(Path(python[1]).expanduser())
+        return replace(parse_bot(f"{kind}:file=_,{python[2] or ''}".rstrip(",")), file=python[1])
+    path, _, listed = text.partition(":") if os.name == "posix" else (text, "", "")
+    if not (os.access(path, os.X_OK) and Path(path).is_file()):
+        return None
+    return parse_bot(f"ugi:command=_,{listed}".rstrip(",")).with_command([str(Path(path).absolute())])
 
 
 def _coherent(spec: BotSpec) -> BotSpec:

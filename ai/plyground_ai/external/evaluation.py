@@ -35,6 +35,9 @@ class EvaluationProcess:
             resource_limits,
         )
 
+    def close(self) -> None:
+        self.child.end()
+
     def load(self, file: str) -> None:
         """Run the file, unless it has not changed since the last time. Raises Forfeit."""
         self._file = file

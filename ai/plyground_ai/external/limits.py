@@ -3,21 +3,54 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Fault = Literal["crash", "illegal_move", "memory", "output", "time"]
+from plyground_games import Position
+from plyground_games.errors import sanitize
 
-# An answer takes a moment to cross the pipe, and a busy machine takes more.
-GRACE_S = 0.25
+Fault = Literal["crash", "illegal_move", "memory", "output", "processes", "time"]
+
 LOADING_S = 30.0
+MAX_PROCESSES = 32
 
 
 @dataclass(frozen=True, slots=True)
 class ResourceLimits:
-    """`bank_s` is Kaggle's: what its agents may use in one match beyond their time a move."""
+    """What a bot may use, and where it runs."""
 
     move_s: float = 2.0
+    # Kaggle's: what its agents may use in one match beyond their time a move.
     bank_s: float = 60.0
     memory_mib: int = 2048
     output_bytes: int = 1024 * 1024
+    # An answer takes a moment to cross the pipe, and a busy machine takes more.
+    grace_s: float = 0.25
+    # For all of a bot's moves in one match.
+    match_s: float | None = None
+    # Whether it is paused while it is not asked, and loses what it has started when a match ends.
+    supervised: bool = False
+    sandbox: bool = False
+    # The interpreter for Python bots, if not ours.
+    python: str | None = None
+
+
+class TimeBudget:
+    """One bot's time in one match."""
+
+    def __init__(self, limits: ResourceLimits, *, has_bank: bool = False) -> None:
+        self._limits, self._left_s = limits, limits.match_s or float("inf")
+        self.bank_s = limits.bank_s if has_bank else 0.0
+
+    def advised_s(self, position: Position) -> float:
+        """The time that a bot is told it has: at most an even share of what is left of the match's."""
+        moves_left = (position.game.max_plies - len(position.moves) + 1) // 2
+        return min(self._limits.move_s, self._left_s / max(1, moves_left))
+
+    @property
+    def allowed_s(self) -> float:
+        return min(self._limits.move_s + self.bank_s, self._left_s) + self._limits.grace_s
+
+    def charge(self, seconds: float) -> None:
+        self.bank_s = max(0.0, self.bank_s - max(0.0, seconds - self._limits.move_s))
+        self._left_s = max(0.0, self._left_s - seconds)
 
 
 class Forfeit(Exception):
@@ -26,7 +59,7 @@ class Forfeit(Exception):
     def __init__(self, fault: Fault, reason: str, printed: str = "") -> None:
         super().__init__(fault, reason, printed)
         self.fault = fault
-        self.reason = reason
+        self.reason = sanitize(reason)
         self.printed = printed
 
     def __str__(self) -> str:

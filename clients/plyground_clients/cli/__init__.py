@@ -15,6 +15,7 @@ from plyground_clients.cli import (
     admin,
     analyze,
     bot,
+    check,
     community,
     database,
     engine,
@@ -58,7 +59,7 @@ _COMMANDS = (
         transfer.export,
     ),
     *(engine.move, engine.solve, tree.tree, fit.fit),
-    *(ladder.ladder, ladder.check, bot.bot),
+    *(ladder.ladder, ladder.results, check.check, check.review, bot.bot),
 )
 app.command(context_settings={"auto_envvar_prefix": "PLYGROUND"})(serve.serve)
 for command in _COMMANDS:

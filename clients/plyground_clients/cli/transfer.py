@@ -117,7 +117,9 @@ def export(
     suffix = out.suffix.lower().lstrip(".") if out else ""
     chosen = format or (suffix if suffix in WRITERS else "jsonl")
     with open_archive(db, server) as archive:
-        records = archive.records(replace(filters.wanted(db, server), status="finished"))
+        records = archive.records(
+            replace(filters.wanted(db, server), status="finished", counted=bool(filters.ladder))
+        )
         # Fetched now, so that a wrong filter neither writes a header nor empties a file.
         first = list(islice(records, 1))
         if not first and out and out.is_file() and out.stat().st_size:

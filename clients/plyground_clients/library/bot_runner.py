@@ -58,7 +58,7 @@ class BotRunner:
     async def _play(self, match: Match) -> None:
         with closing(Contestant(self.spec, _within_clock(self.resource_limits, match.state))) as contestant:
             try:
-                await asyncio.to_thread(contestant.begin)
+                await asyncio.to_thread(contestant.begin, match.state.position.game, match.seat or 1)
                 async for state in match:
                     if match.my_turn:
                         choice = await asyncio.to_thread(contestant.move, state.position)

@@ -184,4 +184,12 @@ interface Ladder {
   distinct_matches: number;
   standings: Place[];
   crosstable: Record<string, Record<string, number[]>>;
+  forfeits: { name: string; fault: string; times: number; match: string }[];
+  game: GameName;
+  total: number | null;
+  running: boolean;
+  anchors: Record<string, number>;
+  baselines: string[];
+  scores: Record<string, Record<string, { share: number; low: number; high: number }>>;
+  left_out: Record<string, string>;
 }

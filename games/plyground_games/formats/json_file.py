@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from plyground_games.catalogue import GAMES
-from plyground_games.decoding import explained
-from plyground_games.errors import UNREADABLE, BadInput, escape_json, quoted
+from plyground_games.decoding import UNREADABLE, explained
+from plyground_games.errors import BadInput, escape_json, quoted
 from plyground_games.formats import kaggle
 from plyground_games.formats.move_strings import MoveParser
 from plyground_games.formats.record import (

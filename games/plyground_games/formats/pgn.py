@@ -26,7 +26,9 @@ _SCORES = {1: "1-0", 2: "0-1", None: "1/2-1/2"}
 _TERMINATIONS = {
     "time": "time forfeit",
     **{word: word for word in ("abandoned", "adjudication", "death", "emergency", "time forfeit")},
-    **dict.fromkeys(("crash", "illegal_move", "memory", "output", "rules infraction"), "rules infraction"),
+    **dict.fromkeys(
+        ("crash", "illegal_move", "memory", "output", "processes", "rules infraction"), "rules infraction"
+    ),
 }
 _COMMENT = re.compile(r"\{[^{}]*\}|;[^\n]*")
 _NUMBER_OR_ANNOTATION = re.compile(r"(?<!\d)\d+\.+|\$\d+|[!?+#]+")

@@ -9,7 +9,7 @@ from functools import partial
 import msgspec
 from msgspec import Struct
 
-from plyground_games.errors import UNREADABLE
+from plyground_games.decoding import UNREADABLE
 from plyground_server.cluster.cluster import Cluster
 from plyground_server.cluster.coalesced_task import CoalescedTask
 from plyground_server.cluster.mirror import Hint, Mirror

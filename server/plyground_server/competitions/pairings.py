@@ -18,6 +18,10 @@ def gauntlet(names: Sequence[str]) -> list[Pairing]:
     return [(names[0], name) for name in names[1:]]
 
 
+def against_each(names: Sequence[str], baselines: Sequence[str]) -> list[Pairing]:
+    return [(name, baseline) for name in names for baseline in baselines]
+
+
 def swiss_rounds(bots: int) -> int:
     """Enough rounds to single out a winner, and two more to order the rest."""
     return min(bots - 1 + bots % 2, math.ceil(math.log2(bots)) + 2)

@@ -5,8 +5,7 @@ from typing import Any
 
 import msgspec
 
-from plyground_games.decoding import explained
-from plyground_games.errors import UNREADABLE
+from plyground_games.decoding import UNREADABLE, explained
 from plyground_server.protocol import Command, CommandId, Error, MatchId, Refused
 from plyground_server.settings import Limits
 

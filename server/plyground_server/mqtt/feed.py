@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from plyground_games.errors import UNREADABLE
+from plyground_games.decoding import UNREADABLE
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.match.model import Match
 from plyground_server.mqtt.broker import MAX_PAYLOAD_BYTES, OFFLINE, ONLINE, Broker, Incoming

@@ -29,6 +29,8 @@ class Filter(Struct, frozen=True, omit_defaults=True):
     entrant: Word | None = None
     rival: Word | None = None
     winner: Literal["first", "second"] | None = None
+    # With a ladder: only the matches that count in its table.
+    counted: bool = False
 
 
 Serial = Annotated[int, Meta(ge=0, le=2**63 - 1)]

@@ -44,7 +44,7 @@ def delete_player(location: str, name: str) -> None:
             account = players.named(connection, name)
             serials = deletion.naming(connection, account.id)
         anonymous = players.as_anonymous(account.person)
-        _in_batches(
+        in_batches(
             database, serials, lambda connection, batch: deletion.erase_name(connection, anonymous, batch)
         )
         with database.writing() as connection:
@@ -65,7 +65,7 @@ def delete_ladder(location: str, name: str) -> int:
             serials = deletion.of_ladder(connection, name)
             if any(match.terms.ladder == name for match in matches.live(connection)):
                 raise BadInput("One of its matches is in play. Try again when that has ended.")
-        _in_batches(database, serials, deletion.delete_matches)
+        in_batches(database, serials, deletion.delete_matches)
         with database.writing() as connection:
             deletion.delete_ladder(connection, name)
     return len(serials)
@@ -83,13 +83,13 @@ def undo_import(location: str, number: int) -> importer.Import:
             if undone is None:
                 raise BadInput(f"There is no import {number}. `plyground imports` lists them.")
             serials = deletion.of_import(connection, number)
-        _in_batches(database, serials, deletion.delete_matches)
+        in_batches(database, serials, deletion.delete_matches)
         with database.writing() as connection:
             connection.execute(schema.imports.delete().where(schema.imports.c.id == number))
     return undone
 
 
-def _in_batches(
+def in_batches(
     database: Database, serials: Sequence[int], change: Callable[[sa.Connection, Sequence[int]], object]
 ) -> None:
     for start in range(0, len(serials), _BATCH):

@@ -23,7 +23,7 @@ class LocalArchive:
 
     def page(self, wanted: Filter, paging: Paging) -> MatchPage:
         with self._reading() as connection:
-            return history.page(connection, wanted, paging, wall_ms())
+            return history.page(connection, wanted, paging, wall_ms(), is_local=True)
 
     def match(self, prefix: str) -> State:
         with self._reading() as connection:

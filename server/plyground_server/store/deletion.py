@@ -41,7 +41,9 @@ def delete_ladder(connection: sa.Connection, name: str) -> None:
 
 def of_ladder(connection: sa.Connection, name: str) -> list[int]:
     """Return the serials of the matches played here for a ladder, replaced ones too."""
-    labelled = schema.labels.c.label == labels.label("ladder", name)
+    labelled = schema.labels.c.label.in_(
+        [start + labels.label("ladder", name) for start in ("", labels.PRIVATE)]
+    )
     query = sa.select(_ROWS.c.serial).join(schema.labels, schema.labels.c.match == _ROWS.c.serial)
     return list(connection.scalars(query.where(labelled, _ROWS.c.source != "import")))
 

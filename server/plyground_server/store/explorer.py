@@ -25,7 +25,7 @@ _ADD = (
 def count(connection: sa.Connection, finished: Sequence[Match], times: int = 1) -> None:
     """Add matches that have just ended, unless called off. Moves set on the board are nobody's choice."""
     added: dict[tuple[bytes, int, bool], list[int]] = defaultdict(lambda: [0] * len(_COUNTS))
-    for match in (each for each in finished if each.was_played):
+    for match in (each for each in finished if each.was_played and each.listed):
         sides = [(match.is_bot(seat), _column(match, seat)) for seat in SEATS]
         keyed = enumerate(keyed_moves(match.position.game, match.position.moves))
         for ply, (position, move) in islice(keyed, len(match.terms.moves), None):

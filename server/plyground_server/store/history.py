@@ -10,6 +10,7 @@ from contextlib import suppress
 from itertools import zip_longest
 
 import sqlalchemy as sa
+from msgspec.structs import replace
 
 from plyground_ai.bots.spec import parse_bot
 from plyground_ai.errors import BadBot
@@ -20,7 +21,7 @@ from plyground_games.notation import START, needs_commas, packed
 from plyground_server.match.model import Match
 from plyground_server.match.view import state_of
 from plyground_server.protocol import Filter, MatchPage, Paging, Refused
-from plyground_server.store import labels, matches, players, schema
+from plyground_server.store import labels, ladder_setups, matches, players, schema
 from plyground_server.store.labels import label
 
 _ROWS, _LABELS, _SLOTS = schema.matches, schema.labels, schema.slots
@@ -34,9 +35,14 @@ _LONGEST_WALK = 15_000
 _Condition = sa.ColumnElement[bool]
 
 
-def page(connection: sa.Connection, wanted: Filter, paging: Paging, now_ms: int) -> MatchPage:
-    """Return listed matches by when they began. Those that begin meanwhile do not shift the pages."""
-    found, cursor = _page(connection, wanted, paging)
+def page(
+    connection: sa.Connection, wanted: Filter, paging: Paging, now_ms: int, *, is_local: bool = False
+) -> MatchPage:
+    """Return listed matches by when they began. Those that begin meanwhile do not shift the pages.
+
+    Only whoever `is_local`, and so has the database, finds a private ladder's, by its name.
+    """
+    found, cursor = _page(connection, wanted, paging, is_local)
     return MatchPage(tuple(state_of(match, now_ms) for match in found), cursor)
 
 
@@ -44,15 +50,17 @@ def every(connection: sa.Connection, wanted: Filter, *, oldest_first: bool) -> I
     cursor = 0 if oldest_first else None
     while True:
         paging = Paging(_SAMPLE, after=cursor) if oldest_first else Paging(_SAMPLE, before=cursor)
-        found, cursor = _page(connection, wanted, paging)
+        found, cursor = _page(connection, wanted, paging, is_local=True)
         yield from found
         if cursor is None:
             return
 
 
-def _page(connection: sa.Connection, wanted: Filter, paging: Paging) -> tuple[list[Match], int | None]:
+def _page(
+    connection: sa.Connection, wanted: Filter, paging: Paging, is_local: bool
+) -> tuple[list[Match], int | None]:
     try:
-        serials, stopped_at = _Search(connection, wanted, paging).run()
+        serials, stopped_at = _Search(connection, wanted, paging, is_local).run()
     except BadInput as error:
         raise Refused("bad_query", str(error)) from None
     shown = serials[: paging.limit]
@@ -60,14 +68,19 @@ def _page(connection: sa.Connection, wanted: Filter, paging: Paging) -> tuple[li
 
 
 class _Search:
-    def __init__(self, connection: sa.Connection, wanted: Filter, paging: Paging) -> None:
+    def __init__(self, connection: sa.Connection, wanted: Filter, paging: Paging, is_local: bool) -> None:
         if None not in (paging.before, paging.after):
             raise BadInput("Give before or after, not both.")
+        visibility = ladder_setups.visibility_of(connection, wanted.ladder) if wanted.ladder else None
+        self._prefix = labels.PRIVATE if is_local and visibility == "private" else ""
+        if visibility == "pseudonyms":
+            wanted = _with_real_names(connection, wanted)
+        self._is_ladder = visibility is not None
         self._connection, self._wanted, self._paging = connection, wanted, paging
         self._oldest_first = paging.after is not None
         self._cursor = _place_of(connection, paging.after or paging.before)
         self._opening = _opening(wanted.opening, wanted.game)
-        self._labels = list(_labels_for(connection, wanted)) or [labels.EVERY]
+        self._labels = [self._prefix + each for each in _labels_for(connection, wanted)] or [labels.EVERY]
 
     def run(self) -> tuple[list[int], int | None]:
         """Return up to one serial more than a page holds, and where the walk stopped if not at the end."""
@@ -125,7 +138,7 @@ class _Search:
             bots = _SLOTS.c.first.in_([one, two]), _SLOTS.c.second.in_([one, two])
             yield rows.join(_SLOTS).where(_SLOTS.c.ladder == self._wanted.ladder, *bots).subquery()
         if self._opening:
-            start = label("moves", self._opening)
+            start = self._prefix + label("moves", self._opening)
             yield _labelled((_LABELS.c.label >= start) & (_LABELS.c.label < start + "~"))
 
     def _row_conditions(self) -> Iterator[_Condition]:
@@ -138,11 +151,23 @@ class _Search:
             yield _ROWS.c.status == wanted.status
         if self._opening:
             yield sa.func.substr(_ROWS.c.moves, 1, len(self._opening)) == self._opening
+        if wanted.counted and wanted.ladder and self._is_ladder:
+            setup = ladder_setups.stored(self._connection, wanted.ladder).setup
+            scope = ladder_setups.scope_of(self._connection, wanted.ladder, setup)
+            yield sa.exists().where(_SLOTS.c.match == _ROWS.c.id, *scope.of())
         for name in filter(None, (wanted.entrant, wanted.rival)):
             # Asked of the slots, so that the matches of a bot that was replaced are left out.
             yield sa.exists().where(
                 _SLOTS.c.match == _ROWS.c.id, (_SLOTS.c.first == name) | (_SLOTS.c.second == name)
             )
+
+
+def _with_real_names(connection: sa.Connection, wanted: Filter) -> Filter:
+    """Slots hold real names. One that is asked for here must find nothing, or it would give its bot away."""
+    pseudonyms = ladder_setups.stored(connection, wanted.ladder or "").setup.pseudonyms
+    meant = dict.fromkeys(pseudonyms, "\n") | {shown: name for name, shown in pseudonyms.items()}
+    entrant, rival = (name and meant.get(name, name) for name in (wanted.entrant, wanted.rival))
+    return replace(wanted, entrant=entrant, rival=rival)
 
 
 def _labelled(condition: _Condition) -> sa.Subquery:

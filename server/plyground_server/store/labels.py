@@ -17,6 +17,8 @@ from plyground_server.store import sql
 from plyground_server.store.schema import labels
 
 EVERY, FIRST_SEAT = "all", "first"
+# The labels of a private ladder's matches begin so, and no server asks for those.
+PRIVATE = "private "
 _LONGEST = 200
 _REMOVE = labels.delete().where(
     labels.c.label == sa.bindparam("name"),
@@ -56,15 +58,12 @@ def beginning_with(connection: sa.Connection, start: str) -> Iterator[tuple[str,
 
 def renew(connection: sa.Connection, changed: Sequence[Match]) -> None:
     """Add the labels that matches have gained. Only a withdrawn invitation ever loses any."""
-    gained = [
-        (each, match.created_ms, match.serial) for match in changed if match.listed for each in _of(match)
-    ]
+    found = [match for match in changed if match.listed or _is_private(match)]
+    gained = [(each, match.created_ms, match.serial) for match in found for each in _of(match)]
     statement = "INSERT INTO labels (label, created_ms, match) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
     sql.for_each(connection, statement, sorted(gained))
-    remove(
-        connection,
-        [replace(match, status="waiting") for match in changed if match.finished and not match.listed],
-    )
+    withdrawn = [match for match in changed if match.status == "aborted" and not match.listed]
+    remove(connection, [replace(match, status="waiting") for match in withdrawn])
 
 
 def remove(connection: sa.Connection, gone: Sequence[Match]) -> None:
@@ -93,7 +92,11 @@ def _of(match: Match) -> set[str]:
         found.update(sides)
         if result := _result_for(match, seat):
             found.update(with_result(result, side) for side in sides + [FIRST_SEAT] * (seat == 1))
-    return found
+    return {PRIVATE + each for each in found} if _is_private(match) else found
+
+
+def _is_private(match: Match) -> bool:
+    return match.source == "ladder" and not match.listed
 
 
 def of_occupant(occupant: Occupant | None) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Ladders: their conditions, their entrants, and a row for each match that counts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -112,10 +112,12 @@ def add(connection: sa.Connection, ladder: str, entries: Sequence[SlotResult]) -
         connection.execute(remarks.insert(), said)
 
 
-def versions(connection: sa.Connection, most: int) -> dict[str, int]:
+def versions(connection: sa.Connection, most: int, *, sees_private: bool = False) -> dict[str, int]:
     """Return the newest ladders, each with a number that rises whenever its results change."""
     query = sa.select(ladders.c.name, ladders.c.version).order_by(ladders.c.created_ms.desc()).limit(most)
-    return dict(connection.execute(query).all())
+    return dict(
+        connection.execute(query if sees_private else query.where(ladders.c.visibility != "private")).all()
+    )
 
 
 def version_of(connection: sa.Connection, ladder: str) -> int:
@@ -125,8 +127,24 @@ def version_of(connection: sa.Connection, ladder: str) -> int:
     return version
 
 
-def whole(connection: sa.Connection, ladder: str) -> Scope:
-    return Scope(ladder, list(fingerprints(connection, ladder)), openings=2**31 - 1)
+def specs(connection: sa.Connection, ladder: str) -> dict[str, str]:
+    return dict(
+        connection.execute(
+            sa.select(entrants.c.name, entrants.c.spec).where(entrants.c.ladder == ladder)
+        ).all()
+    )
+
+
+def set_fingerprint(connection: sa.Connection, ladder: str, name: str, fingerprint: str) -> None:
+    its = entrants.c.ladder == ladder, entrants.c.name == name
+    connection.execute(entrants.update().where(*its).values(fingerprint=fingerprint))
+
+
+def counted(connection: sa.Connection, scope: Scope) -> Iterator[SlotRow]:
+    query = (
+        sa.select(*slots.c[SlotRow._fields]).where(*scope.of()).order_by(slots.c.opening, *slots.primary_key)
+    )
+    return map(SlotRow._make, connection.execute(query))
 
 
 def played(connection: sa.Connection, ladder: str, first: str, second: str) -> dict[int, int]:

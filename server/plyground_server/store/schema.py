@@ -164,6 +164,11 @@ ladders = sa.Table(
     sa.Column("conditions", sa.Text, nullable=False),
     sa.Column("created_ms", sa.BigInteger, nullable=False),
     sa.Column("version", sa.BigInteger, nullable=False, server_default="0"),
+    # A Setup as JSON, from its latest run.
+    sa.Column("setup", sa.Text),
+    sa.Column("visibility", sa.Text, nullable=False, server_default="public"),
+    # When the process that plays it last said so.
+    sa.Column("alive_ms", sa.BigInteger, nullable=False, server_default="0"),
 )
 
 entrants = sa.Table(
@@ -173,6 +178,7 @@ entrants = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("spec", sa.Text, nullable=False),
     sa.Column("fingerprint", sa.Text, nullable=False),
+    sa.Column("review", sa.Text),
 )
 
 # A ladder's matches. Its key makes the database refuse a second match in one slot.

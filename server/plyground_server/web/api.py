@@ -13,7 +13,7 @@ from plyground_games import BadInput, parse_position
 from plyground_games.decoding import explained
 from plyground_games.notation import START
 from plyground_server.clock import Clock
-from plyground_server.competitions.ladders.results import Report
+from plyground_server.competitions.ladders.results import LiveReport
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.handlers.inputs import position_of
 from plyground_server.match.view import state_of
@@ -99,8 +99,8 @@ class Api:
         return Ladders(list(await self._read(ladders.versions, MAX_PAGE_SIZE)))
 
     async def ladder(self, asked: Named) -> Raw:
-        """A ladder's results, without the reasons for forfeits."""
-        return Raw((await self._scoreboard.report(asked.name)).whole)
+        """A ladder's results, without grades, or the reasons for forfeits and for leaving bots out."""
+        return Raw(await self._scoreboard.live_report(asked.name, self._clock.now_ms()))
 
     async def names(self, asked: Named) -> list[suggestions.Suggestion]:
         return await self._read(suggestions.suggest, asked.name)
@@ -138,6 +138,6 @@ ENDPOINTS = (
     Endpoint("/api/leaderboard", Api.leaderboard, (OfGame,), Leaderboard, LIST_TOKENS),
     Endpoint("/api/player", Api.player, (Named,), Profile),
     Endpoint("/api/ladders", Api.ladders, (), Ladders),
-    Endpoint("/api/ladder", Api.ladder, (Named,), Report),
+    Endpoint("/api/ladder", Api.ladder, (Named,), LiveReport),
     Endpoint("/api/names", Api.names, (Named,), None, LIST_TOKENS),
 )

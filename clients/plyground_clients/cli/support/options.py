@@ -35,6 +35,8 @@ Name = Annotated[
     str | None, Option("--name", metavar="NAME", help="Who you are on the server. [default: a guest]")
 ]
 Bot = Annotated[str, Option("--bot", metavar="BOT", help="A bot, such as alphabeta:ply=8.")]
+Workers = Annotated[int, Option(min=1, max=256, help="Bots or matches at once.")]
+CORES = os.cpu_count() or 1
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's encoding, such as cp1251.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 

@@ -10,6 +10,7 @@ const ENDINGS = {
   illegal_move: "made an illegal move",
   memory: "used too much memory",
   output: "printed too much",
+  processes: "started too many processes",
   abandoned: "left the match",
   absent: "left the match",
   no_move: "did not move in time",

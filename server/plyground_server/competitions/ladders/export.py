@@ -2,10 +2,12 @@
 
 import csv
 import io
-from dataclasses import astuple, fields
+from dataclasses import asdict, astuple, fields
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from plyground_server.competitions.ladders.results import Place, Report
+from plyground_games.formats.table import escape_cell
+from plyground_server.competitions.ladders.results import Place, Report, rank_of, whole
+from plyground_server.store.ladder_setups import Setup, Student
 
 _ROW, _NAMES, _AXIS, _FIGURES, _TOP = 22, 280, 420, 130, 44
 _MAX_NAME_CHARACTERS = 38
@@ -16,20 +18,45 @@ def as_csv(report: Report) -> str:
     writer = csv.writer(text)
     writer.writerow(field.name for field in fields(Place))
     for place in report.standings:
-        # A spreadsheet would run a name that begins like a formula.
-        name = f"'{place.name}" if place.name.lstrip().startswith(("=", "+", "-", "@")) else place.name
-        writer.writerow([name, *astuple(place)[1:]])
+        writer.writerow([escape_cell(place.name), *astuple(place)[1:]])
+    return text.getvalue()
+
+
+def grades_csv(report: Report, setup: Setup) -> str:
+    """Return a row for each bot that is no baseline, played or not, by name."""
+    figures = [(baseline, part) for baseline in report.baselines for part in ("share", "low", "high")]
+    columns = ["name", "id", "status", *["passed"] * bool(report.pass_marks)]
+    columns += [f"{'score' if part == 'share' else part} vs {baseline}" for baseline, part in figures]
+    columns += ["rank", *(field.name for field in fields(Place)[1:]), "pseudonym", "reason"]
+    rows: dict[str, dict[str, object]] = {
+        name: {"status": "left out", "reason": escape_cell(reason)}
+        for name, reason in report.left_out.items()
+    }
+    for place in report.standings:
+        if place.name not in report.baselines:
+            rows[place.name] = asdict(place) | {"status": "played", "rank": rank_of(report, place)}
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(escape_cell, columns))
+    for name in sorted(rows, key=str.casefold):
+        student, scores = setup.students.get(name, Student(name, "")), report.scores.get(name, {})
+        row: dict[str, object] = {**rows[name], "name": escape_cell(name), "id": student.id}
+        row |= {"passed": "yes" if report.passed.get(name) else "no", "pseudonym": setup.pseudonyms.get(name)}
+        for column, (baseline, part) in zip(columns[3 + bool(report.pass_marks) :], figures, strict=False):
+            row[column] = round(getattr(scores[baseline], part), 4) if baseline in scores else None
+        writer.writerow(map(row.get, columns))
     return text.getvalue()
 
 
 def as_svg(report: Report) -> str:
     """Draw each bot's rating as a dot, and its 95% interval as a line."""
-    low = min(place.elo - place.error for place in report.standings)
-    high = max(low + 1, *(place.elo + place.error for place in report.standings))
+    low = min((place.elo - place.error for place in report.standings), default=0)
+    high = max([low + 1, *(place.elo + place.error for place in report.standings)])
     width, height = _NAMES + _AXIS + _FIGURES, _TOP + _ROW * len(report.standings)
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", width=str(width), height=str(height))
     svg.set("font-family", "system-ui, sans-serif")
     svg.set("font-size", "13")
+    svg.set("viewBox", f"0 0 {width} {height}")
 
     def add(tag: str, text: str | None = None, **attributes: object) -> None:
         SubElement(
@@ -60,5 +87,5 @@ def as_svg(report: Report) -> str:
             stroke="#2452b8",
         )
         add("circle", cx=x_of(place.elo), cy=y, r=4, fill="#2452b8")
-        add("text", f"{place.elo:.0f} ± {place.error:.0f}", x=width - 10, y=y + 4, text_anchor="end")
+        add("text", f"{whole(place.elo)} ± {whole(place.error)}", x=width - 10, y=y + 4, text_anchor="end")
     return tostring(svg, encoding="unicode") + "\n"

@@ -67,7 +67,7 @@ def play(job: MatchJob) -> SlotResult:
     seat: Seat = 1
     try:
         for seat in SEATS:
-            bots[seat - 1].begin(job.seed_of(seat))
+            bots[seat - 1].begin(match.position.game, seat, job.seed_of(seat))
         while match.result is None:
             seat = match.position.turn
             choices.append(choice := bots[seat - 1].move(match.position))
@@ -77,6 +77,9 @@ def play(job: MatchJob) -> SlotResult:
         return result_of(
             apply(match, referee.forfeit(seat, forfeit.fault, match), match.updated_ms), choices, forfeit
         )
+    finally:
+        for bot in bots:
+            bot.finish()
     return result_of(match, choices)
 
 
@@ -86,7 +89,7 @@ def answer(
     """Return one move of a live match, or raise Forfeit."""
     contestant = _contestant(entrant, resource_limits)
     if begins_match or not contestant.is_ready:
-        contestant.begin()
+        contestant.begin(position.game, position.turn)
     return contestant.move(position)
 
 

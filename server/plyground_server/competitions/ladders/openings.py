@@ -1,12 +1,19 @@
 """Openings. Without them two deterministic bots would repeat one match, and the error bars would lie."""
 
+import os
 import random
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 
 from plyground_ai import choose
-from plyground_games import Game, Position
+from plyground_games import BadInput, Game, Position, format_moves, game_named
+from plyground_games.formats.encoding import as_text
+from plyground_games.formats.files import records_in
+from plyground_games.formats.move_strings import MoveParser
+from plyground_games.formats.text import LineError
 
+MAX_FILE_BYTES = 4 * 1024 * 1024
 # Connect Four has some thousands of balanced openings at this length, and tic-tac-toe 24.
 _PLIES = {"connect-four": 6, "tic-tac-toe": 2}
 # A draw, or a win that needs one of the last two discs.
@@ -17,6 +24,40 @@ _BATCH, _MOST_REPEATS, _SOLVED_CELLS = 32, 500, 16
 def openings(game: Game, seed: int, count: int) -> list[tuple[int, ...]]:
     """Return up to `count` distinct, balanced openings. Asking for more only adds to the list."""
     return list(islice((_balanced if game.is_usual else _least_lopsided)(game, seed), count))
+
+
+def openings_for(setting: str, game: Game, seed: int, count: int) -> list[tuple[int, ...]]:
+    """`setting` is `balanced`, `none`, or a file."""
+    if setting == "none":
+        return [()] * count
+    return openings(game, seed, count) if setting == "balanced" else openings_in(setting, game.name)[:count]
+
+
+def openings_in(file: str, game: str) -> list[tuple[int, ...]]:
+    """Read one move string a line, as `import` does. Raises BadInput."""
+    rules, found = game_named(game), dict[tuple[int, ...], None]()
+    try:
+        with Path(file).open("rb") as content:
+            if content.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
+                raise BadInput(f"A file of openings has at most {MAX_FILE_BYTES:,} bytes.")
+            content.seek(0)
+            for record in records_in(as_text(content), MoveParser(rules, base=1)):
+                if isinstance(record, LineError):
+                    raise record
+                if record.game != game or record.position.outcome:
+                    raise BadInput(
+                        f"{format_moves(record.moves, rules)} is no unfinished position of {rules.title}."
+                    )
+                found[record.moves] = None
+    except OSError as error:
+        raise BadInput(
+            f"--openings is balanced, none or a file. Cannot read {file}: {error.strerror}."
+        ) from None
+    except BadInput as error:
+        raise BadInput(f"{file}: {error}") from None
+    if not found:
+        raise BadInput(f"{file} holds no opening.")
+    return list(found)
 
 
 def _balanced(game: Game, seed: int) -> Iterator[tuple[int, ...]]:

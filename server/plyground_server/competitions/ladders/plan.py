@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 import tomllib
 import unicodedata
 from pathlib import Path
@@ -9,13 +10,16 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from plyground_ai.external.limits import ResourceLimits
+from plyground_ai.external.sandbox import interpreter
 from plyground_games import BadInput, game_named
 from plyground_games.decoding import explained
 from plyground_games.formats.encoding import decoded
+from plyground_server.competitions.ladders.openings import openings_in
 
-Format = Literal["round-robin", "gauntlet", "swiss"]
+Format = Literal["round-robin", "gauntlet", "swiss", "baselines"]
 MAX_FILE_BYTES = 1024 * 1024
 _LONGEST_WORD = 2000
 _TOO_LONG = re.compile(
@@ -24,30 +28,65 @@ _TOO_LONG = re.compile(
     re.M,
 )
 DEFAULT_PAIRS, DEFAULT_SPRT_PAIRS = 10, 1000
+_USUAL = ResourceLimits()
+_NOT_IN_A_NAME = r"[^\w .+-]"
+_LISTS = ("anchor", "baseline", "pass-mark", "provide")
+_PATHS = ("submissions", "adapter", "provide", "openings", "python")
 Elo = Annotated[float, Meta(ge=-1000, le=1000)]
+
+
+class Program(Struct, frozen=True, forbid_unknown_fields=True):
+    """How to build and start a submission that holds the file `entry`, and speaks UGI."""
+
+    entry: str
+    run: str
+    build: str | None = None
+    moves: Literal["letters", "digits0", "digits1", "squares"] | None = None
 
 
 class Plan(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     """`pairs` is the number of openings for each pairing, and with `sprt` the most that are played."""
 
     game: str
-    bots: tuple[str, ...]
+    bots: tuple[str, ...] = ()
     name: str | None = None
     format: Format = "round-robin"
     pairs: Annotated[int, Meta(ge=1, le=100_000)] | None = None
     rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] = 0
-    move_time: Annotated[float, Meta(ge=0.001, le=3600)] = ResourceLimits().move_s
-    bank: Annotated[float, Meta(ge=0, le=3600)] = ResourceLimits().bank_s
-    memory: Annotated[int, Meta(ge=16, le=1024 * 1024)] = ResourceLimits().memory_mib
-    anchor: str | None = None
+    move_time: Annotated[float, Meta(ge=0.001, le=3600)] = _USUAL.move_s
+    bank: Annotated[float, Meta(ge=0, le=3600)] = _USUAL.bank_s
+    memory: Annotated[int, Meta(ge=16, le=1024 * 1024)] = _USUAL.memory_mib
+    anchor: tuple[str, ...] = ()
     sprt: bool = False
     elo0: Elo = 0
     elo1: Elo = 30
+    openings: str = "balanced"
+    match_time: Annotated[float, Meta(ge=0.01, le=86_400)] | None = None
+    grace: Annotated[float, Meta(ge=0, le=60)] = _USUAL.grace_s
+    submissions: str | None = None
+    entry: str | None = None
+    adapter: str | None = None
+    provide: tuple[str, ...] = ()
+    programs: tuple[Program, ...] = ()
+    python: str | None = None
+    sandbox: bool | None = None
+    baseline: tuple[str, ...] = ()
+    pass_mark: tuple[str, ...] = ()
+    show: Literal["public", "pseudonyms", "private"] | None = None
 
     @property
     def resource_limits(self) -> ResourceLimits:
-        return ResourceLimits(self.move_time, self.bank, self.memory)
+        return ResourceLimits(
+            self.move_time,
+            self.bank,
+            self.memory,
+            grace_s=self.grace,
+            match_s=self.match_time,
+            supervised=True,
+            sandbox=self.submissions is not None if self.sandbox is None else self.sandbox,
+            python=self.python,
+        )
 
     @property
     def pairs_wanted(self) -> int:
@@ -55,42 +94,95 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
 
     @property
     def conditions(self) -> dict[str, object]:
-        """What must stay the same for results to belong in one ladder."""
-        same = {
-            "game": self.game,
-            "format": self.format,
-            "seed": self.seed,
-            "move-time": float(self.move_time),
-        }
-        return same | {"bank": float(self.bank), "memory": self.memory}
+        """What must stay the same for results to belong in one ladder. Later ones are left out if usual."""
+        same: dict[str, object] = {"game": self.game, "format": self.format, "seed": self.seed}
+        same |= {"move-time": float(self.move_time), "bank": float(self.bank), "memory": self.memory}
+        if self.openings != "balanced":
+            listed = self.openings != "none" and msgspec.json.encode(openings_in(self.openings, self.game))
+            same["openings"] = f"from a file ({hashlib.sha256(listed).hexdigest()[:8]})" if listed else "none"
+        if self.match_time:
+            same["match-time"] = float(self.match_time)
+        if self.grace != _USUAL.grace_s:
+            same["grace"] = float(self.grace)
+        return same
 
     @property
     def title(self) -> str:
         """Its name. Without one, the same bots on the same conditions get the same, and so resume."""
-        asked = msgspec.json.encode([self.conditions, self.bots])
-        return (
-            self.name
-            or f"{re.sub('[:,]', '-', self.game).replace('=', '')}-{hashlib.sha256(asked).hexdigest()[:8]}"
+        if self.name:
+            return self.name
+        bots = [*self.bots, *self.baseline, *([Path(self.submissions).name] if self.submissions else [])]
+        digest = hashlib.sha256(msgspec.json.encode([self.conditions, bots])).hexdigest()[:8]
+        start = (
+            Path(self.submissions).name.partition(".")[0] if self.submissions else self.game.replace("=", "")
         )
+        return f"{re.sub(_NOT_IN_A_NAME, '-', start)[:60].strip('-') or 'ladder'}-{digest}"
 
 
 def plan_from(fields: dict[str, Any]) -> Plan:
+    """Paths in `fields` are relative to the working directory."""
+    listed = {key: [fields[key]] for key in _LISTS if isinstance(fields.get(key), str | int | float)}
+    fields = fields | listed
+    if isinstance(marks := fields.get("pass-mark"), list):
+        fields["pass-mark"] = list(map(str, marks))
+    if "match-time" in fields:
+        fields.setdefault(
+            "move-time", min(fields["match-time"], 3600) if _is_number(fields["match-time"]) else 1
+        )
     try:
         plan = msgspec.convert(fields, Plan, strict=False)
     except msgspec.ValidationError as error:
         raise BadInput(f"The ladder's settings are wrong. {explained(error)}") from None
-    plan = msgspec.structs.replace(plan, game=game_named(plan.game).name)
+    plan = replace(plan, game=game_named(plan.game).name, python=plan.python and _interpreter(plan.python))
     if plan.name is not None:
-        plan = msgspec.structs.replace(plan, name=unicodedata.normalize("NFC", plan.name))
+        plan = replace(plan, name=unicodedata.normalize("NFC", plan.name))
         if not re.fullmatch(r"\w[\w .+-]{0,79}", plan.name or ""):
             raise BadInput("A ladder's name has 1 to 80 letters, digits, spaces, and the signs . + - _")
+    _require_coherent(plan)
+    return replace(plan, name=plan.title)
+
+
+def _require_coherent(plan: Plan) -> None:
     if plan.elo0 >= plan.elo1:
         raise BadInput("elo0 must be below elo1.")
     if plan.rounds and plan.format != "swiss":
         raise BadInput("Only a Swiss ladder has rounds.")
     if plan.sprt and plan.format == "swiss":
         raise BadInput("A sequential test is between two bots, so it is no Swiss ladder.")
-    return plan
+    if not plan.baseline and (plan.format == "baselines" or plan.pass_mark):
+        raise BadInput("That format, and a pass mark, need at least one --baseline.")
+    if not plan.submissions and (plan.entry or plan.provide or plan.programs):
+        raise BadInput("An entry, provided files and programs are for --submissions.")
+    for path in filter(None, (plan.submissions, plan.adapter, *plan.provide)):
+        if not Path(path).exists():
+            raise BadInput(f"There is no file or folder {path}.")
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and value >= 0.001
+
+
+def _interpreter(name: str) -> str:
+    """Not resolved: a virtual environment is known by the link to its interpreter."""
+    path = str(Path(shutil.which(name) or name).absolute())
+    interpreter(path)
+    return path
+
+
+def settings_in(path: Path) -> dict[str, Any]:
+    """Return a ladder file's settings, with those that are one path each relative to the file."""
+
+    def beside(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(beside, value))
+        return str(path.parent / Path(value).expanduser()) if isinstance(value, str) else value
+
+    fields = {"name": path.stem} | read_toml(path)
+    is_word = {
+        "openings": fields.get("openings") in ("balanced", "none"),
+        "python": "/" not in str(fields.get("python")),
+    }
+    return fields | {key: beside(fields[key]) for key in _PATHS if key in fields and not is_word.get(key)}
 
 
 def read_toml(path: Path) -> dict[str, Any]:

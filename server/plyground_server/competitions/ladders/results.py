@@ -1,6 +1,7 @@
 """A ladder's results. Every form of output is made from these values."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +30,21 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
+class Score:
+    """A share of the points, with its 95% interval."""
+
+    share: float
+    low: float
+    high: float
+    matches: int
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
-    """`crosstable[a][b]` is a's wins, draws and losses against b."""
+    """`crosstable[a][b]` is a's wins, draws and losses against b, and `scores[a][b]` is against a baseline.
+
+    `total` is the number of matches when it is complete, if that is known.
+    """
 
     name: str
     matches: int
@@ -40,3 +54,29 @@ class Report:
     standings: list[Place]
     crosstable: dict[str, dict[str, list[int]]]
     forfeits: list[Forfeits]
+    game: str = ""
+    total: int | None = None
+    anchors: dict[str, float] = field(default_factory=dict)
+    baselines: tuple[str, ...] = ()
+    scores: dict[str, dict[str, Score]] = field(default_factory=dict)
+    pass_marks: dict[str, float] = field(default_factory=dict)
+    passed: dict[str, bool] = field(default_factory=dict)
+    left_out: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class LiveReport(Report):
+    running: bool = False
+
+
+def whole(number: float) -> int:
+    """Round as the web page does, with a half going up."""
+    return math.floor(number + 0.5)
+
+
+def rank_of(report: Report, place: Place) -> int:
+    return 1 + report.standings.index(place)
+
+
+def score_text(score: Score | None) -> str:
+    return f"{score.share:.1%} ({score.low:.0%}-{score.high:.0%})" if score else ""

@@ -3,30 +3,36 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import sqlalchemy as sa
+from msgspec.structs import replace
 
-from plyground_ai.external.limits import GRACE_S
+from plyground_ai.review import review
 from plyground_games import BadInput, game_named
-from plyground_server.competitions.ladders import admission
+from plyground_server.competitions.ladders import admission, grading
 from plyground_server.competitions.ladders.dask_pool import cluster_at
-from plyground_server.competitions.ladders.entrants import Entrant, entrants_from
+from plyground_server.competitions.ladders.entrants import Entrant
+from plyground_server.competitions.ladders.field import Field, gathered, leave_out_the_unloadable
 from plyground_server.competitions.ladders.match_job import MatchJob, play_all
-from plyground_server.competitions.ladders.openings import openings
+from plyground_server.competitions.ladders.openings import openings_for
 from plyground_server.competitions.ladders.plan import Plan
-from plyground_server.competitions.ladders.report import report_on
-from plyground_server.competitions.ladders.results import Report
 from plyground_server.competitions.ladders.schedule import Schedule, Slot, rounds_of
 from plyground_server.competitions.ladders.sprt import Sprt
-from plyground_server.store import journal, ladders
+from plyground_server.competitions.ladders.visibility import as_shown, change_visibility, pseudonyms_for
+from plyground_server.ids import wall_ms
+from plyground_server.scratch import scratch_folder
+from plyground_server.store import journal, ladder_setups, ladders
 from plyground_server.store.access.database import Database
+from plyground_server.store.ladder_setups import Setup, Visibility
 from plyground_server.workers.pool import WorkerPool
 
 # Matches that end within this time of each other share a commit.
 COMMIT_S = 0.3
+_ALIVE_S = 3.0
 # Batches handed out for each worker, so that none idles during a commit.
 _AHEAD = 16
 # Matches are handed out in batches that take about this long, since each hand-over has a cost.
@@ -40,22 +46,50 @@ def resumed(
     db: str,
     where: int | str,
     replaced: Sequence[str],
-    on_left_out: Callable[[str, str], None],
+    on_field: Callable[[Field], None],
 ) -> Iterator["Run"]:
     """Open a ladder, new or begun. `where` is a number of local workers, or a Dask scheduler's address."""
-    entrants = entrants_from(plan.bots, base)
-    with cluster_at(where) if isinstance(where, str) else _local(where) as (pool, workers):
-        entrants = admission.able(plan, entrants, pool, on_left_out)
-        with closing(Database(db, creating=True)) as database, database.explaining_failure():
+    if plan.submissions and isinstance(where, str):
+        raise BadInput("Submissions are unpacked on this machine, so they cannot be played on a cluster.")
+    with ExitStack() as stack:
+        work = stack.enter_context(scratch_folder())
+        pool, workers = stack.enter_context(cluster_at(where) if isinstance(where, str) else _local(where))
+        field = gathered(plan, base, work, pool)
+        listed = [entrant.name for entrant in field.entrants]
+        leave_out_the_unloadable(field, plan, pool)
+        on_field(field)
+        setup = _setup_of(plan, field, listed)
+        database = stack.enter_context(closing(Database(db, creating=True)))
+        stack.enter_context(database.explaining_failure())
+        with database.writing() as connection:
+            admission.register(connection, plan, field.entrants, replaced)
+        run = Run(plan, field, database, pool, workers)
+        # An unchanged bot is replaced only in a finished ladder, so that repeating a command resumes it.
+        if replaced and not run.remaining():
             with database.writing() as connection:
-                admission.register(connection, plan, entrants, replaced)
-            run = Run(plan, entrants, database, pool, workers)
-            # An unchanged bot is replaced only in a finished ladder, so that repeating a command resumes it.
-            if replaced and not run.remaining():
-                with database.writing() as connection:
-                    admission.register(connection, plan, entrants, replaced, even_unchanged=True)
-                run = Run(plan, entrants, database, pool, workers)
-            yield run
+                admission.register(connection, plan, field.entrants, replaced, even_unchanged=True)
+            run = Run(plan, field, database, pool, workers)
+        run.publish(setup)
+        yield run
+
+
+def _setup_of(plan: Plan, field: Field, listed: Sequence[str]) -> Setup:
+    """Raise BadInput if the bots that load, out of those `listed`, make no ladder."""
+    names = tuple(entrant.name for entrant in field.entrants)
+    if plan.sprt and not len(names) == len(listed) == 2:
+        raise BadInput("A sequential test needs exactly two bots that load.")
+    if len(names) < 2 or len(names) == len(field.baselines):
+        raise BadInput("A ladder needs two bots that load, and one that is no baseline.")
+    if plan.format == "gauntlet" and names[0] != listed[0]:
+        raise BadInput(f"The gauntlet is for {listed[0]}, which does not load.")
+    return Setup(
+        names,
+        anchors=grading.anchors_in(plan.anchor, names),
+        baselines=tuple(field.baselines),
+        pass_marks=grading.pass_marks_in(plan.pass_mark, field.baselines),
+        left_out=field.left_out,
+        students=field.students,
+    )
 
 
 @contextmanager
@@ -65,43 +99,73 @@ def _local(workers: int) -> Iterator[tuple[Executor, int]]:
 
 
 class Run:
-    def __init__(
-        self, plan: Plan, entrants: Sequence[Entrant], database: Database, pool: Executor, workers: int
-    ) -> None:
-        self.plan, self.entrants = plan, {entrant.name: entrant for entrant in entrants}
-        self._database, self._pool, self._workers = database, pool, workers
-        wanted = rounds_of(plan, len(entrants)) * plan.pairs_wanted
-        found = pool.submit(openings, game_named(plan.game), plan.seed, wanted).result()
-        self.schedule = schedule = Schedule(plan, list(self.entrants), found)
+    def __init__(self, plan: Plan, field: Field, database: Database, pool: Executor, workers: int) -> None:
+        self.plan, self.entrants = plan, {entrant.name: entrant for entrant in field.entrants}
+        self.database, self._pool, self._workers = database, pool, workers
+        self._setup, self._alive_at = Setup(), 0.0
+        self._visibility: Visibility = "public"
+        wanted = rounds_of(plan, len(field.entrants) - len(field.baselines)) * plan.pairs_wanted
+        found = pool.submit(openings_for, plan.openings, game_named(plan.game), plan.seed, wanted).result()
+        self.schedule = Schedule(plan, list(self.entrants), found, field.baselines)
         with database.reader.connect() as connection:
-            self.total = 2 * schedule.pairs * schedule.rounds * len(schedule.pairings(connection))
+            self.total = self.schedule.total(connection)
             self.sprt = self._test_so_far(connection) if plan.sprt else None
+
+    def publish(self, setup: Setup) -> None:
+        """Store what the table consists of. Who may see it stays as it was, unless the plan says."""
+        with self.database.writing() as connection:
+            _, before, visibility, _ = ladder_setups.stored(connection, self.plan.title)
+            disguised = [name for name in (*self.entrants, *setup.left_out) if name not in setup.baselines]
+            total = 2 * self.sprt.pairs if self.sprt and self.sprt.decided else self.total
+            pseudonyms = pseudonyms_for(disguised, before.pseudonyms)
+            self._setup = replace(setup, openings=self._scope.openings, total=total, pseudonyms=pseudonyms)
+            ladder_setups.set_setup(connection, self.plan.title, self._setup)
+        self._visibility = self.plan.show or visibility
+        if self._visibility != visibility:
+            change_visibility(self.database, self.plan.title, self._visibility)
 
     def remaining(self) -> int:
         if self.sprt and self.sprt.decided:
             return 0
         if self.plan.format != "swiss":
             return sum(1 for _ in self._empty_slots(0))
-        with self._database.reader.connect() as connection:
+        with self.database.reader.connect() as connection:
             return self.total - sum(each.matches for each in ladders.seating_totals(connection, self._scope))
 
     def longest_s(self, matches: int) -> float:
         """Return how long so many matches take if every bot uses all of its time."""
-        limits, plies = (
-            self.plan.resource_limits,
-            game_named(self.plan.game).max_plies - len(self.schedule.openings[0]),
-        )
+        limits = self.plan.resource_limits
+        plies = game_named(self.plan.game).max_plies - len(self.schedule.openings[0])
         banks = min(2, sum(entrant.spec.kind == "kaggle" for entrant in self.entrants.values()))
-        return -(-matches // self._workers) * (plies * (limits.move_s + GRACE_S) + banks * limits.bank_s)
+        match_s = plies * (limits.move_s + limits.grace_s) + banks * limits.bank_s
+        return -(-matches // self._workers) * min(match_s, 2 * (limits.match_s or match_s))
 
     def play(self, on_stored: Callable[[int], object]) -> None:
         """Play and store the remaining matches. A Swiss round is paired once the last is complete."""
-        for number in range(self.schedule.rounds):
-            self._fill(map(self._job, self._empty_slots(number)), on_stored)
+        try:
+            for number in range(self.schedule.rounds):
+                self._fill(map(self._job, self._empty_slots(number)), on_stored)
+        finally:
+            with self.database.writing() as connection:
+                ladder_setups.set_alive(connection, self.plan.title, 0)
+        if self.sprt:
+            self.publish(self._setup)
 
-    def report(self) -> Report:
-        with self._database.reader.connect() as connection:
-            return report_on(connection, self._scope, self.plan.anchor)
+    def unreviewed(self) -> list[Entrant]:
+        with self.database.reader.connect() as connection:
+            done = {*ladder_setups.reviews(connection, self.plan.title), *self._setup.baselines}
+        return [entrant for name, entrant in self.entrants.items() if name not in done]
+
+    def review(self, entrants: Sequence[Entrant], seconds: float, on_stored: Callable[[int], object]) -> None:
+        job = partial(
+            review, game=game_named(self.plan.game), limits=self.plan.resource_limits, seconds=seconds
+        )
+        for entrant, found in zip(
+            entrants, self._pool.map(job, [each.spec for each in entrants]), strict=True
+        ):
+            with self.database.writing() as connection:
+                ladder_setups.set_review(connection, self.plan.title, entrant.name, found)
+            on_stored(1)
 
     @property
     def _scope(self) -> ladders.Scope:
@@ -133,20 +197,25 @@ class Run:
             on_stored(self._store(unsaved))
 
     def _store(self, entries: Sequence[ladders.SlotResult]) -> int:
-        if entries:
-            try:
-                with self._database.writing() as connection:
-                    journal.add_ladder_matches(connection, self.plan.title, entries)
-            except sa.exc.IntegrityError:
-                raise BadInput(f"Another process is playing the ladder {self.plan.title} too.") from None
+        if not entries and time.monotonic() - self._alive_at < _ALIVE_S:
+            return 0
+        shown = [each._replace(match=as_shown(each.match, self._visibility, self._setup)) for each in entries]
+        try:
+            with self.database.writing() as connection:
+                ladder_setups.set_alive(connection, self.plan.title, wall_ms())
+                if shown:
+                    journal.add_ladder_matches(connection, self.plan.title, shown)
+        except sa.exc.IntegrityError:
+            raise BadInput(f"Another process is playing the ladder {self.plan.title} too.") from None
+        self._alive_at = time.monotonic()
         return len(entries)
 
     def _empty_slots(self, round_number: int) -> Iterator[Slot]:
         """Go pairing by pairing, so that a worker can keep using the same bots' processes."""
-        with self._database.reader.connect() as connection:
+        with self.database.reader.connect() as connection:
             pairings = self.schedule.pairings(connection, round_number)
         for pairing in pairings:
-            with self._database.reader.connect() as connection:
+            with self.database.reader.connect() as connection:
                 slots = self.schedule.empty_slots(connection, pairing, round_number)
             yield from slots
 

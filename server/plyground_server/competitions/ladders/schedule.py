@@ -25,27 +25,41 @@ class Slot(NamedTuple):
 
 
 def rounds_of(plan: Plan, bots: int) -> int:
-    return (plan.rounds or pairings.swiss_rounds(bots)) if plan.format == "swiss" else 1
+    return (plan.rounds or pairings.swiss_rounds(max(2, bots))) if plan.format == "swiss" else 1
 
 
 class Schedule:
     """Each pairing of a round plays `pairs` openings, each from both seats."""
 
-    def __init__(self, plan: Plan, names: Sequence[str], openings: Sequence[tuple[int, ...]]) -> None:
-        self.plan, self.names, self.openings = plan, names, openings
-        self.rounds = rounds_of(plan, len(names))
+    def __init__(
+        self,
+        plan: Plan,
+        names: Sequence[str],
+        openings: Sequence[tuple[int, ...]],
+        baselines: Sequence[str] = (),
+    ) -> None:
+        self.plan, self.names, self.openings, self.baselines = plan, names, openings, baselines
+        self.rounds = rounds_of(plan, len(names) - len(baselines))
         self.pairs = min(plan.pairs_wanted, len(openings) // self.rounds)
         if not self.pairs:
-            raise BadInput(f"There are {len(openings)} balanced openings, too few for {self.rounds} rounds.")
+            raise BadInput(f"There are {len(openings)} openings, too few for {self.rounds} rounds.")
 
     def pairings(self, connection: sa.Connection, round_number: int = 0) -> list[Pairing]:
-        """A Swiss round follows from the results of those before it."""
-        if self.plan.format != "swiss":
-            return (pairings.gauntlet if self.plan.format == "gauntlet" else pairings.round_robin)(self.names)
-        names = sorted(self.names)
-        random.Random(self.plan.seed).shuffle(names)
-        earlier = ladders.Scope(self.plan.title, names, round_number * self.pairs)
-        return pairings.swiss(names, ladders.seating_totals(connection, earlier))
+        """In every format the others meet each baseline, in the first round."""
+        if self.plan.format == "round-robin":
+            return pairings.round_robin(self.names)
+        names = [name for name in self.names if name not in self.baselines]
+        own = pairings.gauntlet(names) if self.plan.format == "gauntlet" else []
+        if self.plan.format == "swiss":  # A round follows from the results of those before it.
+            random.Random(self.plan.seed).shuffle(drawn := sorted(names))
+            earlier = ladders.Scope(self.plan.title, drawn, round_number * self.pairs)
+            own = pairings.swiss(drawn, ladders.seating_totals(connection, earlier))
+        return own + pairings.against_each(names, () if round_number else self.baselines)
+
+    def total(self, connection: sa.Connection) -> int:
+        """Return the number of matches. Every Swiss round has as many pairings."""
+        later = (self.rounds - 1) * ((len(self.names) - len(self.baselines)) // 2)
+        return 2 * self.pairs * (len(self.pairings(connection)) + later)
 
     def empty_slots(self, connection: sa.Connection, pairing: Pairing, round_number: int = 0) -> list[Slot]:
         played = {

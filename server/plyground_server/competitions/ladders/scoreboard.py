@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from plyground_games import BadInput
 from plyground_server.protocol import encode
-from plyground_server.store import ladders
+from plyground_server.store import ladder_setups, ladders
 from plyground_server.store.access.database import Database
 from plyground_server.store.access.gateway import Store, Unavailable
 from plyground_server.workers.pool import WorkerPool
@@ -41,6 +41,12 @@ class Scoreboard:
             del self._fits[next(iter(self._fits))]
         return await asyncio.shield(fit)
 
+    async def live_report(self, name: str, now_ms: int) -> bytes:
+        """Return a LiveReport as JSON."""
+        stored = await self._store.read(ladder_setups.stored, name, sees_private=False)
+        is_running = now_ms - stored.alive_ms < ladder_setups.SILENCE_MS
+        return b'%b,"running":%b}' % ((await self.report(name)).whole[:-1], encode(is_running))
+
     def close(self) -> None:
         for _, fit in self._fits.values():
             fit.cancel()
@@ -53,10 +59,11 @@ class Scoreboard:
 
 
 def _published(db: str, name: str) -> Published:
-    from plyground_server.competitions.ladders.report import report_on  # Only a worker loads SciPy.
+    from plyground_server.competitions.ladders import report as reports  # Only a worker loads SciPy.
 
     with closing(Database(db)) as database, database.explaining_failure(), database.snapshot() as connection:
-        report = report_on(connection, ladders.whole(connection, name), anchor=None)
-    # A reason quotes the bot's own error, which may hold a path.
-    report = replace(report, forfeits=[replace(each, reason="") for each in report.forfeits])
+        _, setup, visibility, _ = ladder_setups.stored(connection, name, sees_private=False)
+        report = reports.for_the_public(
+            reports.report_on(connection, name), setup.pseudonyms if visibility == "pseudonyms" else {}
+        )
     return Published(encode(report), encode(replace(report, crosstable={})))

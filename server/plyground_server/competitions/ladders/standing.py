@@ -8,20 +8,21 @@ several nodes that were given it, the oldest plays it.
 import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import sqlalchemy as sa
 
-from plyground_ai.contestant import fault_on_loading
 from plyground_ai.external.limits import Forfeit
 from plyground_games import BadInput, game_named
-from plyground_server.competitions.ladders import admission, match_job
-from plyground_server.competitions.ladders.entrants import Entrant, entrants_from
-from plyground_server.competitions.ladders.openings import openings
+from plyground_server.competitions.ladders import admission, grading, match_job
+from plyground_server.competitions.ladders.entrants import Entrant
+from plyground_server.competitions.ladders.field import gathered, leave_out_the_unloadable
+from plyground_server.competitions.ladders.openings import openings_for
 from plyground_server.competitions.ladders.plan import Plan
 from plyground_server.competitions.ladders.schedule import Schedule, Slot
 from plyground_server.match import referee
@@ -31,8 +32,10 @@ from plyground_server.protocol import Refused, TimeControl
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import SERVER, Decision, Room
 from plyground_server.rooms.subscriptions import Subscriptions
-from plyground_server.store import ladders, players
+from plyground_server.scratch import scratch_folder
+from plyground_server.store import ladder_setups, ladders, players
 from plyground_server.store.journal import add_ladder_matches
+from plyground_server.store.ladder_setups import Setup
 from plyground_server.workers.pool import WorkerPool
 from plyground_server.workers.worker import WorkerLost
 
@@ -48,13 +51,16 @@ BENCHED_MS, _IDLED_MS = 300_000, 10_000
 
 class StandingLadder:
     def __init__(self, registry: RoomRegistry, subscriptions: Subscriptions, plan: Plan, base: Path) -> None:
-        if plan.format != "round-robin" or plan.sprt:
-            raise BadInput("A standing ladder is a round robin, with no sequential test.")
+        if plan.format != "round-robin" or plan.sprt or plan.submissions or plan.show not in (None, "public"):
+            raise BadInput(
+                "A standing ladder is a public round robin, with no sequential test or submissions."
+            )
         self._registry, self._subscriptions = registry, subscriptions
         self._store, self._clock, self._membership = registry.store, registry.clock, registry.membership
         self._plan, self._game = plan, game_named(plan.game)
-        self._entrants = entrants_from(plan.bots, base)
-        self._pool = WorkerPool(1)
+        self._base, self._entrants, self._setup = base, list[Entrant](), Setup()
+        self._resources = ExitStack()
+        self._pool = self._resources.enter_context(WorkerPool(1))
         self._openings: list[tuple[int, ...]] = []
         self._benched_until_ms: dict[int, int] = {}
         self._news = asyncio.Event()
@@ -65,18 +71,24 @@ class StandingLadder:
 
     async def prepare(self) -> None:
         """Enter the operator's bots. One that has changed since the last start plays its matches again."""
-        for entrant in list(self._entrants):
-            if fault := await self._work(
-                fault_on_loading, entrant.spec, self._game, self._plan.resource_limits
-            ):
-                log.warning("%s is left out of the ladder: %s", entrant.name, fault)
-                self._entrants.remove(entrant)
-        names = [entrant.name for entrant in self._entrants]
-        await self._store.write(admission.register, self._plan, self._entrants, names)
+        plan, work = self._plan, self._resources.enter_context(scratch_folder())
+        field = await asyncio.to_thread(gathered, plan, self._base, work, self._pool)
+        await asyncio.to_thread(leave_out_the_unloadable, field, plan, self._pool)
+        for name, left_out in field.left_out.items():
+            log.warning("%s is left out of the ladder: %s", name, left_out.reason)
+        self._entrants, names = field.entrants, tuple(entrant.name for entrant in field.entrants)
+        # An anchor may be a bot that has yet to connect.
+        anchors = grading.anchors_in(plan.anchor, {*names, *(each.partition("=")[0] for each in plan.anchor)})
+        self._setup = Setup(
+            names, standing=True, anchors=anchors, baselines=tuple(field.baselines), left_out=field.left_out
+        )
+        await self._store.write(self._register)
         self._membership.ladder = self._plan.title
 
     async def run(self) -> None:
-        self._openings = await self._work(openings, self._game, self._plan.seed, self._plan.pairs_wanted)
+        self._openings = await self._work(
+            openings_for, self._plan.openings, self._game, self._plan.seed, self._plan.pairs_wanted
+        )
         while True:
             busy = False
             with suppress(Refused):  # The database failed. The slot stays empty for the next pass.
@@ -85,7 +97,11 @@ class StandingLadder:
                 await self._clock.sleep(IDLE_S)
 
     def close(self) -> None:
-        self._pool.shutdown()
+        self._resources.close()
+
+    def _register(self, connection: sa.Connection) -> None:
+        admission.register(connection, self._plan, self._entrants, [each.name for each in self._entrants])
+        ladder_setups.set_setup(connection, self._plan.title, self._setup)
 
     @property
     def _is_ours(self) -> bool:
@@ -98,7 +114,7 @@ class StandingLadder:
         if (
             await self._store.read(ladders.conditions_of, self._plan.title) is None
         ):  # The operator deleted it.
-            await self._store.write(admission.register, self._plan, self._entrants, [])
+            await self._store.write(self._register)
         rivals, busy = {rival.name: rival for rival in await self._rivals()}, False
         schedule = Schedule(self._plan, list(rivals), self._openings)
         for pairing in await self._store.read(schedule.pairings):
@@ -106,6 +122,9 @@ class StandingLadder:
                 first, second = rivals[slot.first], rivals[slot.second]
                 if self._is_ours and self._is_ready(first) and self._is_ready(second):
                     try:
+                        await self._store.write(
+                            ladder_setups.set_alive, self._plan.title, self._clock.now_ms()
+                        )
                         await self._play(schedule, slot, first, second)
                         busy = True
                     except WorkerLost:

@@ -5,7 +5,7 @@ the unit of evidence is the pair, whose points run from 0 to 2 in halves.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
@@ -22,7 +22,7 @@ Z_95 = NormalDist().inv_cdf(0.975)
 # Wide enough to leave real gaps alone, and there so that winning every match is a finite rating.
 PRIOR_SD_ELO = 800.0
 FIRST_MOVE_PRIOR_SD_ELO = 200.0
-_MOST_STEPS, _PRECISION = 100, 1e-8
+_MOST_STEPS, _PRECISION, _HELD = 100, 1e-8, 1e10
 
 
 class Pairs(NamedTuple):
@@ -37,34 +37,43 @@ class Pairs(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Ratings:
-    """Each bot's Elo and half of its 95% interval, against the anchor or else the field's mean."""
+    """Each bot's Elo and half of its 95% interval, against the anchors or else the field's mean."""
 
     elos: list[float]
     errors: list[float]
     first_move: float
 
 
-def fit_ratings(bots: int, results: Iterable[Pairs], anchor: int | None = None) -> Ratings:
-    """Fit all ratings at once (Bradley-Terry, a draw being half a win), with a term for moving first."""
+def fit_ratings(bots: int, results: Iterable[Pairs], anchors: Mapping[int, float] | None = None) -> Ratings:
+    """Fit all ratings at once (Bradley-Terry, a draw being half a win), with a term for moving first.
+
+    One anchor only shifts the table. Several are held at their ratings, and the others fitted around them.
+    """
+    anchors = anchors or {}
+    origin = float(np.mean(list(anchors.values()))) if anchors else 0.0
     if not bots:
         return Ratings([], [], 0.0)
     table = np.array(list(results), dtype=float).reshape(-1, 5)
     a, b, scores, counts = table[:, 0].astype(int), table[:, 1].astype(int), table[:, 2:4], table[:, 4]
     precision = (ELO / np.append(np.full(bots, PRIOR_SD_ELO), FIRST_MOVE_PRIOR_SD_ELO)) ** 2
-    seats = np.array([1.0, -1.0])
+    seats, centre = np.array([1.0, -1.0]), np.zeros(bots + 1)
+    for bot, elo in anchors.items() if len(anchors) > 1 else ():
+        centre[bot], precision[bot] = (elo - origin) / ELO, _HELD
 
     def loss_at(theta: Floats) -> tuple[float, Floats]:
         """Return the negative log posterior, and each row's expected score from each seat."""
         odds = (theta[a] - theta[b])[:, None] + theta[-1] * seats
-        return counts @ (np.logaddexp(0, odds) - scores * odds).sum(1) + precision @ theta**2 / 2, expit(odds)
+        return counts @ (np.logaddexp(0, odds) - scores * odds).sum(1) + precision @ (
+            theta - centre
+        ) ** 2 / 2, expit(odds)
 
     # Newton's method. The loss is convex, so a step that is halved often enough always lowers it.
-    theta = np.zeros(bots + 1)
+    theta = centre.copy()
     loss, expected = loss_at(theta)
     for _ in range(_MOST_STEPS):
         misses = counts[:, None] * (expected - scores)
         slope = np.bincount(a, misses.sum(1), bots) - np.bincount(b, misses.sum(1), bots)
-        gradient = np.append(slope, np.sum(misses @ seats)) + precision * theta
+        gradient = np.append(slope, np.sum(misses @ seats)) + precision * (theta - centre)
         curvature = _outer_sum(a, b, counts[:, None] * expected * (1 - expected), 0, bots + 1) + np.diag(
             precision
         )
@@ -76,9 +85,9 @@ def fit_ratings(bots: int, results: Iterable[Pairs], anchor: int | None = None) 
             break
     bread = np.linalg.inv(curvature)
     covariance = (bread @ _meat(a, b, counts, scores, expected, precision) @ bread)[:bots, :bots]
-    contrast = np.eye(bots) - (1 / bots if anchor is None else np.eye(bots)[anchor])
+    contrast = np.eye(bots) - (np.eye(bots)[list(anchors)].mean(0) if anchors else 1 / bots)
     errors = Z_95 * ELO * np.sqrt(np.maximum(0, np.diag(contrast @ covariance @ contrast.T)))
-    return Ratings((ELO * contrast @ theta[:bots]).tolist(), errors.tolist(), float(ELO * theta[-1]))
+    return Ratings((origin + ELO * contrast @ theta[:bots]).tolist(), errors.tolist(), float(ELO * theta[-1]))
 
 
 def _meat(

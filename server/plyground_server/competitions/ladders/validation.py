@@ -1,15 +1,19 @@
 """`plyground check`: what is wrong with a bot, found in a few seconds."""
 
+import ast
 import random
 import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from plyground_ai.bots.python_source import functions, imported_modules, parsed
+from plyground_ai.bots.spec import BotSpec
 from plyground_ai.contestant import Contestant
 from plyground_ai.external.limits import Forfeit, ResourceLimits
 from plyground_games import BadInput, Game, Position, format_moves
-from plyground_server.competitions.ladders.entrants import Entrant, imports_engine
+from plyground_server.competitions.ladders.entrants import Entrant
 
 POSITIONS = 12
 # A slow bot is asked fewer positions, so that the check stays quick.
@@ -26,26 +30,32 @@ class Validation:
     positions: int = 0
     slowest_s: float = 0.0
     uses_solver: bool = False
+    function: str | None = None
 
 
 def check(entrant: Entrant, game: Game, resource_limits: ResourceLimits) -> Validation:
-    validation = Validation(entrant.name, entrant.spec.kind, uses_solver=imports_engine(entrant.spec))
+    validation = Validation(entrant.name, entrant.spec.kind, uses_solver=_imports_engine(entrant.spec))
     where, started = "on loading", time.monotonic()
+    bot = None
     try:
-        with closing(Contestant(entrant.spec, resource_limits)) as bot:
+        with closing(bot := Contestant(entrant.spec, resource_limits)):
             for position in _trials(game):
                 where = "on loading"
-                bot.begin()
+                bot.begin(game, position.turn)
                 where = f"in position {format_moves(position.moves, position.game)}"
                 answer = bot.move(position)
                 validation.positions += 1
                 validation.slowest_s = max(validation.slowest_s, answer.seconds)
-                validation.uses_solver |= bot.uses_engine
                 if time.monotonic() - started > PATIENCE_S and validation.positions >= 2:
                     break
     except (Forfeit, BadInput) as error:
         validation.fault = f"{where}: {error}"
         validation.printed = error.printed if isinstance(error, Forfeit) else ""
+    if bot and bot.python:
+        validation.uses_solver |= bot.python.uses_engine
+        validation.function, validation.warnings = bot.python.function, list(bot.python.warnings)
+    if entrant.spec.kind == "kaggle":
+        validation.warnings += _unlike_kaggle(entrant.spec)
     if validation.slowest_s > 0.9 * resource_limits.move_s:
         validation.warnings.append(
             f"a move took {validation.slowest_s:.2f} s, of {resource_limits.move_s:g} s allowed"
@@ -53,6 +63,20 @@ def check(entrant: Entrant, game: Game, resource_limits: ResourceLimits) -> Vali
     if validation.uses_solver:
         validation.warnings.append("it imports plyground_ai, which holds our solver")
     return validation
+
+
+def _imports_engine(spec: BotSpec) -> bool:
+    """Whether a bot's source imports our own bots and solver, even in a branch that seldom runs."""
+    modules = imported_modules(parsed(Path(spec.file))) if spec.file else ()
+    return any(module.partition(".")[0] == "plyground_ai" for _, module in modules)
+
+
+def _unlike_kaggle(spec: BotSpec) -> Iterator[str]:
+    tree = parsed(Path(spec.file or ""))
+    if tree and any(isinstance(node, ast.Name) and node.id == "__file__" for node in ast.walk(tree)):
+        yield "it uses __file__, which Kaggle does not define"
+    if spec.function and (last := functions(tree)[-1:]) and last[0].name != spec.function:
+        yield f"Kaggle would play {last[0].name}, the file's last function"
 
 
 def _trials(game: Game) -> Iterator[Position]:

@@ -1,0 +1,67 @@
+"""What a Python bot's source says about it, found without running it."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+
+from plyground_ai.bots.notebooks import statements_in
+
+MAX_SOURCE_BYTES = 32 * 1024 * 1024
+SUFFIXES = (".py", ".ipynb")
+
+
+def parsed(file: Path) -> ast.Module | None:
+    """Return None for a file with a fault, which running it will name."""
+    try:
+        if file.stat().st_size > MAX_SOURCE_BYTES:
+            return None
+        return (
+            ast.Module(statements_in(file), []) if file.suffix == ".ipynb" else ast.parse(file.read_bytes())
+        )
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def functions(tree: ast.Module | None) -> list[ast.FunctionDef]:
+    return [node for node in (tree.body if tree else ()) if isinstance(node, ast.FunctionDef)]
+
+
+def entry_point(tree: ast.Module | None) -> tuple[str, str] | None:
+    """Return the kind of bot that a file is, and the function that shows it, if any does."""
+    defined = functions(tree)
+    names = {function.name for function in defined}
+    kaggles = [function.name for function in defined if _takes_an_observation(function)]
+    ours = [function.name for function in defined if _first_parameter(function) == "position"]
+    if "choose" in ours and defined[-1].name not in kaggles and "agent" not in kaggles:
+        return "python", "choose"
+    if "agent" in names or (kaggles and ("choose" not in names or defined[-1].name in kaggles)):
+        return "kaggle", "agent" if "agent" in names and not kaggles else kaggles[-1]
+    if "choose" in names or (ours and ours[-1] == defined[-1].name):
+        return "python", "choose" if "choose" in names else ours[-1]
+    return None
+
+
+def kind_of(file: Path) -> str:
+    return (entry_point(parsed(file)) or ["kaggle"])[0]
+
+
+def imported_modules(tree: ast.Module | None) -> Iterator[tuple[int, str]]:
+    """Yield each module that may be imported, with the dots before it. `from a import b` gives `a.b` too."""
+    for node in ast.walk(tree) if tree else ():
+        if isinstance(node, ast.Import):
+            yield from ((0, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ((node.level, f"{node.module or ''}.{alias.name}".lstrip(".")) for alias in node.names)
+
+
+def _first_parameter(function: ast.FunctionDef) -> str:
+    return next((argument.arg for argument in function.args.args), "")
+
+
+def _takes_an_observation(function: ast.FunctionDef) -> bool:
+    """Whether its first parameter is named like Kaggle's, or is asked for a `board` as ours never is."""
+    first = _first_parameter(function)
+    parts = (
+        ast.unparse(node) for node in ast.walk(function) if isinstance(node, ast.Attribute | ast.Subscript)
+    )
+    return first.startswith("obs") or bool({f"{first}.board", f"{first}['board']"}.intersection(parts))

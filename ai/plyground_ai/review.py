@@ -1,0 +1,228 @@
+"""Where a bot goes wrong, by the exact value of each move that it makes."""
+
+import random
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+
+from plyground_ai.bots.spec import BotSpec
+from plyground_ai.contestant import Contestant, choose
+from plyground_ai.deadline import NEVER, Deadline, OutOfTime
+from plyground_ai.external.limits import Forfeit, ResourceLimits
+from plyground_games import Game, Position, Seat, format_moves
+from plyground_games.lines import LineGame
+from plyground_games.rules import SEATS
+from plyground_games.scores import in_words, sign
+
+PHASES = ("opening", "middle", "end")
+KINDS = ("missed_win", "allowed_win", "blunder")
+# Every line is tried on a board of at most this many cells, as long as time lasts.
+SMALL_CELLS = 16
+MATCHES = 20
+_SHOWN_OF_EACH_KIND, _MOST_ASKS, _SOLVING_S = 2, 8, 0.05
+_OPPONENTS = ("easy", "hard")
+
+
+@dataclass(slots=True)
+class Counts:
+    """A win is `missed` if it was there at once, and `allowed` if the opponent need not have had one.
+
+    A `blunder` changes the outcome with best play. `unsolved` moves could not be judged for that.
+    """
+
+    moves: int = 0
+    blunders: int = 0
+    missed_wins: int = 0
+    allowed_wins: int = 0
+    unsolved: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    moves: str
+    move: int
+    best: tuple[int, ...]
+    kind: str
+    words: str
+
+
+@dataclass(slots=True)
+class Review(Counts):
+    """`beaten_by` is a shortest match found that the bot loses in `beaten_in_seat`, or forfeits."""
+
+    unbeatable: bool | None = None
+    worst: list[Mistake] = field(default_factory=list)
+    phases: dict[str, Counts] = field(default_factory=lambda: {phase: Counts() for phase in PHASES})
+    beaten_by: str | None = None
+    beaten_in_seat: Seat | None = None
+    # Whether it has given different answers to one position.
+    varies: bool = False
+    forfeits: int = 0
+    fault: str | None = None
+
+
+def review(spec: BotSpec, game: Game, limits: ResourceLimits, seconds: float) -> Review:
+    """Try every line of a small game, or else play matches, for about this long at most."""
+    with closing(Contestant(spec.for_game(game), limits)) as bot:
+        reviewer = _Reviewer(bot, game, seconds)
+        if game.max_plies <= SMALL_CELLS:
+            reviewer.try_every_line()
+        else:
+            reviewer.play_matches()
+    return reviewer.summed_up()
+
+
+class _Reviewer:
+    def __init__(self, bot: Contestant, game: Game, seconds: float) -> None:
+        from plyground_ai.search.solver import solver_for  # Here, so that only a worker loads Numba.
+
+        self._bot, self._game, self._solver = bot, game, solver_for(game)
+        self._ends_at = time.monotonic() + seconds
+        self._review, self._rng = Review(), random.Random(0)
+        self._mistakes: dict[tuple[tuple[int, ...], int], tuple[int, Mistake]] = {}
+        self._defeat: Position | None = None
+
+    def try_every_line(self) -> None:
+        """Level by level, so that the shortest faults come first, and in both seats if time runs out."""
+        start = self._game.position()
+        score = self._solver.score(start)
+        levels: dict[Seat, list[Position]] = {seat: [start] for seat in SEATS}
+        while any(levels.values()):
+            for seat, level in levels.items():
+                following: dict[tuple[int, ...], Position] = {}
+                for position in level:
+                    if time.monotonic() > self._ends_at:
+                        return
+                    is_fair = score * (1 if seat == 1 else -1) >= 0
+                    following |= {after.cells: after for after in self._after(position, seat, is_fair)}
+                levels[seat] = list(following.values())
+        self._review.unbeatable = self._defeat is None
+
+    def play_matches(self) -> None:
+        for number in range(MATCHES):
+            position, seat, opponent = self._game.position(), SEATS[number % 2], _OPPONENTS[number // 2 % 2]
+            with suppress(Forfeit):
+                self._begin(position, seat)
+                while not position.outcome and time.monotonic() < self._ends_at:
+                    if position.turn == seat:
+                        self._judge(position, move := self._ask(position))
+                    else:
+                        move = choose(f"{opponent}:seed={number}", position).move
+                    position = position.play(move)
+            if time.monotonic() > self._ends_at:
+                return
+
+    def summed_up(self) -> Review:
+        shortest = [mistake for _, mistake in sorted(self._mistakes.values(), key=lambda each: each[0])]
+        for kind in KINDS:
+            self._review.worst += [each for each in shortest if each.kind == kind][:_SHOWN_OF_EACH_KIND]
+        if self._defeat:
+            self._review.beaten_by = format_moves(self._defeat.moves, self._game)
+        return self._review
+
+    def _after(self, position: Position, seat: Seat, is_fair: bool) -> Iterator[Position]:
+        """Yield the unfinished positions that can follow, and note a defeat that best play would avoid."""
+        defeat = None
+        try:
+            moves = self._answers(position) if position.turn == seat else position.legal
+        except Forfeit:
+            moves, defeat = (), position
+        for after in map(position.play, moves):
+            if not after.outcome:
+                yield after
+            elif after.outcome.winner not in (None, seat):
+                defeat = after
+        if defeat and is_fair and self._defeat is None:
+            self._defeat, self._review.beaten_in_seat = defeat, seat
+
+    def _answers(self, position: Position) -> tuple[int, ...]:
+        """Ask twice, each time in a new match. A bot that has been seen to vary is asked more often."""
+        answers: dict[int, None] = {}
+        for asked in range(_MOST_ASKS):
+            if asked >= 2 and not (self._review.varies and len(answers) < len(position.legal)):
+                break
+            self._begin(position, position.turn)
+            answers[self._ask(position)] = None
+            self._review.varies |= len(answers) > 1
+        for move in answers:
+            self._judge(position, move)
+        return tuple(answers)
+
+    def _begin(self, position: Position, seat: Seat) -> None:
+        try:
+            self._bot.begin(self._game, seat, self._rng.getrandbits(32))
+        except Forfeit as forfeit:
+            self._note(f"on loading: {forfeit}")
+            raise
+
+    def _ask(self, position: Position) -> int:
+        try:
+            return self._bot.move(position).move
+        except Forfeit as forfeit:
+            self._note(f"in position {format_moves(position.moves, self._game)}: {forfeit}")
+            raise
+
+    def _note(self, fault: str) -> None:
+        self._review.forfeits += 1
+        self._review.fault = self._review.fault or fault
+
+    def _judge(self, position: Position, move: int) -> None:
+        winning, safe = _winning_moves(position), _safe_moves(position)
+        missed, allowed = bool(winning) and move not in winning, bool(safe) and move not in safe
+        scores = None
+        with suppress(OutOfTime):
+            is_quick = self._game.is_usual or self._game.max_plies <= SMALL_CELLS
+            scores = self._solver.scores(position, NEVER if is_quick else Deadline.after(_SOLVING_S))
+        blunder = scores is not None and sign(scores[move]) != sign(max(scores.values()))
+        phase = PHASES[min(2, 4 * len(position.moves) // self._game.max_plies)]
+        for counts in (self._review, self._review.phases[phase]):
+            counts.moves += 1
+            counts.blunders += blunder
+            counts.missed_wins += missed
+            counts.allowed_wins += allowed
+            counts.unsolved += scores is None
+        if missed or allowed or blunder:
+            kind = KINDS[(missed, allowed, blunder).index(True)]
+            best = (
+                tuple(each for each in scores if scores[each] == max(scores.values()))
+                if scores
+                else winning or safe
+            )
+            words = "misses a win" if missed else "lets the opponent win at once"
+            if scores:
+                played, better = (in_words(position, scores[each]) for each in (move, best[0]))
+                words = f"{played}, where {best[0]} {better}"
+            mistake = Mistake(format_moves(position.moves, self._game), move, best, kind, words)
+            self._mistakes[position.cells, move] = len(position.moves), mistake
+
+
+def _winning_moves(position: Position) -> tuple[int, ...]:
+    game = position.game
+    assert isinstance(game, LineGame)
+    threats = game.threats(position.cells, position.turn)
+    return tuple(move for move in position.legal if game.target(position.cells, move) in threats)
+
+
+def _safe_moves(position: Position) -> tuple[int, ...]:
+    """Return the moves after which the opponent cannot win at once."""
+    return tuple(move for move in position.legal if not _winning_moves(position.play(move)))
+
+
+def summary_of(found: Review) -> list[str]:
+    """Return a review's verdict in sentences."""
+    seat = "first" if found.beaten_in_seat == 1 else "second"
+    lines = [
+        f"Of {found.moves:,} moves, {found.blunders:,} were blunders, {found.missed_wins:,} missed "
+        "a win at once, "
+        f"and {found.allowed_wins:,} allowed one.",
+        found.unsolved and f"{found.unsolved:,} could not be solved in time, and so count as no blunder.",
+        found.fault and f"It forfeited {found.forfeits:,} times, first {found.fault}",
+        found.beaten_by and f"It can be beaten: moving {seat}, it loses the match {found.beaten_by}.",
+        found.unbeatable and "It is unbeatable: every line was tried.",
+        found.unbeatable
+        and found.varies
+        and f"Its answers vary, so that holds for those seen in {_MOST_ASKS} tries.",
+        found.unbeatable is None and "Not every line could be tried.",
+    ]
+    return [line for line in lines if isinstance(line, str)]

@@ -1,0 +1,71 @@
+"""The options that say what other people's bots may use, and where they come from."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from plyground_games import BadInput
+from plyground_games.catalogue import is_game_name
+
+if TYPE_CHECKING:
+    from plyground_server.competitions.ladders.field import Field
+    from plyground_server.competitions.ladders.plan import Plan
+
+
+def _seconds(text: str) -> Any:
+    return Option(metavar="SECONDS", help=text)
+
+
+@dataclass(frozen=True)
+class BotOptions:
+    move_time: Annotated[float | None, _seconds("Each bot's time a move. [default: 2]")] = None
+    match_time: Annotated[float | None, _seconds("Each bot's time for a whole match.")] = None
+    grace: Annotated[float | None, _seconds("How late an answer may be. [default: 0.25]")] = None
+    bank: Annotated[float | None, _seconds("A Kaggle agent's extra time a match: 60, and 5 in a check.")] = (
+        None
+    )
+    memory: Annotated[int | None, Option(metavar="MIB", help="The most for one bot. [default: 2048]")] = None
+    submissions: Annotated[
+        str | None, Option(metavar="PATH", help="A folder or an archive, with an entry for each student.")
+    ] = None
+    entry: Annotated[str | None, Option(metavar="NAME", help="The bot's file in each submission.")] = None
+    adapter: Annotated[str | None, Option(metavar="FILE", help="The course's own interface.")] = None
+    provide: Annotated[
+        list[str] | None, Option(metavar="PATH", help="A file or folder to put into each submission.")
+    ] = None
+    python: Annotated[str | None, Option(metavar="PATH", help="The interpreter for Python bots.")] = None
+    sandbox: Annotated[bool | None, Option(help="[default: on with --submissions]")] = None
+
+
+def settings_from(what: str, bots: list[str], *options: Any) -> tuple[dict[str, Any], Path]:
+    """Return the settings of a game or a TOML file, overridden by options, and where its bots' paths begin."""
+    from plyground_server.competitions.ladders.plan import settings_in
+
+    given = {
+        key.replace("_", "-"): value
+        for group in options
+        for key, value in asdict(group).items()
+        if value is not None and value != []
+    }
+    if is_game_name(what) or not (what.lower().endswith(".toml") or Path(what).is_file()):
+        return {"game": what, "bots": bots} | given, Path()
+    if bots:
+        raise BadInput("With a TOML file, the bots are listed in it.")
+    return settings_in(Path(what)) | given, Path(what).parent
+
+
+@contextmanager
+def field_of(plan: "Plan", base: Path, workers: int) -> Iterator[tuple["Field", Executor]]:
+    from plyground_server.competitions.ladders.field import gathered
+    from plyground_server.scratch import scratch_folder
+    from plyground_server.workers.pool import WorkerPool
+
+    if not (plan.bots or plan.submissions):
+        raise BadInput("Name a bot, a bot's file, a folder of them, or --submissions.")
+    with scratch_folder() as work, WorkerPool(workers) as pool:
+        yield gathered(plan, base, work, pool), pool

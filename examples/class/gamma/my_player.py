@@ -1,0 +1,1 @@
+"""Handed in under the wrong name."""

@@ -1,0 +1,191 @@
+"""A ladder's report: an index for the instructor, grades, and for each entrant a page that can be sent
+alone.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from xml.etree.ElementTree import fromstring
+
+import msgspec
+import sqlalchemy as sa
+
+from plyground_ai.review import Review, summary_of
+from plyground_games import format_moves, game_named, parse_position
+from plyground_server.competitions.ladders import export
+from plyground_server.competitions.ladders.markup import Child, board, h, output, page, replay, table
+from plyground_server.competitions.ladders.results import Place, Report, rank_of, score_text, whole
+from plyground_server.store import ladder_setups, ladders, matches
+from plyground_server.store.ladders import SlotRow
+
+_RESULTS = ("lost", "drew", "won")
+_SHOWN_FORFEITS = 3
+
+
+def files_for(connection: sa.Connection, report: Report) -> Iterator[tuple[str, str]]:
+    """Yield each file's name and text."""
+    pages = _Pages(connection, report)
+    yield "grades.csv", "\ufeff" + export.grades_csv(report, pages.setup)  # Excel needs the mark.
+    yield "index.html", pages.index()
+    for name, file in pages.files.items():
+        yield file, page(name, *pages.about(name))
+
+
+class _Pages:
+    def __init__(self, connection: sa.Connection, report: Report) -> None:
+        self._connection, self._report, self._game = connection, report, game_named(report.game)
+        self.setup = ladder_setups.stored(connection, report.name).setup
+        self._reviews = ladder_setups.reviews(connection, report.name)
+        self._places = {place.name: place for place in report.standings}
+        self.files, taken = dict[str, str](), {"index"}
+        for name in sorted([*self._places, *report.left_out]):
+            student = self.setup.students.get(name)
+            stem = (
+                re.sub(r"\W+", "-", f"{student.name} {student.id}" if student else name).strip("-")[:60]
+                or "bot"
+            )
+            while stem.casefold() in taken:
+                stem += "_"
+            taken.add(stem.casefold())
+            self.files[name] = f"{stem}.html"
+        # By bot, a match for each way of forfeiting, and for each result against each kind of opponent.
+        self._forfeits: dict[str, dict[str, SlotRow]] = defaultdict(dict)
+        self._examples: dict[str, dict[tuple[str, int], SlotRow]] = defaultdict(dict)
+        for row in ladders.counted(connection, ladder_setups.scope_of(connection, report.name, self.setup)):
+            self._keep(row, row.first, row.second, row.half_points)
+            self._keep(row, row.second, row.first, 2 - row.half_points)
+
+    def _keep(self, row: SlotRow, name: str, rival: str, half_points: int) -> None:
+        if not row.forfeit:
+            opponent = rival if rival in self._report.baselines else "another entrant"
+            self._examples[name].setdefault((opponent, half_points), row)
+        elif not half_points and len(self._forfeits[name]) < _SHOWN_FORFEITS:
+            self._forfeits[name].setdefault(row.forfeit, row)
+
+    def index(self) -> str:
+        report = self._report
+
+        def link(name: str) -> Child:
+            return h("a", name, href=self.files[name])
+
+        header = ["#", "Name", "Elo (95%)", *(f"Against {each}" for each in report.baselines)]
+        rows = [
+            [
+                *(
+                    str(rank_of(report, place)),
+                    link(place.name),
+                    f"{whole(place.elo)} ± {whole(place.error)}",
+                ),
+                *(score_text(report.scores.get(place.name, {}).get(each)) for each in report.baselines),
+                *(f"{place.wins}-{place.draws}-{place.losses}", str(place.forfeits)),
+                {True: "passed", False: "not passed", None: ""}[report.passed.get(place.name)],
+            ]
+            for place in report.standings
+        ]
+        left_out = table(["Name", "Reason"], ([link(name), why] for name, why in report.left_out.items()))
+        plot = fromstring(export.as_svg(report).replace(' xmlns="http://www.w3.org/2000/svg"', "", 1))
+        return page(
+            report.name,
+            h(
+                "p",
+                f"{self._progress()} ",
+                h("a", "grades.csv", href="grades.csv"),
+                " has a row for each entrant.",
+            ),
+            table([*header, "Won-drawn-lost", "Forfeits", "Pass" * bool(report.pass_marks)], rows),
+            *([h("h2", "Left out"), left_out] if report.left_out else []),
+            h("h2", "Ratings"),
+            plot,
+        )
+
+    def about(self, name: str) -> Iterator[Child]:
+        yield h("p", f"{self._report.name}: {self._progress()}")
+        if left_out := self.setup.left_out.get(name):
+            yield from (h("h2", "It did not play"), h("p", left_out.reason), output(left_out.printed))
+            return
+        yield from self._results(self._places[name])
+        yield from self._forfeited(name)
+        if name in self._reviews:
+            yield from self._review(msgspec.json.decode(self._reviews[name], type=Review))
+        yield from self._replays(name)
+
+    def _progress(self) -> str:
+        report = self._report
+        of = f" of {report.total:,}, so it is not complete" if report.matches < (report.total or 0) else ""
+        return f"{self._game.title}, {report.matches:,} matches{of}."
+
+    def _results(self, place: Place) -> Iterator[Child]:
+        report = self._report
+        yield h("h2", "Results")
+        if place.name in report.passed:
+            yield h("p", h("strong", "Passed." if report.passed[place.name] else "Not passed."))
+        standing = f"Place {rank_of(report, place)} of {len(report.standings)}"
+        standing += ", baselines included" * bool(report.baselines)
+        yield h(
+            "p",
+            f"{standing}, at {whole(place.elo)} ± {whole(place.error)} Elo. It won {place.wins}, "
+            f"drew {place.draws} "
+            f"and lost {place.losses}, and took {place.ms_per_move:g} ms a move.",
+        )
+        rows = [
+            (
+                each,
+                score_text(score),
+                "-".join(map(str, report.crosstable[place.name][each])),
+                f"{100 * report.pass_marks[each]:g}%" if each in report.pass_marks else "none",
+            )
+            for each, score in report.scores.get(place.name, {}).items()
+        ]
+        yield (
+            table(["Against", "Score (95% interval)", "Won-drawn-lost", "Pass mark"], rows) if rows else None
+        )
+
+    def _forfeited(self, name: str) -> Iterator[Child]:
+        if counts := [
+            f"{each.times} by {each.fault.replace('_', ' ')}"
+            for each in self._report.forfeits
+            if each.name == name
+        ]:
+            yield from (h("h2", "Forfeits"), h("p", f"Matches forfeited: {', '.join(counts)}."))
+        for reason, row in self._forfeits[name].items():
+            end = matches.required(self._connection, row.match).position
+            remarks = ladders.remarks_on(self._connection, row.match)
+            yield h(
+                "figure", board(end), h("figcaption", f"After {format_moves(end.moves, end.game)}: {reason}")
+            )
+            yield from (output(each.text) for each in remarks if each.ply > len(end.moves))
+
+    def _review(self, review: Review) -> Iterator[Child]:
+        yield h("h2", "Review")
+        yield from (h("p", line) for line in summary_of(review))
+        rows = [
+            (phase, *map(str, (each.moves, each.blunders, each.missed_wins, each.allowed_wins)))
+            for phase, each in review.phases.items()
+        ]
+        yield table(["Phase", "Moves", "Blunders", "Missed wins", "Allowed wins"], rows)
+        yield h("p", "A blunder changes the outcome with best play. ✗ is the bot's move, and ✓ a best one.")
+        for each in review.worst:
+            position = parse_position(self._game, each.moves)
+            caption = (
+                f"After {each.moves}, as {'XO'[position.turn - 1]}, it plays {each.move}, which {each.words}."
+            )
+            yield h("figure", board(position, played=each.move, best=each.best), h("figcaption", caption))
+        if review.beaten_by:
+            yield replay(parse_position(self._game, review.beaten_by), "The line that beats it.")
+
+    def _replays(self, name: str) -> Iterator[Child]:
+        """Losses first. What a bot printed is shown only for its own plies."""
+        examples = sorted(self._examples[name].items(), key=lambda each: each[0][1])[:4]
+        yield h("h2", "Replays") if examples else None
+        printed = []
+        for (opponent, half_points), row in examples:
+            match, is_first = matches.required(self._connection, row.match), row.first == name
+            opening = f" The first {len(match.terms.moves)} moves were set." if match.terms.moves else ""
+            caption = f"As {'red' if is_first else 'yellow'} it {_RESULTS[half_points]} against {opponent}."
+            yield replay(match.position, caption + opening)
+            own = [
+                each for each in ladders.remarks_on(self._connection, row.match) if each.ply % 2 == is_first
+            ]
+            if text := "".join(f"Ply {each.ply}: {each.text.rstrip()}\n" for each in own if each.text):
+                printed.append(h("details", h("summary", f"What it printed. {caption}"), output(text)))
+        yield from printed

@@ -1,0 +1,309 @@
+"""An instructor's job: from a platform's archive to grades and feedback."""
+
+import csv
+import io
+import json
+import os
+import runpy
+import shutil
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from plyground_ai.external.sandbox import why_there_is_no_sandbox
+from tests.wire import get
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+ADAPTER = EXAMPLES / "adapters" / "player_class.py"
+PLAYER = """
+class Player:
+    def __init__(self, seat): pass
+    def move(self, board):
+        print("thinking of {}")
+        return board[0].index(0)
+"""
+LEFTMOST = "def choose(position): return position.legal[0]\n"
+QUICK = ("--pairs", 1, "--workers", 1)
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_with_a_sandbox(tmp_path, monkeypatch, needed):
+    needed(not (cause := why_there_is_no_sandbox(None)), f"This needs the sandbox: {cause}.")
+    monkeypatch.chdir(tmp_path)
+
+
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+
+
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+
+def grades():
+    return {row["name"]: row for row in csv.DictReader(Path("out/grades.csv").open(encoding="utf-8-sig"))}
+
+
+def test_every_student_in_a_moodle_archive_plays_or_has_a_reason(cli, tmp_path):
+    handed_in = {
+        "Plain_1": {"player.py": PLAYER.format("plums"), "train.py": f"open({str(tmp_path / 'ran')!r}, 'w')"},
+        "Zipped_2": {
+            "work.zip": zipped({"work/Player.py": PLAYER.format("pears"), "__MACOSX/work/._x.py": ""})
+        },
+        "Package_3": {
+            "team/__init__.py": "",
+            "team/player.py": "from .core import Player",
+            "team/core.py": PLAYER,
+        },
+        "Notebook_4": {
+            "player.ipynb": notebook(
+                "%matplotlib inline\nimport no_such_plots\nWORD = 'figs'.upper()",
+                PLAYER.replace('"thinking of {}"', "WORD"),
+                "results = [Player(1).move(None) for _ in range(10**9)]\nno_such_plots.show(results)",
+            )
+        },
+        "Crash_5": {"player.py": PLAYER.replace("board[0].index(0)", "1 / 0").format("<b>secrets</b>")},
+        "Syntax_6": {"player.py": "class Player"},
+        "Misnamed_7": {"bot.py": PLAYER},
+        "No Class_8": {"player.py": "def helper(): pass"},
+        "Escape_9": {"work.zip": zipped({"../../../player.py": PLAYER})},
+        "=Damaged_10": {"work.zip": b"PK not really"},
+        "Plain_11": {"player.py": PLAYER},
+    }
+    files = {
+        f"{who}_assignsubmission_file/{name}": text
+        for who, own in handed_in.items()
+        for name, text in own.items()
+    }
+    Path("week1.zip").write_bytes(zipped(files))
+    options = "--entry", "player.py", "--adapter", ADAPTER, "--baseline", "random", "--format", "baselines"
+    grading = "--pass-mark", "0%", "--report", "out", "--review-time", 0.2
+    (report,) = cli(
+        "ladder", "connect-four", "--submissions", "week1.zip", *options, *grading, *QUICK, "--json"
+    ).objects
+
+    reasons = {
+        "Syntax": "SyntaxError",
+        "Misnamed": "no player.py, but bot.py",
+        "No Class": "defines no Player",
+    }
+    reasons |= {"Escape": "leads out", "=Damaged": "no zip or tar"}
+    assert {name: reasons.get(name, "?") in why for name, why in report["left_out"].items()} == dict.fromkeys(
+        reasons, True
+    )
+    assert [(each["name"], each["fault"]) for each in report["forfeits"]] == [("Crash", "crash")]
+    assert (report["matches"], (tmp_path / "ran").exists()) == (12, False)
+    rows = grades()
+    assert sorted(int(row["id"]) for row in rows.values()) == list(range(1, 12))
+    assert [(rows[name]["status"], rows[name]["passed"]) for name in ("Plain (1)", "'=Damaged")] == [
+        ("played", "yes"),
+        ("left out", "no"),
+    ]
+    crash, plain = (Path("out", name).read_text() for name in ("Crash-5.html", "Plain-1.html"))
+    assert ("ZeroDivisionError" in crash, "&lt;b&gt;secrets" in crash, "plums" in plain) == (True, True, True)
+
+
+def test_a_students_page_has_nothing_of_anyone_elses(cli):
+    write({f"class/{name}/player.py": PLAYER.format(f"{name}s") for name in ("plum", "pear")})
+    write({"class/fig/player.py": PLAYER.replace("board[0].index(0)", "fig_secret")})
+    cli(
+        "ladder",
+        "connect-four",
+        "--submissions",
+        "class",
+        "--adapter",
+        ADAPTER,
+        *QUICK,
+        "--report",
+        "out",
+        "--review-time",
+        0.1,
+    )
+    page = Path("out/plum.html").read_text()
+    assert [word in page for word in ("plums", "pear", "fig_secret", "href")] == [True, False, False, False]
+
+
+def test_canvas_names_a_kaggle_archive_and_programs_that_are_built(cli, program):
+    program("javac", "default-jdk-headless"), program("g++", "g++")
+    write(
+        {
+            "main.py": "def act(obs): return obs.board.index(int(open('/kaggle_simulations/agent/w').read()))",
+            "w": "0",
+        }
+    )
+    write({"class/four_LATE_44_901_Bot.java": "class Bot {"})
+    with tarfile.open("class/one_11_900_submission.tar.gz", "w:gz") as archive:
+        archive.add("main.py"), archive.add("w")
+    shutil.copy(EXAMPLES / "java" / "Bot.java", "class/two_22_902_Bot-1.java")
+    shutil.copy(EXAMPLES / "cpp" / "bot.cpp", "class/three_33_903_bot.cpp")
+    manual = (EXAMPLES.parent / "docs" / "courses.md").read_text()
+    write({"week.toml": manual.partition("```toml\n")[2].partition("```")[0].replace("week1.zip", "class")})
+    cli("ladder", "week.toml", *QUICK, "--report", "out", "--review-time", 0)
+    assert [(row["id"], row["forfeits"]) for row in grades().values()] == [
+        ("44", ""),
+        ("11", "0"),
+        ("33", "0"),
+        ("22", "0"),
+    ]
+    assert "reached end of file" in Path("out/four-44.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("adapter", "source"),
+    [
+        ("numpy_board", "def choose_move(board, player): return (board[0] == 0).argmax()"),
+        ("pettingzoo_agent", "class Agent:\n def choose_action(self, o): return o['action_mask'].argmax()"),
+    ],
+)
+def test_the_other_adapters(cli, adapter, source):
+    write({"mine.py": source})
+    assert (
+        cli("check", "mine.py", "--adapter", EXAMPLES / "adapters" / f"{adapter}.py", "--sandbox").code == 0
+    )
+
+
+@pytest.mark.parametrize("sandbox", ["--sandbox", "--no-sandbox"])
+def test_another_interpreter_needs_no_plyground(cli, sandbox):
+    os.system(f"{sys.executable} -m venv --without-pip bare")
+    write({"mine.py": f"import importlib.util\nassert not importlib.util.find_spec('msgspec')\n{LEFTMOST}"})
+    assert cli("check", "mine.py", "--python", "bare/bin/python", sandbox).code == 0
+
+
+def test_without_a_sandbox_submissions_ask_first(cli, monkeypatch):
+    write({"class/a.py": LEFTMOST})
+    monkeypatch.setenv("PATH", "")
+    refused = cli("ladder", "connect-four", "random", "--submissions", "class")
+    assert (refused.code, "not installed" in refused.err, "--no-sandbox" in refused.err) == (2, True, True)
+
+
+def test_a_folders_bots_are_told_from_its_other_files(cli):
+    write({"class/tim.py": "def go(x): return 0", "class/ann.py": f"import time, pack.util\n{LEFTMOST}"})
+    write(
+        {
+            "class/pack/__init__.py": "",
+            "class/pack/util.py": "def f(): pass",
+            "class/pack/more.py": "def g(): pass",
+        }
+    )
+    write({"class/train.py": "def main(): pass", os.fsdecode(b"class/zo\xeb.py"): LEFTMOST})
+    ran = cli("ladder", "tic-tac-toe", "class", *QUICK, "--json")
+    assert sorted(ran.objects[0]["crosstable"]) == ["ann.py", "tim.py", "zoë.py"]
+    assert "pack/more.py, pack/util.py, train.py" in ran.err
+
+
+def test_namesakes_parameters_and_changed_helpers(cli):
+    source = "import helper\nPICK = 0\ndef choose(position): return position.legal[PICK]\nopen('weights.txt')"
+    write(
+        {
+            f"{side}/{name}": text
+            for side in "ab"
+            for name, text in {"bot.py": source, "helper.py": "", "weights.txt": ""}.items()
+        }
+    )
+    asked = "ladder", "tic-tac-toe", "a/bot.py", "b/bot.py", "b/bot.py:PICK=-1", "--name", "cup", *QUICK
+    assert sorted(cli(*asked, "--json").objects[0]["crosstable"]) == [
+        "a/bot.py",
+        "b/bot.py",
+        "bot.py:PICK=-1",
+    ]
+    for changed in ("a/helper.py", "a/weights.txt"):
+        write({changed: "1"})
+        assert "has changed for a/bot.py" in cli(*asked).err
+        assert cli(*asked, "--replace", "a/bot.py").code == 0
+    assert len(cli("export", "--ladder", "cup").objects) == 6
+    assert "play 9" in cli("move", "tic-tac-toe", "start", "--bot", "b/bot.py:PICK=-1").out
+
+
+def test_from_the_empty_board_a_losing_first_reply_loses(cli):
+    source = "import plyground_ai\ndef choose(p):\n return p.legal[0] if len(p.moves) == 1 else plyground_ai.choose('perfect', p).move"
+    write({"edge.py": source, "openings.txt": "1\n"})
+    for openings in ("none", "openings.txt"):
+        asked = (
+            "ladder",
+            "tic-tac-toe",
+            "edge.py",
+            "perfect",
+            "--openings",
+            openings,
+            "--workers",
+            1,
+            "--move-time",
+            30,
+        )
+        assert cli(*asked, "--json").objects[0]["crosstable"]["perfect"]["edge.py"][0] > 0
+
+
+async def test_a_ladder_has_one_table_and_can_be_private_or_under_pseudonyms(ask_cli, start_server):
+    write({"ann.py": LEFTMOST, "broken.py": "def choose(p"})
+    options = (
+        "--name",
+        "cup",
+        "--baseline",
+        "perfect",
+        "--anchor",
+        "perfect=2000",
+        "--anchor",
+        "random=1000",
+        *QUICK,
+    )
+    await ask_cli("ladder", "tic-tac-toe", "ann.py", "random", "easy", *options)
+    (printed,) = (
+        await ask_cli("ladder", "tic-tac-toe", "ann.py", "broken.py", "random", *options, "--json")
+    ).objects
+    assert [each["elo"] for each in printed["standings"] if each["name"] != "ann.py"] == [2000, 1000]
+    url = (await start_server(workers=1)).url
+    served = (await get(f"{url}/api/ladder?name=cup"))[1]
+    assert (served["standings"], served["left_out"], served["running"]) == (
+        printed["standings"],
+        {"broken.py": ""},
+        False,
+    )
+
+    async def seen():
+        paths = "ladder?name=cup", "matches", "matches?ladder=cup", "ladders", "names?name=an"
+        return str([(await get(f"{url}/api/{path}"))[1] for path in paths])
+
+    for show, words in [
+        ("pseudonyms", [False, False, True]),
+        ("private", [False] * 3),
+        ("public", [True] * 3),
+    ]:
+        (again,) = (await ask_cli("results", "cup", "--show", show, "--json")).objects
+        assert [word in await seen() for word in ("ann.py", "broken.py", "perfect")] == words
+        assert (again["standings"], len((await ask_cli("export", "--ladder", "cup")).objects)) == (
+            printed["standings"],
+            6,
+        )
+    await ask_cli("ladder", "tic-tac-toe", "ann.py", "--baseline", "perfect", "--name", "next", *QUICK)
+    assert "From cup to next" in (await ask_cli("results", "next", "--compare", "cup")).out
+
+
+def test_a_review_proves_a_bot_unbeatable_or_shows_the_line(cli):
+    write({"left.py": LEFTMOST})
+    (perfect,), (left,) = (
+        cli("review", "tic-tac-toe", bot, "--json").objects for bot in ("minimax:seed=1", "left.py")
+    )
+    assert (perfect["unbeatable"], perfect["blunders"], perfect["worst"]) == (True, 0, [])
+    assert (left["unbeatable"], left["missed_wins"] > 0, left["allowed_wins"] > 0) == (False, True, True)
+    assert {"moves": "1", "move": 2, "best": [5]}.items() <= left["worst"][-2].items()
+    assert cli("review", "connect-four", "left.py", "--seconds", 1, "--json").objects[0]["unbeatable"] is None
+
+
+def test_the_gymnasium_example_learns():
+    example = runpy.run_path(str(EXAMPLES / "train_gymnasium.py"))
+    check_env(example["AgainstABot"]("connect-four", "random"), skip_render_check=True)
+    before, after = example["train"](example["AgainstABot"]("tic-tac-toe", "random"))
+    assert (abs(before) < 0.2, after > 0.6) == (True, True)
