@@ -91,7 +91,7 @@ def test_a_kaggle_file_plays_the_function_that_kaggle_would_or_else_agent(bot, t
     agent = bot(source, "kaggle", ResourceLimits(move_s=1.5))
     assert parse_bot(str(tmp_path / "bot.py")).kind == "kaggle"
     assert (agent.python.function, agent.move(CONNECT_FOUR.position()).move) == (function, 4)
-    assert bool(agent.python.warnings) == ("pick" in source)
+    assert bool(agent.python.warnings) == ("def pick" in source)
 
 
 def test_a_helper_that_comes_last_is_named_with_the_way_out(bot):

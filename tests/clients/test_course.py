@@ -140,7 +140,7 @@ def test_canvas_names_a_kaggle_archive_and_programs_that_are_built(cli, program)
     program("javac", "default-jdk-headless"), program("g++", "g++")
     write(
         {
-            "main.py": "def act(obs): return obs.board.index(int(open('/kaggle_simulations/agent/w').read()))",
+            "main.py": "def act(o): return o.board.index(int(open('/kaggle_simulations/agent/w').read()))",
             "w": "0",
         }
     )
@@ -228,7 +228,8 @@ def test_namesakes_parameters_and_changed_helpers(cli):
 
 
 def test_from_the_empty_board_a_losing_first_reply_loses(cli):
-    source = "import plyground_ai\ndef choose(p):\n return p.legal[0] if len(p.moves) == 1 else plyground_ai.choose('perfect', p).move"
+    source = "import plyground_ai\ndef choose(p):\n"
+    source += " return p.legal[0] if len(p.moves) == 1 else plyground_ai.choose('perfect', p).move"
     write({"edge.py": source, "openings.txt": "1\n"})
     for openings in ("none", "openings.txt"):
         asked = (

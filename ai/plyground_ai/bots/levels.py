@@ -16,7 +16,7 @@ _OTHER_BOARDS = {
     9: ("alphabeta:gamble=0.55,ply=4", "alphabeta:gamble=0.25,ply=6", "alphabeta:gamble=0.1,ply=10"),
     25: ("alphabeta:gamble=0.55,ply=4", "alphabeta:gamble=0.25,ply=6", "alphabeta:gamble=0.1,ply=8"),
     100: ("alphabeta:gamble=0.4,ply=2", "alphabeta:gamble=0.1,ply=4", "alphabeta:ply=6,time=2"),
-    225: ("alphabeta:gamble=0.4,ply=2", "alphabeta:ply=2", "alphabeta:ply=6,time=2"),
+    225: ("alphabeta:gamble=0.4,ply=2", "alphabeta:ply=4", "alphabeta:ply=6,time=2"),
 }
 
 

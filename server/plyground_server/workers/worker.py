@@ -65,11 +65,11 @@ class Worker:
                     raise WorkerLost(f"it gave no answer in {timeout_s} s")
                 if lane is Lane.LONG and should_interrupt():
                     self._interrupts.send(number)
-            result = pipe.recv()
+            result, error = pipe.recv()
         except (EOFError, OSError):
             raise WorkerLost("its process ended") from None
-        if isinstance(result, Exception):
-            raise result
+        if error:
+            raise error
         return cast(T, result)
 
     def kill(self) -> None:
@@ -115,11 +115,11 @@ def _take_interrupts(pipe: "Connection[Any, Any]") -> None:
     _exit()
 
 
-def _attempt(function: Callable[[], object]) -> object:
+def _attempt(function: Callable[[], object]) -> tuple[object, Exception | None]:
     try:
-        return function()
+        return function(), None
     except Exception as error:
-        return error
+        return None, error
 
 
 def _exit() -> None:

@@ -43,7 +43,7 @@ class BotOptions:
 
 
 def settings_from(what: str, bots: list[str], *options: Any) -> tuple[dict[str, Any], Path]:
-    """Return the settings of a game or a TOML file, overridden by options, and where its bots' paths begin."""
+    """Return the settings of a game or a TOML file, with the options, and where its bots' paths begin."""
     from plyground_server.competitions.ladders.plan import settings_in
 
     given = {
