@@ -15,7 +15,7 @@ from plyground_ai.kernels.jit import compiled
 from plyground_ai.kernels.solver import layout, table
 from plyground_ai.kernels.solver.boards import SizedBoard
 from plyground_ai.kernels.solver.book import ENTRY_BYTES
-from plyground_ai.kernels.solver.ordering import LEARNED, Weights
+from plyground_ai.kernels.solver.ordering import LEARNED, LEARNED_ELSEWHERE, Weights
 from plyground_ai.kernels.solver.search import UNCODED, reach
 from plyground_ai.kernels.workspace import STOP, TABLE, Workspace
 from plyground_ai.search.solving import Solver
@@ -49,7 +49,7 @@ class ConnectFourSolver(Solver):
         self._set(
             layout.SHARED_BELOW, (threads > 1) * (game.max_plies - _SHARED_ABOVE_CELLS), large + (16 << bits)
         )
-        self.order_by(LEARNED)
+        self.order_by(LEARNED if game.is_usual else LEARNED_ELSEWHERE)
         if book and game.is_usual:
             self._set(layout.BOOK, _book().ctypes.data, len(_book()) // ENTRY_BYTES)
 

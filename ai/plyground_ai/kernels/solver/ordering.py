@@ -13,26 +13,28 @@ BASE_RANK = 10_000
 class Weights(NamedTuple):
     """Learned by scripts/tune_ordering.py, to minimise the nodes searched on random positions."""
 
-    threat: int = 2
-    second_threat: int = 22
-    even_threat: int = 7
+    threat: int = 20
+    second_threat: int = 12
+    even_threat: int = 6
     lowest_threat: int = 46
-    forcing: int = 60
-    stacked_threats: int = 39
-    wastes_threat: int = -91
-    nears_threat: int = 47
-    on_last_disc: int = 9
-    extends_row: int = 24
+    forcing: int = 23
+    stacked_threats: int = 18
+    wastes_threat: int = -72
+    nears_threat: int = 48
+    on_last_disc: int = 5
+    extends_row: int = 22
     extends_diagonal: int = 10
-    spoils_row: int = 20
-    centre: int = 22
-    middle_three: int = 12
-    middle_five: int = 8
-    bottom_row: int = -11
-    high_even_row: int = 14
+    spoils_row: int = 15
+    centre: int = 21
+    middle_three: int = 11
+    middle_five: int = 10
+    bottom_row: int = -9
+    high_even_row: int = 19
 
 
 LEARNED = Weights()
+# Learned on 6x6, 8x5 and 6x7.
+LEARNED_ELSEWHERE = Weights(2, 22, 7, 46, 60, 39, -91, 47, 9, 24, 10, 20, 22, 12, 8, -11, 14)
 
 
 class OrderingContext(NamedTuple):
