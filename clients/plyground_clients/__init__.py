@@ -2,6 +2,7 @@
 
 from plyground_clients.library.client import Client, connect
 from plyground_clients.library.match import Match
+from plyground_clients.library.tournament import Tournament
 from plyground_server.protocol import (
     Cause,
     ClockState,
@@ -16,6 +17,7 @@ from plyground_server.protocol import (
     Standing,
     State,
     TimeControl,
+    TournamentState,
 )
 
 __all__ = [
@@ -34,5 +36,7 @@ __all__ = [
     "Standing",
     "State",
     "TimeControl",
+    "Tournament",
+    "TournamentState",
     "connect",
 ]

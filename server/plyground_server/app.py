@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -14,11 +14,16 @@ from plyground_server.competitions.ladders.plan import plan_from, settings_in
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.competitions.ladders.slots import count_live_match
 from plyground_server.competitions.ladders.standing import StandingLadder
+from plyground_server.competitions.tournaments.director import Director
+from plyground_server.competitions.tournaments.news import TournamentNews
+from plyground_server.competitions.tournaments.registry import TournamentRegistry
+from plyground_server.handlers.accounts import Accounts
 from plyground_server.handlers.actions import Actions
 from plyground_server.handlers.following import Following
 from plyground_server.handlers.identity import Identities
 from plyground_server.handlers.queries import Queries
 from plyground_server.handlers.session import Session
+from plyground_server.handlers.tournaments import Tournaments
 from plyground_server.ids import random_id
 from plyground_server.maintenance import Maintenance
 from plyground_server.metrics import Metrics
@@ -82,8 +87,10 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
 
         scheme = "https" if settings.tls else "http"
         shared_urls = address.shared_urls(scheme, host, port)
-        api = Api(store, parts.clock, parts.scoreboard)
-        http = Http(settings, api, Health(parts.registry), parts.quotas, parts.metrics, shared_urls)
+        api = Api(store, parts.clock, parts.scoreboard, parts.tournaments)
+        http = Http(
+            settings, api, Health(parts.registry), parts.quotas, parts.metrics, shared_urls, parts.accounts
+        )
         tcp = TcpConnections(settings)
         sockets = SocketContext(settings, parts.new_session, parts.quotas, parts.metrics.refusals, tcp)
         await stack.enter_async_context(serving(listener, http.application(), sockets))
@@ -113,9 +120,17 @@ class _Parts:
             if store.shared
             else Cluster(registry)
         )
+        self.accounts = Accounts(registry, quotas)
+        self.tournaments = tournaments = TournamentRegistry(registry)
+        self.director = Director(tournaments, registry, subscriptions, pool)
+        self.tournament_news = TournamentNews(subscriptions, clock, tasks)
         self.new_session = partial(
             Session,
-            identities=Identities(store, clock, cluster, quotas),
+            identities=Identities(store, clock, cluster, quotas, self.accounts),
+            accounts=self.accounts,
+            tournaments=Tournaments(
+                tournaments, self.tournament_news, registry, subscriptions, quotas, limits
+            ),
             actions=Actions(registry, subscriptions, presence, self.pairing, cluster, quotas, limits),
             queries=Queries(registry, jobs, settings.models),
             following=Following(registry, subscriptions, presence, lobby, cluster, tasks, limits),
@@ -124,7 +139,7 @@ class _Parts:
             refusals=self.metrics.refusals,
         )
 
-    def _listen(self, optional: Sequence[StandingLadder | Feed | None]) -> None:
+    def _listen(self, ladder: StandingLadder | None, feed: Feed | None) -> None:
         """Say what follows a move, or any other change to a match, in its commit and after it."""
         self.store.with_each_ending = [count_live_match]
         self.registry.listeners = [
@@ -133,12 +148,16 @@ class _Parts:
             self.presence.check_first_move,
             self.lobby.touch,
             self.cluster.on_change,
-            *(part.on_change for part in optional if part),
+            *(part.on_change for part in (ladder, feed) if part),
         ]
         self.registry.status_listeners = [
             self.presence.on_change,
             self.pairing.on_change,
             self.quotas.on_change,
+            self.director.on_change,
+        ]
+        self.tournaments.listeners = [
+            part.on_tournament for part in (self.director, self.tournament_news, feed) if part
         ]
         self.registry.recovery_listeners = [self.presence.forgive, self.timers.forgive]
         self.presence.listeners = [self.lobby.touch, self.cluster.on_presence]
@@ -149,8 +168,8 @@ class _Parts:
         stack.push_async_callback(self._stop)
         ladder = await self._standing_ladder(stack)
         broker = broker_for(self.settings.mqtt, self.membership.name) if self.settings.mqtt else None
-        feed = Feed(self.registry, self.scoreboard, self.tasks, broker) if broker else None
-        self._listen([ladder, feed])
+        feed = Feed(self.registry, self.scoreboard, self.tournaments, self.tasks, broker) if broker else None
+        self._listen(ladder, feed)
         await self._resume()
         if broker and feed:
             self.metrics.broker_connected = lambda: broker.connected
@@ -185,6 +204,8 @@ class _Parts:
         )
         await maintenance.once()
         maintenance.start()
+        await self.tournaments.catch_up()
+        self.tasks.keep_going(self.director.run)
         if self.settings.prune:
             self.tasks.keep_going(Pruning(self.registry, self.subscriptions).run)
 

@@ -37,6 +37,35 @@ class Rate:
         self._full_at_ms = {key: at_ms for key, at_ms in self._full_at_ms.items() if at_ms > now_ms}
 
 
+class SignInAttempts:
+    """Limits on wrong passwords. Those against a name stop only addresses that have got it wrong themselves.
+
+    So a stranger cannot lock its owner out, and each further address buys only two guesses an hour.
+    """
+
+    def __init__(self, now_ms: Callable[[], int]) -> None:
+        self._address, self._pair = Rate(now_ms, 100 / 600, 600), Rate(now_ms, 5 / 60, 60)
+        self._name, self._fresh = Rate(now_ms, 30 / 3600, 3600), Rate(now_ms, 2 / 3600, 3600)
+        self.rates = self._address, self._pair, self._name, self._fresh
+
+    def take(self, player_id: int, address: str) -> None:
+        pair = player_id, address
+        if not (self._pair.allows(pair) and self._address.allows(address)):
+            raise Refused(
+                "too_many_attempts", "Too many wrong passwords have come from here. Try again in a minute."
+            )
+        if not any([self._fresh.allows(pair), self._name.allows(player_id)]):
+            raise Refused(
+                "too_many_attempts", "Too many wrong passwords were tried. Try again in a few minutes."
+            )
+
+    def give_back(self, player_id: int, address: str) -> None:
+        for rate, key in zip(
+            self.rates, (address, (player_id, address), player_id, (player_id, address)), strict=True
+        ):
+            rate.give_back(key)
+
+
 class Count:
     """How many of something each key holds at once."""
 

@@ -40,6 +40,9 @@ class Limits:
     max_address_matches: Annotated[int, "open matches begun from an address"] = 5000
     max_challenges: Annotated[int, "unanswered challenges from one player to another"] = 20
     max_watched_matches: Annotated[int, "live matches that a connection watches"] = 500
+    max_player_tournaments: Annotated[int, "unfinished tournaments of an organiser"] = 20
+    max_address_tournaments: Annotated[int, "new tournaments an hour from an address"] = 200
+    max_tournaments: Annotated[int, "unfinished tournaments on the server"] = 2000
     max_player_analyses: Annotated[int, "analyses that a player waits for"] = 8
     max_address_analyses: Annotated[int, "analyses that an address waits for"] = 500
     max_analyses: Annotated[int, "analyses in the server's queue"] = 1000

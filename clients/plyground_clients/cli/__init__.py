@@ -26,6 +26,7 @@ from plyground_clients.cli import (
     ladder,
     play,
     serve,
+    tournament,
     transfer,
     tree,
 )
@@ -48,6 +49,9 @@ _COMMANDS = (
         identity.name,
         identity.token,
         identity.login,
+        identity.password,
+        identity.devices,
+        identity.logout,
     ),
     *(
         history.history,
@@ -64,6 +68,7 @@ _COMMANDS = (
 app.command(context_settings={"auto_envvar_prefix": "PLYGROUND"})(serve.serve)
 for command in _COMMANDS:
     app.command(command.__name__.rstrip("_"))(command)
+app.add_typer(tournament.app, name="tournament")
 app.add_typer(admin.app, name="admin")
 app.add_typer(database.app, name="db")
 

@@ -13,7 +13,7 @@ Player = Annotated[str, typer.Argument(metavar="NAME")]
 
 @app.command()
 def reissue(name: Player, db: Db = None) -> None:
-    """Print a new token for a player who lost theirs. The old one stops working."""
+    """Print a new token for a player who lost theirs. Their old ones, and their password, stop working."""
     from plyground_server.store import admin
 
     print(admin.reissue(database_location(db), name))

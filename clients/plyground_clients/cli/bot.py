@@ -9,6 +9,7 @@ from typer import Argument, Option
 from plyground_ai.bots.spec import BotSpec, parse_bot
 from plyground_ai.external.limits import ResourceLimits
 from plyground_clients.cli.support.options import Name, Server
+from plyground_clients.cli.tournament import located
 from plyground_clients.library.address import DEFAULT_SERVER
 from plyground_clients.library.bot_runner import BotRunner
 from plyground_clients.library.client import connect
@@ -26,15 +27,21 @@ def bot(
     boards: Annotated[
         bool | None, Option(help="Play on other boards too. [default: only a built-in bot does]")
     ] = None,
+    tournament: Annotated[
+        str | None, Option(metavar="ID", help="Enter this tournament, by id or link.")
+    ] = None,
 ) -> None:
     """Connect a bot as a player. It accepts challenges, and plays in a standing ladder."""
     runner = runner_for(parse_bot(spec), game_named("connect-four"), ResourceLimits(move_s=move_time))
 
+    tournament, server = located(tournament or "", server)
     boards = not runner.spec.has_process if boards is None else boards
 
     async def serve() -> None:
         async with connect(server, name=name or runner.spec.label, bot=True, boards=bool(boards)) as client:
             print(sanitize(f"{client.player.name} is on {client.server}, and accepts challenges."))
+            if tournament:
+                await client.join_tournament(tournament)
             await runner.play_all(client)
 
     asyncio.run(serve())

@@ -1,18 +1,21 @@
-"""`plyground name`, `token` and `login`: one identity, on any device."""
+"""`plyground name`, `token`, `login`, `password`, `devices` and `logout`: one identity, on any device."""
 
 import asyncio
 import getpass
 import sys
+from contextlib import AbstractAsyncContextManager
 from typing import Annotated
 
 from typer import Argument, Option
 
 from plyground_clients.cli.support.options import Name, Server
 from plyground_clients.library.address import DEFAULT_SERVER, parse_address
-from plyground_clients.library.client import connect
-from plyground_clients.library.tokens import TokenFile
+from plyground_clients.library.client import Client, connect
+from plyground_clients.library.tokens import TokenFile, forget
 from plyground_games import BadInput
 from plyground_games.errors import sanitize
+from plyground_games.formats.record import moment_of
+from plyground_server.protocol import ShowAccount, SignOut
 
 _MAX_LINK_CHARACTERS = 2000
 
@@ -47,20 +50,95 @@ def token(server: Server = DEFAULT_SERVER, name: Name = None) -> None:
 
 def login(
     server: Annotated[str | None, Option(metavar="URL", help="[default: the link's server]")] = None,
+    name: Annotated[
+        str | None, Option("--name", metavar="NAME", help="Sign in with this name's password.")
+    ] = None,
 ) -> None:
-    """Sign in with a secret link or a token, read from standard input."""
-    # Not an argument, which would stay in the shell's history.
-    typed = (
-        getpass.getpass("Link or token: ") if sys.stdin.isatty() else sys.stdin.readline(_MAX_LINK_CHARACTERS)
-    )
-    linked_server, _, secret = typed.strip().rpartition("/account#token=")
-    if not secret:
-        raise BadInput("Give the secret link, or the token, on standard input.")
+    """Sign in with a secret link, a token or a password, read from standard input."""
+    typed = _secret("Password: " if name else "Link or token: ")
+    linked_server, _, secret = ("", "", "") if name else typed.strip().rpartition("/account#token=")
+    if not (typed if name else secret):
+        raise BadInput("Give the secret link, the token or the password on standard input.")
 
     async def sign_in() -> None:
-        async with connect(server or linked_server or DEFAULT_SERVER, token=secret, boards=True) as client:
+        where, password = server or linked_server or DEFAULT_SERVER, typed if name else None
+        async with connect(
+            where, name=name, token=secret or None, password=password, remember=False, boards=True
+        ) as client:
             for slot in (None, client.player.name):
                 TokenFile(client.server, slot).remember(client.token)
             print(f"On {client.server} you now play as {sanitize(client.player.name)}.")
 
     asyncio.run(sign_in())
+
+
+def password(server: Server = DEFAULT_SERVER, name: Name = None) -> None:
+    """Set or change your password, with which you can sign in anywhere."""
+
+    async def change() -> None:
+        async with _signed_in(server, name) as client:
+            has_one = (await client._account(ShowAccount())).has_password
+            old = await asyncio.to_thread(_secret, "Old password: ") if has_one else ""
+            new = await asyncio.to_thread(_secret, "New password: ")
+            if sys.stdin.isatty() and new != await asyncio.to_thread(_secret, "Again: "):
+                raise BadInput("The two differ, so nothing was changed.")
+            await client.set_password(new, old=old)
+            print(sanitize(f"{client.player.name} can now sign in anywhere with that password."))
+
+    asyncio.run(change())
+
+
+def devices(server: Server = DEFAULT_SERVER, name: Name = None) -> None:
+    """List where you are signed in."""
+
+    async def show() -> None:
+        async with _signed_in(server, name) as client:
+            for each in (await client._account(ShowAccount())).devices:
+                since = f"{moment_of(each.created_ms).astimezone():%Y-%m-%d %H:%M}"
+                print(
+                    sanitize(f"{since}  {each.label or 'Your first sign-in'}{' (this one)' * each.current}")
+                )
+
+    asyncio.run(show())
+
+
+def logout(
+    others: Annotated[bool, Option("--others", help="Sign out all other devices and links instead.")] = False,
+    force: Annotated[bool, Option("--force", help="Even if there is no way back in.")] = False,
+    server: Server = DEFAULT_SERVER,
+    name: Name = None,
+) -> None:
+    """Sign this computer out."""
+
+    async def sign_out() -> None:
+        async with _signed_in(server, name) as client:
+            account, who = await client._account(ShowAccount()), sanitize(client.player.name)
+            if others:
+                await client._account(SignOut())
+                print(f"{who} is now signed in only here.")
+                return
+            if not (force or account.has_password):
+                raise BadInput(
+                    f"{who} has no password, so there may be no way back in. Set one, or give --force."
+                )
+            if own := next(each.device for each in account.devices if each.current):
+                await client._account(SignOut(own))
+            forget(client.server, client.token)
+            print(f"This computer is no longer signed in as {who}.")
+
+    asyncio.run(sign_out())
+
+
+def _signed_in(server: str, name: str | None) -> AbstractAsyncContextManager[Client]:
+    if not TokenFile(parse_address(server).http, name).known():
+        raise BadInput("This computer is not signed in there. Give your --name, or use `plyground login`.")
+    return connect(server, name=name, remember=True, boards=True)
+
+
+def _secret(prompt: str) -> str:
+    """Not an argument, which would stay in the shell's history."""
+    return (
+        getpass.getpass(prompt)
+        if sys.stdin.isatty()
+        else sys.stdin.readline(_MAX_LINK_CHARACTERS).rstrip("\r\n")
+    )

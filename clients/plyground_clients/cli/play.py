@@ -1,6 +1,5 @@
 """`plyground play`, `join`, `watch` and `rematch`."""
 
-import re
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,20 +8,16 @@ from typer import Option
 from plyground_ai.bots.spec import parse_bot
 from plyground_ai.external.limits import ResourceLimits
 from plyground_clients.cli.bot import runner_for
-from plyground_clients.cli.support.options import GameName, MatchId, Name, Server
+from plyground_clients.cli.support.options import GameName, MatchId, Name, Server, time_control
 from plyground_clients.library.address import DEFAULT_SERVER, match_link
 from plyground_clients.library.client import Client
 from plyground_clients.library.match import Match
 from plyground_games import BadInput, game_named, parse_position
-from plyground_games.errors import quoted
 from plyground_games.rules import SEATS
-from plyground_server.protocol import Refused, TimeControl
+from plyground_server.protocol import Refused
 
 if TYPE_CHECKING:
     from plyground_clients.terminal.session import MatchSession
-
-_NUMBER = r"([0-9]{1,3}(?:\.[0-9]{1,3})?)"
-_MAX_MINUTES = _MAX_INCREMENT_S = 180
 
 
 def play(
@@ -45,7 +40,7 @@ def play(
     name: Name = None,
 ) -> None:
     """Start a match: against a bot, a named player, anyone, or a friend whom you invite."""
-    moves, control = parse_position(game_named(game), start).moves, _time_control(clock)
+    moves, control = parse_position(game_named(game), start).moves, time_control(clock)
     if (vs is not None) + (challenge is not None) + anyone + public > 1:
         raise BadInput("Give only one of --vs, --challenge, --anyone and --public.")
     if anyone and (seat or moves):
@@ -97,17 +92,6 @@ def rematch(match: MatchId, server: Server = DEFAULT_SERVER, name: Name = None) 
         raise Refused("declined", "The rematch was declined.")
 
     _visit(server, name).run(begin)
-
-
-def _time_control(text: str | None) -> TimeControl | None:
-    if text is None:
-        return None
-    parts = re.fullmatch(rf"{_NUMBER}(?:\+{_NUMBER})?", text)
-    if not parts or not 0 < float(parts[1]) <= _MAX_MINUTES or float(parts[2] or 0) > _MAX_INCREMENT_S:
-        raise BadInput(
-            f"--clock is minutes+seconds, such as 3+2, each up to {_MAX_MINUTES}, not {quoted(text)}."
-        )
-    return TimeControl(60 * float(parts[1]), float(parts[2] or 0))
 
 
 def _visit(server: str, name: str | None, *, playing: bool = True) -> "MatchSession":

@@ -25,6 +25,7 @@ from plyground_server.protocol import (
     Profile,
     Refused,
     State,
+    TournamentState,
     record_of,
 )
 
@@ -68,6 +69,9 @@ class RemoteArchive:
 
     def leaderboard(self, game: str) -> Leaderboard:
         return self._get(f"/api/leaderboard?{urlencode({'game': game})}", Leaderboard)
+
+    def tournament(self, tournament: str) -> TournamentState:
+        return self._get(f"/api/tournament?{urlencode({'id': tournament})}", TournamentState)
 
     def profile(self, name: str) -> Profile:
         return self._get(f"/api/player?{urlencode({'name': name})}", Profile)

@@ -1,8 +1,10 @@
 """A player's presence on a server."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+import platform
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 from weakref import WeakSet, WeakValueDictionary
 
 from msgspec.structs import replace
@@ -12,17 +14,22 @@ from plyground_clients.library.archive import RemoteArchive
 from plyground_clients.library.link import Link
 from plyground_clients.library.match import Match
 from plyground_clients.library.tokens import TokenFile
+from plyground_clients.library.tournament import Tournament
 from plyground_games import Seat
 from plyground_games.analysis import Analysis
 from plyground_server.protocol import (
     PROTOCOL,
+    AccountCommand,
+    AccountState,
     Analyze,
     Analyzed,
     Command,
     Create,
+    CreateTournament,
     FollowLobby,
     Hello,
     Join,
+    JoinTournament,
     Leaderboard,
     Lobby,
     Player,
@@ -31,14 +38,19 @@ from plyground_server.protocol import (
     Refused,
     Reply,
     Seek,
+    SetPassword,
     State,
     TakeName,
     TimeControl,
+    TournamentFormat,
+    TournamentState,
     Watch,
+    WatchTournament,
     Welcome,
 )
 
 _WITHDRAWING_S = 2
+_DEVICE = f"Python on {platform.system()}"
 
 
 class Client:
@@ -54,6 +66,7 @@ class Client:
         self._live: dict[str, Match] = {}
         # For as long as someone holds one: a finished match can still get a rematch.
         self._known: WeakValueDictionary[str, Match] = WeakValueDictionary()
+        self._tournaments: WeakValueDictionary[str, Tournament] = WeakValueDictionary()
         self._news = asyncio.Event()
         self._failure: Exception | None = None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -144,6 +157,27 @@ class Client:
         reply: Analyzed = await self._link.request(Analyze(match_id, game, tuple(moves), set_plies))
         return reply.analysis
 
+    async def create_tournament(self, game: str, format: TournamentFormat, **options: Any) -> Tournament:
+        """Open a tournament, which you then organise. `options` are the fields of `create_tournament`."""
+        return await self._tournament_from(CreateTournament(game, format, **options))
+
+    async def join_tournament(self, tournament_id: str) -> Tournament:
+        return await self._tournament_from(JoinTournament(tournament_id))
+
+    async def watch_tournament(self, tournament_id: str) -> Tournament:
+        return await self._tournament_from(WatchTournament(tournament_id))
+
+    async def set_password(self, password: str, *, old: str = "") -> None:
+        await self._link.request(SetPassword(password, old))
+
+    async def _account(self, command: AccountCommand) -> AccountState:
+        account: AccountState = await self._link.request(command)
+        return account
+
+    async def _tournament_from(self, command: Command) -> Tournament:
+        tournament: Tournament = await self._link.request(command)
+        return tournament
+
     async def _match_from(self, command: Command) -> Match:
         match: Match = await self._link.request(command)
         return match
@@ -154,6 +188,13 @@ class Client:
                 self._welcomed(message)
             case State():
                 return self._track(replace(message, id=None))
+            case TournamentState():
+                state = replace(message, id=None)
+                tournament = self._tournaments.setdefault(
+                    state.tournament, Tournament(self._link, lambda: self.matches, state)
+                )
+                tournament._update(state)
+                return tournament
             case Presence() if match := self._known.get(message.match):
                 match._update_presence(message.claim_in_ms)
         return message
@@ -166,9 +207,23 @@ class Client:
         for match in list(self._known.values()):
             match._update_presence((None, None))
             if match.id not in welcome.matches and (not match.state.finished or match.state.offers):
-                task = asyncio.create_task(self._catch_up(match))
-                self._tasks.add(task)
-                task.add_done_callback(self._tasks.discard)
+                self._spawn(self._catch_up(match))
+        for tournament in [each for each in self._tournaments.values() if each.state.status != "over"]:
+            self._spawn(self._catch_up_on(tournament))
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _catch_up_on(self, tournament: Tournament) -> None:
+        while True:
+            try:
+                await self.watch_tournament(tournament.id)
+                return None
+            except (Refused, ConnectionError) as error:
+                if not isinstance(error, Refused) or error.code != "unavailable":
+                    return tournament._update(failure=error)
+            await asyncio.sleep(1)
 
     async def _catch_up(self, match: Match) -> None:
         try:
@@ -182,6 +237,8 @@ class Client:
         self._known[match.id] = self._live[match.id] = match
         if match.state.finished:
             del self._live[match.id]
+        if tournament := self._tournaments.get(state.tournament or ""):
+            tournament._update()
         self._news.set()
         return match
 
@@ -208,6 +265,8 @@ class Client:
         self._failure = error
         self._news.set()
         self._link.fail(error)
+        for tournament in list(self._tournaments.values()):
+            tournament._update(failure=error)
         for match in list(self._known.values()):
             match._fail(error)
 
@@ -218,12 +277,13 @@ async def connect(
     *,
     name: str | None = None,
     token: str | None = None,
+    password: str | None = None,
     remember: bool | None = None,
     bot: bool = False,
     boards: bool = False,
     on_connection: Callable[[bool], None] = lambda up: None,
 ) -> AsyncIterator[Client]:
-    """Connect as `name`, as the owner of `token`, or with neither as a new guest.
+    """Connect as `name`, with its `password` if need be, as the owner of `token`, or as a new guest.
 
     With `remember`, which is the default for a name, the token is kept in the user's data folder
     and used again next time. A server that cannot be reached at first raises ConnectionError.
@@ -238,7 +298,9 @@ async def connect(
         Hello(PROTOCOL, token=known, bot=bot, boards=boards) for known in (saved.known() if saved else ())
     ]
     client = Client(address, on_connection)
-    async with client._connected([*hellos, Hello(PROTOCOL, name, token, bot, boards=boards)]):
+    async with client._connected(
+        [*hellos, Hello(PROTOCOL, name, token, bot, boards=boards, password=password, device=_DEVICE)]
+    ):
         if saved:
             saved.remember(client.token)
             client._remember = lambda name: TokenFile(address.http, name).remember(client.token)

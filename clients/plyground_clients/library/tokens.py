@@ -43,6 +43,17 @@ class TokenFile:
         return FileLock(self._path.with_suffix(".lock"))
 
 
+def forget(server: str, token: str) -> None:
+    with FileLock(_path().with_suffix(".lock")):
+        everything = _read(_path())
+        left = {
+            name: [each for each in known if each != token]
+            for name, known in everything.get(server, {}).items()
+        }
+        everything[server] = {name: known for name, known in left.items() if known}
+        _replace(_path(), msgspec.json.format(msgspec.json.encode(everything)))
+
+
 def kept_tokens(server: str | None) -> set[str]:
     """Return this user's tokens under every name, for one server or for all."""
     everything = _read(_path())

@@ -28,10 +28,10 @@ _HELP = """\
 class MatchView:
     """Prints what happens in one match, and passes on what its player types."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, keyboard: Keyboard | None = None) -> None:
         self._match = match
         self._console = console()
-        self._keyboard = Keyboard()
+        self._keyboard = keyboard or Keyboard()
         self._shown: State | None = None
         self._prompting = False
         self._opponent_away = False

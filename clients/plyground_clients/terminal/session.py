@@ -31,9 +31,7 @@ class MatchSession:
             asyncio.run(self._run_session(find, company))
         except Refused as refusal:
             if refusal.code == "name_taken":
-                advice = (
-                    "If the server has moved: plyground token --server OLD | plyground login --server NEW"
-                )
+                advice = "Use `plyground login`. If the server moved: token --server OLD | login --server NEW"
                 raise Refused(
                     refusal.code, f"{refusal} This computer holds no token for it. {advice}"
                 ) from None
@@ -75,7 +73,7 @@ class MatchSession:
             view.say(f"The match is saved. Resume it with:\n  {_command('join', match, client, *as_name)}")
         elif match.state.moves:
             view.say(f"See it again with:\n  {_command('replay', match, client)}")
-            if opponent_stays:
+            if opponent_stays and not match.state.tournament:
                 view.say(f"Or ask for another:\n  {_command('rematch', match, client, *as_name)}")
 
 

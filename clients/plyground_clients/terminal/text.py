@@ -21,7 +21,7 @@ _CAUSES = {
     "no_move": "{} did not move in time",
     "absent": "{} left",
     "banned": "{} was banned",
-    "interrupted": "its ladder was interrupted",
+    "interrupted": "its ladder or tournament was stopped",
 }
 
 

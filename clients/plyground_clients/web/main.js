@@ -15,14 +15,16 @@ import {
   startNavigation,
 } from "./core/navigation.js";
 import { clearToasts, toast } from "./core/notices.js";
-import { explain, Problem, unreachable } from "./core/problems.js";
+import { explain, PASSING, Problem, unreachable } from "./core/problems.js";
 import { guardTaps, tapAnswered } from "./core/taps.js";
 import { applyTheme } from "./core/theme.js";
 import { followOwnMatches, showOwnMatches } from "./parts/other-matches.js";
+import { followOwnTournaments } from "./parts/own-tournaments.js";
 import { acceptMatches } from "./parts/pasted.js";
 
 // Each is a module in `pages/`, which is fetched when it is first wanted.
-const PAGES = /^(|match\/[^/]+|replay(\/[^/]+)?|history|open|leaderboard|player|ladders?|learn|account)$/;
+const PAGES =
+  /^(|match\/[^/]+|replay(\/[^/]+)?|history|open|leaderboard|player|ladders?|tournaments?|puzzles|learn|account)$/;
 
 /** @param {"new" | "again"} how */
 async function showPage(how) {
@@ -48,7 +50,7 @@ async function showPage(how) {
   main.ariaBusy = "false";
   for (const anchor of document.querySelectorAll(".top a")) {
     const isHere =
-      /** @type {HTMLAnchorElement} */ (anchor).href === link(page === "ladder" ? "ladders" : page);
+      /** @type {HTMLAnchorElement} */ (anchor).href === link(page.replace(/^(ladder|tournament)$/, "$1s"));
     anchor.ariaCurrent = isHere ? "page" : null;
   }
   pageShown();
@@ -60,7 +62,7 @@ async function build(signal) {
   const { path, page, id, query } = route();
   if (!PAGES.test(path)) throw new Problem("There is nothing at this address. The link may be cut short.");
   const module = await import(`./pages/${page || "home"}.js`).catch(() => Promise.reject(unreachable()));
-  await loadGame(query.get("game"));
+  await Promise.all([loadGame(query.get("game")), module.STYLE && loadStyle(module.STYLE)]);
   signal.throwIfAborted();
   /** @type {Visit} */
   const visit = {
@@ -73,11 +75,26 @@ async function build(signal) {
   return module.default(visit);
 }
 
+/** @type {Map<string, Promise<unknown>>} */
+const styles = new Map();
+
+/** Add a style sheet that only some pages need. @param {string} name */
+function loadStyle(name) {
+  const load = (/** @type {() => void} */ onload, /** @type {(error: Error) => void} */ reject) => {
+    const onerror = () => reject(unreachable());
+    document.head.append(
+      h("link", { rel: "stylesheet", href: link(`static/styles/${name}.css`), onload, onerror }),
+    );
+  };
+  if (!styles.has(name))
+    styles.set(name, new Promise((resolve, reject) => load(() => resolve(name), reject)));
+  return styles.get(name);
+}
+
 /** @param {unknown} error @param {AbortSignal} signal */
 function failure(error, signal) {
   setTitle("Not available");
-  const passing =
-    error instanceof Problem && ["unreachable", "unavailable", "rate_limited"].includes(error.code);
+  const passing = error instanceof Problem && PASSING.includes(error.code);
   // A browser never asks again for a module that it failed to get, so only a reload will do.
   if (passing) connection.on("sync", () => location.reload(), signal);
   return h(
@@ -115,6 +132,7 @@ pinLinks();
 applyTheme();
 guardTaps();
 acceptMatches();
+followOwnTournaments(forever);
 followOwnMatches(forever);
 connection.on("status", showConnection, forever);
 connection.on("notice", (message) => toast(message, 15_000), forever);

@@ -69,6 +69,8 @@ interface State {
   imported?: boolean;
   declined?: Partial<Record<OfferKind, Seat[]>>;
   cause?: { reason: string; seat: Seat | null };
+  tournament?: string;
+  forfeit_in_ms?: number;
 }
 interface MatchRecord {
   game: GameName;
@@ -192,4 +194,66 @@ interface Ladder {
   baselines: string[];
   scores: Record<string, Record<string, { share: number; low: number; high: number }>>;
   left_out: Record<string, string>;
+}
+
+interface Account {
+  has_password: boolean;
+  devices: { device: number; label: string; created_ms: number; current: boolean }[];
+}
+
+interface Placing {
+  name: string;
+  points: number;
+  rank: number;
+  wins: number;
+  draws: number;
+  losses: number;
+  tiebreak: number;
+  status: "playing" | "waiting" | "away" | "out" | "left" | "removed";
+  bot?: string;
+}
+interface PairedMatch {
+  match: string | null;
+  points: number[] | null;
+  forfeit?: boolean;
+  corrected?: boolean;
+}
+interface Paired {
+  pairing: number;
+  round: number;
+  players: [string, string | null];
+  matches: PairedMatch[];
+  done: boolean;
+  winner?: string;
+}
+interface Tournament {
+  tournament: string;
+  version: number;
+  name: string;
+  game: GameName;
+  format: "swiss" | "arena" | "round-robin" | "knockout";
+  status: "open" | "running" | "over";
+  round: number;
+  rounds?: number;
+  standings: Placing[];
+  players: number;
+  pairings: Paired[];
+  organiser: string;
+  matches: number;
+  no_show_s: number;
+  move_s: number;
+  clock?: TimeControl;
+  public?: boolean;
+  paused?: boolean;
+  next_in_ms?: number;
+  ends_in_ms?: number;
+  corrections?: {
+    pairing: number;
+    match: number;
+    players: string[];
+    before: number[];
+    after: number[];
+    at_ms: number;
+  }[];
+  you?: { placing: Placing; pairing: Paired | null };
 }

@@ -37,3 +37,13 @@ def totals(row: dict[str, list[int]]) -> tuple[int, int, int]:
     """Return the wins, draws and losses in a row of a crosstable."""
     wins, draws, losses = (sum(cell[part] for cell in row.values()) for part in range(3))
     return wins, draws, losses
+
+
+def arena_points(half_points: int, streak: int) -> int:
+    """A win is 2 and a draw 1. After two wins in a row that is doubled, until a match is not won."""
+    return half_points * (2 if streak >= 2 else 1)
+
+
+def sonneborn_berger(taken: Iterable[tuple[float, float]]) -> float:
+    """Take, for each match, the points that a player took from it and the opponent's total."""
+    return sum(points * total for points, total in taken)

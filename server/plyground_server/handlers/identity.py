@@ -1,7 +1,11 @@
 """Who a connection is: a returning player, a new name, or a guest who may take one."""
 
+from msgspec.structs import replace
+
+from plyground_games.errors import sanitize
 from plyground_server.clock import Clock
 from plyground_server.cluster.cluster import Cluster
+from plyground_server.handlers.accounts import Accounts
 from plyground_server.ids import random_id
 from plyground_server.match.model import Person
 from plyground_server.names import GUEST_PREFIX, checked_name, name_taken
@@ -14,7 +18,10 @@ _GUEST_SUFFIX_LENGTH = 6
 
 
 class Identities:
-    def __init__(self, store: Store, clock: Clock, cluster: Cluster, quotas: Quotas) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, cluster: Cluster, quotas: Quotas, accounts: Accounts
+    ) -> None:
+        self._accounts = accounts
         self._store = store
         self._clock = clock
         self._cluster = cluster
@@ -22,6 +29,9 @@ class Identities:
 
     async def identify(self, hello: Hello, address: str) -> tuple[Person, str]:
         """Return the person who said hello and their token, or raise Refused."""
+        if hello.password is not None and hello.token is None and hello.protocol == PROTOCOL:
+            account = await self._accounts.with_password(hello.name or "", hello.password, address)
+            hello = replace(hello, token=await self._accounts.add_device(account.id, hello.device))
         person, token = await self._look_up(hello, address)
         if hello.token and await self._cluster.catch_up(person):
             # A ban in the meantime would have missed this connection.
@@ -39,11 +49,7 @@ class Identities:
             except Refused:
                 self._quotas.names.give_back(address)
                 raise
-        account = await self._store.read(players.with_token, hello.token)
-        if account is None:
-            raise Refused("bad_token", "This server does not know that token.")
-        if account.banned:
-            raise Refused("banned", f"The operator of this server has banned {account.person.name}.")
+        account = await self._accounts.with_token(hello.token)
         if hello.bot and not account.person.bot:
             raise Refused("name_taken", f"{account.person.name} is a person. A bot needs a name of its own.")
         if account.boards != hello.boards:
@@ -68,7 +74,14 @@ class Identities:
             name = GUEST_PREFIX + random_id(_GUEST_SUFFIX_LENGTH) if wanted is None else checked_name(wanted)
             try:
                 return await self._store.write(
-                    players.add, name, token, guest=guest, bot=hello.bot, boards=hello.boards, now_ms=now_ms
+                    players.add,
+                    name,
+                    token,
+                    guest=guest,
+                    bot=hello.bot,
+                    boards=hello.boards,
+                    now_ms=now_ms,
+                    label=sanitize(hello.device),
                 )
             except Conflict:
                 if not guest:

@@ -3,19 +3,22 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from msgspec.structs import replace
 
+from plyground_server.handlers.accounts import Accounts
 from plyground_server.handlers.actions import Actions
 from plyground_server.handlers.decoding import decode, error_for
 from plyground_server.handlers.following import Following
 from plyground_server.handlers.identity import Identities
 from plyground_server.handlers.queries import Answer, Queries
+from plyground_server.handlers.tournaments import Tournaments
 from plyground_server.match.model import Match, Origin, Person
 from plyground_server.match.view import player_of
 from plyground_server.protocol import (
+    AccountCommand,
     Action,
     Command,
     FollowLobby,
@@ -28,6 +31,7 @@ from plyground_server.protocol import (
     Refused,
     Reply,
     TakeName,
+    TournamentCommand,
     Unwatch,
     Watch,
     Welcome,
@@ -52,6 +56,8 @@ class Session:
         actions: Actions,
         queries: Queries,
         following: Following,
+        tournaments: Tournaments,
+        accounts: Accounts,
         quotas: Quotas,
         limits: Limits,
         refusals: Counter[str],
@@ -59,7 +65,9 @@ class Session:
         """`refusals` counts them by their code, for the metrics."""
         self._identities, self._actions, self._queries = identities, actions, queries
         self._following, self._quotas, self._limits, self._refusals = following, quotas, limits, refusals
-        self._peer = peer
+        self._peer, self._tournaments, self._accounts = peer, tournaments, accounts
+        # By name, the cookies that came with the connection, if it is from our own page.
+        self.cookies: Mapping[str, str] = {}
         self._token = ""
         self._hello: Hello | None = None
         self._answers: set[asyncio.Future[Answer]] = set()
@@ -82,6 +90,12 @@ class Session:
                 answer = await self._queries.ask(self.person, self._peer.address, command)
                 self._answers.add(answer)
                 answer.add_done_callback(partial(self._send_answer, message, command))
+            elif isinstance(command, TournamentCommand):
+                self._reply(command, await self._tournaments.obey(self.person, self._peer, command))
+            elif isinstance(command, AccountCommand):
+                self._reply(
+                    command, await self._accounts.obey(self.person, self._token, self._peer.address, command)
+                )
             else:
                 await self._obey(self.person, command)
         except Exception as error:
@@ -106,11 +120,12 @@ class Session:
         for answer in self._answers:
             answer.cancel()
         if self.person:
+            self._tournaments.forget(self._peer)
             self._following.leave(self.person, self._peer, on_purpose=on_purpose)
 
     def is_greeted_by(self, hello: Hello) -> bool:
         """Whether this is the hello that began the session, or one with its token."""
-        return hello == self._hello or hello.token == self._token
+        return replace(hello, password=None) == self._hello or hello.token == self._token
 
     def welcome(self, hello: Hello) -> None:
         assert self.person is not None
@@ -120,13 +135,19 @@ class Session:
             self._peer.send(self._following.encoded_state(match))
         for match in live:
             self._following.mention_absence(match, self._peer)
+        for state in self._tournaments.states_for(self.person):
+            self._send(state)
 
     async def _greet(self, hello: Hello) -> None:
         if self.person:
             raise Refused("bad_message", "This connection has said hello already.")
-        person, token = await self._identities.identify(hello, self._peer.address)
+        kept = self.cookies.get(hello.cookie) if hello.cookie else None
+        self.cookies = {}
+        person, token = await self._identities.identify(
+            replace(hello, token=hello.token or kept) if kept else hello, self._peer.address
+        )
         self._following.arrive(person, self._peer, hello)
-        self.person, self._token, self._hello = person, token, hello
+        self.person, self._token, self._hello = person, token, replace(hello, password=None)
         self.welcome(hello)
         await self._following.tell_other_nodes()
 

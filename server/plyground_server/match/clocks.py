@@ -73,6 +73,8 @@ def first_move_deadline_ms(match: Match) -> int | None:
     """Return when the match is aborted for want of a person's first move, if a clock makes one due."""
     if match.terms.clock is None or match.status != "playing" or match.under_way or match.bot_to_move:
         return None
+    if match.terms.tournament:
+        return match.turn_started_ms + match.terms.tournament.no_show_ms
     if match.awaited:
         return match.turn_started_ms + ARRIVAL_MS
     return max(match.turn_started_ms, match.awaited_ms) + FIRST_MOVE_MS
@@ -94,10 +96,22 @@ def deadline_ms(match: Match, timeouts: Timeouts) -> int | None:
         return max(match.created_ms, timeouts.since_ms) + timeouts.invitation_ms
     # A built-in bot pays only for its thinking, not for waiting for a worker, so it has no flag to watch.
     if match.terms.clock is None or match.bot_to_move:
-        return max(match.turn_started_ms, timeouts.since_ms) + timeouts.idle_ms
+        allowed_ms = _allowed_in_tournament_ms(match) or timeouts.idle_ms
+        return max(match.turn_started_ms, timeouts.since_ms) + allowed_ms
     if not match.under_way:
         return first_move_deadline_ms(match)
     return match.turn_started_ms + banked_ms(match, match.position.turn) + MAX_LAG_REFUND_MS
+
+
+def forfeit_in_ms(match: Match, now_ms: int) -> int | None:
+    allowed_ms = _allowed_in_tournament_ms(match)
+    return allowed_ms and max(0, match.turn_started_ms + allowed_ms - now_ms)
+
+
+def _allowed_in_tournament_ms(match: Match) -> int | None:
+    if (tournament := match.terms.tournament) is None or match.terms.clock or match.bot_to_move:
+        return None
+    return tournament.move_ms if match.under_way else tournament.no_show_ms
 
 
 def expire(match: Match, now_ms: int, timeouts: Timeouts) -> Ended | Aborted | None:
@@ -109,7 +123,7 @@ def expire(match: Match, now_ms: int, timeouts: Timeouts) -> Ended | Aborted | N
         return Aborted(Cause("expired"))
     if match.under_way and match.terms.clock:
         return Ended(Result(other(turn), "time"))
-    if match.under_way:
+    if match.under_way or match.terms.tournament:
         return Ended(Result(other(turn), "abandoned"), Cause("no_move", turn))
     if match.awaited:
         return Aborted(Cause("absent", turn if turn in match.awaited else other(turn)))

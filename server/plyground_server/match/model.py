@@ -42,6 +42,14 @@ class Offer(Struct, frozen=True):
     seat: Seat
 
 
+class InTournament(Struct, frozen=True):
+    """The time for a first move, and for each later one if there is no clock."""
+
+    id: str
+    no_show_ms: int
+    move_ms: int
+
+
 class Terms(Struct, frozen=True, omit_defaults=True):
     """What the creator chose. `moves` are set on the board before play begins."""
 
@@ -55,6 +63,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     opening: int | None = None
     # Whether the first move's timer waits for a player who is not there.
     waits: bool = False
+    tournament: InTournament | None = None
 
 
 class Origin(Struct, frozen=True, array_like=True, gc=False):

@@ -89,5 +89,5 @@ def _require_playing(match: Match) -> None:
 
 
 def _require_friendly(match: Match) -> None:
-    if match.terms.ladder:
-        raise Refused("declined", "A ladder's match has no takeback and no rematch.")
+    if match.terms.ladder or match.terms.tournament:
+        raise Refused("declined", "A match in a ladder or a tournament has no takeback and no rematch.")

@@ -82,8 +82,8 @@ def abort(match: Match, person: Person) -> Aborted:
     if not match.challenges(person):
         seat_of(match, person)
     require_unfinished(match)
-    if match.terms.ladder:
-        raise Refused("declined", "A ladder's match can be resigned, but not aborted.")
+    if match.terms.ladder or match.terms.tournament:
+        raise Refused("declined", "A match in a ladder or a tournament can be resigned, but not aborted.")
     if match.under_way:
         raise Refused("too_late", "Both sides have moved, so the match can only be resigned.")
     return Aborted(Cause(_reason_to_abort(match, person), _seat_for(match, person)))
@@ -98,7 +98,14 @@ def claim(match: Match, seat: Seat, wait_ms: int | None) -> Ended | Aborted:
         raise Refused(
             "too_early", f"Your opponent has {math.ceil(wait_ms / 1000)} more seconds to come back."
         )
+    if match.terms.tournament and not match.under_way:
+        raise Refused("too_early", "If your opponent does not come in time, you win without claiming.")
     return _abandoned(match, "absent", other(seat))
+
+
+def withdraw(seat: Seat, match: Match, _: int) -> Ended | Aborted | None:
+    """End a match of someone who is no longer in its tournament."""
+    return None if match.finished else _abandoned(match, "absent", seat)
 
 
 def expel(match: Match, person: Person) -> Ended | Aborted | None:
@@ -130,7 +137,8 @@ def _reason_to_abort(match: Match, person: Person) -> str:
 
 def _abandoned(match: Match, reason: str, seat: Seat) -> Ended | Aborted:
     cause = Cause(reason, seat)
-    return Ended(Result(other(seat), "abandoned"), cause) if match.under_way else Aborted(cause)
+    is_lost = match.under_way or match.terms.tournament
+    return Ended(Result(other(seat), "abandoned"), cause) if is_lost else Aborted(cause)
 
 
 def _seat_for(match: Match, person: Person) -> Seat:

@@ -50,6 +50,8 @@ def state_of(match: Match, now_ms: int) -> State:
         cause=match.cause,
         as_imported=AsImported(terms.rated, match.ratings, match.next) if imported else None,
         board=None if position.game.is_usual else board_of(position.game),
+        tournament=terms.tournament.id if terms.tournament else None,
+        forfeit_in_ms=clocks.forfeit_in_ms(match, now_ms) if terms.tournament and playing else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""What anyone may read on the broker: listed matches, their results, and the ladders."""
+"""What anyone may read on the broker: listed matches, their results, the ladders and public tournaments."""
 
 import asyncio
 from contextlib import suppress
@@ -8,9 +8,10 @@ import msgspec
 
 from plyground_games.decoding import UNREADABLE
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
+from plyground_server.competitions.tournaments.registry import Held, TournamentRegistry
 from plyground_server.match.model import Match
 from plyground_server.mqtt.broker import MAX_PAYLOAD_BYTES, OFFLINE, ONLINE, Broker, Incoming
-from plyground_server.protocol import Refused
+from plyground_server.protocol import Refused, encode
 from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Room
 from plyground_server.rooms.tasks import Tasks
@@ -19,7 +20,7 @@ from plyground_server.store.access.gateway import Unavailable
 
 DUTY = "feed"
 MAX_LADDERS = 20
-_LADDERS_S, _TIDY_S = 2.0, 60.0
+_LADDERS_S, _TOURNAMENTS_S, _TIDY_S = 2.0, 1.0, 60.0
 _BURST = 500
 _MAX_DOUBTED = 10_000
 
@@ -31,10 +32,18 @@ class _Versioned(msgspec.Struct):
 class Feed:
     """Of several nodes, the one that owns a match publishes it."""
 
-    def __init__(self, registry: RoomRegistry, scoreboard: Scoreboard, tasks: Tasks, broker: Broker) -> None:
+    def __init__(
+        self,
+        registry: RoomRegistry,
+        scoreboard: Scoreboard,
+        tournaments: TournamentRegistry,
+        tasks: Tasks,
+        broker: Broker,
+    ) -> None:
         self._registry, self._scoreboard, self._tasks, self._broker = registry, scoreboard, tasks, broker
         self._store, self._clock, self._membership = registry.store, registry.clock, registry.membership
         self._is_open = False
+        self._tournaments, self._changed_tournaments = tournaments, dict[str, Held]()
         self._published: set[str] = set()
         self._ladders: dict[str, int] = {}
         self._doubted: set[str] = set()
@@ -47,7 +56,7 @@ class Feed:
         self._is_open = True
 
     def start(self) -> None:
-        for work in (self._repair, self._follow_ladders):
+        for work in (self._repair, self._follow_ladders, self._follow_tournaments):
             self._tasks.keep_going(work)
 
     def on_change(self, room: Room) -> None:
@@ -65,6 +74,21 @@ class Feed:
             if match.result and was_live:
                 self._broker.deliver("results", payload)
 
+    def on_tournament(self, held: Held) -> None:
+        self._changed_tournaments[held.tournament.id] = held
+
+    async def _follow_tournaments(self) -> None:
+        """A public one is retained until it is over, and published at most once a second."""
+        while True:
+            changed, self._changed_tournaments = self._changed_tournaments, {}
+            for key, held in changed.items():
+                if held.tournament.rules.public and self._membership.owns(key, DUTY):
+                    state = encode(held.view.state(self._clock.now_ms()))
+                    self._broker.publish(f"tournaments/{key}", state, retain=held.is_active)
+                    if not held.is_active:
+                        self._broker.publish(f"tournaments/{key}", b"", retain=True)
+            await self._clock.sleep(_TOURNAMENTS_S)
+
     def _publish(self, match: Match) -> bytes:
         payload = self._registry.encoded_state(match)
         self._broker.publish(_topic(match.id), payload, retain=not match.finished)
@@ -81,6 +105,9 @@ class Feed:
             if broker.lost_some.is_set():
                 broker.lost_some.clear()
                 self._ladders.clear()
+                self._changed_tournaments |= {
+                    key: each for key, each in self._tournaments.held.items() if each.is_active
+                }
                 for count, room in enumerate(list(self._registry.rooms), start=1):
                     self.on_change(room)
                     if count % _BURST == 0:

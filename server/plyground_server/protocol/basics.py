@@ -39,3 +39,14 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
     """`id` is the client's own mark on a command. The reply to that command carries it too."""
 
     id: CommandId | None = None
+
+
+class Board(Struct, frozen=True):
+    """What it takes to draw a game. `line` is the length that wins, and with `falls` a move is a column."""
+
+    name: str
+    title: str
+    columns: int
+    rows: int
+    line: int
+    falls: bool

@@ -6,7 +6,9 @@ from msgspec import Meta
 
 from plyground_games import Seat
 from plyground_games.types import TimeControl
+from plyground_server.protocol.accounts import AccountCommand, Password
 from plyground_server.protocol.basics import MatchId, Message
+from plyground_server.protocol.tournaments import TournamentCommand
 
 
 class Hello(Message, frozen=True, tag="hello"):
@@ -19,6 +21,9 @@ class Hello(Message, frozen=True, tag="hello"):
 
     Only with `boards` is a client challenged or paired on other boards than the usual two, or shown
     those in the lobby.
+
+    A `name` with its `password` signs in, and gets a token of its own, which is listed as `device`. Our
+    own page names a `cookie` that holds its token.
     """
 
     protocol: int
@@ -27,6 +32,9 @@ class Hello(Message, frozen=True, tag="hello"):
     bot: bool = False
     presence: Literal["connected", "watched"] = "connected"
     boards: bool = False
+    password: Password | None = None
+    device: Annotated[str, Meta(max_length=100)] = ""
+    cookie: str | None = None
 
 
 class TakeName(Message, frozen=True, tag="name"):
@@ -176,4 +184,15 @@ class ReadRecords(Message, frozen=True, tag="records"):
 InMatch = Join | Move | Resign | Abort | Claim | Draw | Takeback | Rematch
 Action = Create | Seek | InMatch
 Query = Analyze | DrawTree | DrawQr | ReadRecords
-Command = Hello | TakeName | Action | Watch | Unwatch | FollowLobby | Ping | Query
+Command = (
+    Hello
+    | TakeName
+    | Action
+    | Watch
+    | Unwatch
+    | FollowLobby
+    | Ping
+    | Query
+    | TournamentCommand
+    | AccountCommand
+)

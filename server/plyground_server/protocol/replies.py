@@ -9,7 +9,9 @@ from plyground_games import Analysis, Game, Position, Seat, game_named
 from plyground_games.formats.record import Record
 from plyground_games.lines import LineGame
 from plyground_games.types import Note, Player, Rating, Result, TimeControl
-from plyground_server.protocol.basics import Message, Status
+from plyground_server.protocol.accounts import AccountState
+from plyground_server.protocol.basics import Board, Message, Status
+from plyground_server.protocol.tournaments import TournamentState
 
 
 class ClockState(Struct, frozen=True, omit_defaults=True):
@@ -39,7 +41,7 @@ class Cause(Struct, frozen=True):
     | `no_move` | a player did not move in time |
     | `absent` | a player left, or never came |
     | `banned` | the operator banned a player |
-    | `interrupted` | the ladder that it was played for stopped |
+    | `interrupted` | its ladder or its tournament stopped |
     """
 
     reason: str
@@ -65,17 +67,6 @@ class AsImported(Struct, frozen=True, omit_defaults=True):
     next: str | None = None
 
 
-class Board(Struct, frozen=True):
-    """What it takes to draw a game. `line` is the length that wins, and with `falls` a move is a column."""
-
-    name: str
-    title: str
-    columns: int
-    rows: int
-    line: int
-    falls: bool
-
-
 class State(Message, frozen=True, tag="state"):
     """A whole match. Every change sends a new one, with a higher `version`: its number of events.
 
@@ -90,7 +81,8 @@ class State(Message, frozen=True, tag="state"):
     - `challenged` is the player for whom the empty seat is kept, and `seeking` marks a waiting seek.
     - `set_plies` is how many of the moves were set on the board before play.
     - `next` is the id of the rematch, or of the match into which this seek was paired.
-    - `ladder` is the name of the one that it was played for.
+    - `ladder` is the name of the one that it was played for, and `tournament` the id of one.
+    - `forfeit_in_ms` is the time left for this move, in a tournament without a clock.
     - `board` is there unless the game has its usual one.
     """
 
@@ -121,6 +113,8 @@ class State(Message, frozen=True, tag="state"):
     cause: Cause | None = None
     as_imported: AsImported | None = None
     board: Board | None = None
+    tournament: str | None = None
+    forfeit_in_ms: int | None = None
 
     @property
     def finished(self) -> bool:
@@ -187,7 +181,20 @@ class Error(Message, frozen=True, tag="error"):
     match: str | None = None
 
 
-Reply = Welcome | State | Presence | Lobby | Analyzed | DrawnTree | DrawnQr | Records | Ok | Error
+Reply = (
+    Welcome
+    | State
+    | Presence
+    | Lobby
+    | Analyzed
+    | DrawnTree
+    | DrawnQr
+    | Records
+    | TournamentState
+    | AccountState
+    | Ok
+    | Error
+)
 
 
 def board_of(game: Game) -> Board:

@@ -31,6 +31,7 @@ class Filter(Struct, frozen=True, omit_defaults=True):
     winner: Literal["first", "second"] | None = None
     # With a ladder: only the matches that count in its table.
     counted: bool = False
+    tournament: Word | None = None
 
 
 Serial = Annotated[int, Meta(ge=0, le=2**63 - 1)]

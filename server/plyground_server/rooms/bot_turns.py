@@ -64,9 +64,10 @@ class BotTurns:
         spec = parse_bot(bot.spec)
         kind = Kind.QUICK_MOVE if is_quick(spec, match.position.game) else Kind.SEARCH
         question = partial(choose, spec, match.position, cap_s=cap_s, models=self._settings.models)
+        owner = match.people[0].id if match.people else match.terms.tournament
         while True:
             try:
-                return await self._pool.run(kind, match.people[0].id, question, cap_s)
+                return await self._pool.run(kind, owner, question, cap_s)
             except Exception:
                 log.exception("The bot in match %s failed to answer, and is asked again.", match.id)
                 await self._clock.sleep(RETRY_S)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Hashable
 
 from plyground_server.clock import Clock
-from plyground_server.rate_limits import Count, Rate
+from plyground_server.rate_limits import Count, Rate, SignInAttempts
 from plyground_server.rooms.room import Room
 from plyground_server.settings import Limits
 
@@ -23,6 +23,8 @@ class Quotas:
         self.address_messages = rate("max_address_rate")
         self.requests = rate("max_address_requests")
         self.names = rate("max_address_names", _HOUR_S, _HOUR_S)
+        self.tournaments = rate("max_address_tournaments", _HOUR_S, _HOUR_S)
+        self.sign_ins = SignInAttempts(clock.steady_ms)
         self._usual = Rate(clock.steady_ms, _USUAL_PER_S, BURST_S)
         self._address_connections = Count(limits, "max_address_connections", "too_many_connections")
         self.connections = Count(limits, "max_connections", "too_many_connections")
@@ -60,5 +62,7 @@ class Quotas:
             self.matches.remove(address)
 
     def forget_the_idle(self) -> None:
-        for rate in (self.player_messages, self.address_messages, self.requests, self.names, self._usual):
+        for rate in (self.player_messages, self.address_messages, self.requests, self.names):
+            rate.forget_the_idle()
+        for rate in (self.tournaments, self._usual, *self.sign_ins.rates):
             rate.forget_the_idle()

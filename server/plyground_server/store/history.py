@@ -188,7 +188,7 @@ def _labels_for(connection: sa.Connection, wanted: Filter) -> Iterator[str]:
         yield label("game", game_named(wanted.game).name)
     if wanted.status == "aborted":
         yield label("status", wanted.status)
-    for kind in ("ladder", "source", "against"):
+    for kind in ("ladder", "tournament", "source", "against"):
         if value := getattr(wanted, kind):
             yield label(kind, value)
 

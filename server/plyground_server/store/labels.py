@@ -81,6 +81,8 @@ def _of(match: Match) -> set[str]:
     found = {EVERY, label("game", match.position.game.name), label("source", source)}
     if match.terms.ladder:
         found.add(label("ladder", match.terms.ladder))
+    if match.terms.tournament:
+        found.add(label("tournament", match.terms.tournament.id))
     if None not in match.players:
         found.add(label("against", "bot" if match.is_bot(1) or match.is_bot(2) else "person"))
     if match.finished:

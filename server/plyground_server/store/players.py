@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -9,11 +10,12 @@ import sqlalchemy as sa
 from plyground_games.errors import quoted
 from plyground_server.match.model import Person
 from plyground_server.names import ANONYMOUS, name_key
-from plyground_server.protocol import Refused
+from plyground_server.protocol import Device, Refused
 from plyground_server.store import sql
-from plyground_server.store.schema import players
+from plyground_server.store.schema import devices, players
 
-_TOKEN_BYTES = 32
+_TOKEN_BYTES, MAX_DEVICES = 32, 50
+_WITH_IDS = players.select().where(players.c.id.in_(sql.GIVEN))
 
 
 class Account(NamedTuple):
@@ -22,6 +24,7 @@ class Account(NamedTuple):
     created_ms: int
     edit: int
     boards: bool
+    password_hash: str | None
 
     @property
     def id(self) -> int:
@@ -42,16 +45,24 @@ def add(
     now_ms: int,
     bot: bool = False,
     boards: bool = False,
+    label: str = "",
 ) -> Person:
     row = {"name": name, "name_key": name_key(name), "token_hash": _hashed(token), "guest": guest}
     added = connection.execute(
-        players.insert().returning(players.c.id), row | {"created_ms": now_ms, "bot": bot, "boards": boards}
+        players.insert().returning(players.c.id),
+        row | {"created_ms": now_ms, "bot": bot, "boards": boards, "token_label": label},
     )
     return Person(added.scalar_one(), name, guest, bot)
 
 
 def with_token(connection: sa.Connection, token: str) -> Account | None:
     row = connection.execute(players.select().where(players.c.token_hash == _hashed(token))).first()
+    row = (
+        row
+        or connection.execute(
+            players.select().join(devices).where(devices.c.token_hash == _hashed(token))
+        ).first()
+    )
     return _account(row) if row else None
 
 
@@ -81,10 +92,8 @@ def rename(connection: sa.Connection, player_id: int, name: str) -> Person:
 
 def make_anonymous(connection: sa.Connection, player_id: int) -> None:
     """Leave a row that nobody can find by name, or sign in to. No name's key has a space."""
-    key, token_hash = f"deleted {player_id}", _hashed(new_token())
-    _update(
-        connection, player_id, name=ANONYMOUS, name_key=key, token_hash=token_hash, guest=True, banned=True
-    )
+    set_token(connection, player_id, new_token())
+    _update(connection, player_id, name=ANONYMOUS, name_key=f"deleted {player_id}", guest=True, banned=True)
 
 
 def as_anonymous(person: Person) -> Person:
@@ -96,7 +105,60 @@ def with_id(connection: sa.Connection, player_id: int) -> Account:
 
 
 def set_token(connection: sa.Connection, player_id: int, token: str) -> None:
-    _update(connection, player_id, token_hash=_hashed(token))
+    """Make this the only way to sign in."""
+    connection.execute(devices.delete().where(devices.c.player == player_id))
+    _update(connection, player_id, token_hash=_hashed(token), token_label="", password_hash=None)
+
+
+def set_password(connection: sa.Connection, player_id: int, password_hash: str) -> None:
+    _update(connection, player_id, password_hash=password_hash)
+
+
+def add_device(connection: sa.Connection, player_id: int, label: str, now_ms: int) -> str:
+    """Return a new token. Past MAX_DEVICES, the oldest goes."""
+    row = {
+        "player": player_id,
+        "token_hash": _hashed(token := new_token()),
+        "label": label,
+        "created_ms": now_ms,
+    }
+    connection.execute(devices.insert(), row)
+    old = (
+        sa.select(devices.c.id)
+        .where(devices.c.player == player_id)
+        .order_by(devices.c.id.desc())
+        .offset(MAX_DEVICES)
+    )
+    connection.execute(devices.delete().where(devices.c.id.in_(old)))
+    return token
+
+
+def devices_of(connection: sa.Connection, player_id: int, own_token: str) -> list[Device]:
+    first = sa.select(sa.literal(0), *players.c["token_label", "created_ms", "token_hash"]).where(
+        players.c.id == player_id
+    )
+    later = sa.select(*devices.c["id", "label", "created_ms", "token_hash"]).where(
+        devices.c.player == player_id
+    )
+    rows = [*connection.execute(first), *connection.execute(later.order_by(devices.c.id))]
+    own = _hashed(own_token)
+    return [
+        Device(number, label, at_ms, hashed == own)
+        for number, label, at_ms, hashed in rows
+        if label is not None
+    ]
+
+
+def revoke(connection: sa.Connection, player_id: int, numbers: Sequence[int]) -> None:
+    """Running servers then close the player's connections, and only the tokens that are left get back in."""
+    connection.execute(devices.delete().where(devices.c.player == player_id, devices.c.id.in_(numbers)))
+    if 0 in numbers:
+        _update(connection, player_id, token_hash=_hashed(new_token()), token_label=None)
+    mark_edited(connection, player_id)
+
+
+def with_ids(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Account]:
+    return {row.id: _account(row) for row in sql.among(connection, _WITH_IDS, ids)}
 
 
 def set_boards(connection: sa.Connection, player_id: int, boards: bool) -> None:
@@ -129,7 +191,12 @@ def _update(connection: sa.Connection, player_id: int, **values: object) -> None
 
 def _account(row: sa.Row[Any]) -> Account:
     return Account(
-        Person(row.id, row.name, row.guest, row.bot), row.banned, row.created_ms, row.edit, row.boards
+        Person(row.id, row.name, row.guest, row.bot),
+        row.banned,
+        row.created_ms,
+        row.edit,
+        row.boards,
+        row.password_hash,
     )
 
 

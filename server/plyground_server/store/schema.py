@@ -34,11 +34,28 @@ players = sa.Table(
     sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()),
     # Whether their last hello said that they play on other boards.
     sa.Column("boards", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("password_hash", sa.Text),
+    # The device that `token_hash` was given to, or None once that token is revoked.
+    sa.Column("token_label", sa.Text, server_default=""),
     # Rises, across all players, with each change that running servers must notice. They poll it.
     sa.Column("edit", sa.BigInteger, nullable=False, server_default="0"),
     sa.Index("players_by_edit", "edit"),
     sa.Index("players_by_name", "name_key", unique=True),
     sa.Index("players_by_token", "token_hash", unique=True),
+)
+
+# The tokens that a player has beside their first.
+devices = sa.Table(
+    "devices",
+    metadata,
+    _serial("id"),
+    sa.Column("player", sa.BigInteger, sa.ForeignKey("players.id"), nullable=False),
+    sa.Column("token_hash", sa.Text, nullable=False),
+    sa.Column("label", sa.Text, nullable=False),
+    sa.Column("created_ms", sa.BigInteger, nullable=False),
+    sa.Index("devices_by_player", "player"),
+    sa.Index("devices_by_token", "token_hash", unique=True),
+    sqlite_autoincrement=True,
 )
 
 # A match as of its last event that was no plain move. What nobody searches by is JSON, in `details`.
@@ -206,5 +223,33 @@ remarks = sa.Table(
     "remarks",
     metadata,
     sa.Column("match", _BYTEWISE, sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+# `body` is a tournament without its pairings, and `summary` its row in a list, both as JSON. A change names
+# the version that it follows, so of two nodes' only one is stored. `origin` is the command that created it.
+tournaments = sa.Table(
+    "tournaments",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("version", sa.BigInteger, nullable=False),
+    sa.Column("active", sa.Boolean, nullable=False),
+    sa.Column("public", sa.Boolean, nullable=False),
+    sa.Column("created_ms", sa.BigInteger, nullable=False),
+    sa.Column("origin", sa.Text),
+    sa.Column("summary", sa.Text, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Index("tournaments_by_activity", "active"),
+    sa.Index("tournaments_by_date", "public", "created_ms"),
+    sa.Index("tournaments_by_origin", "origin", unique=True),
+)
+
+# `version` is the tournament's when the pairing last changed.
+pairings = sa.Table(
+    "pairings",
+    metadata,
+    sa.Column("tournament", sa.Text, sa.ForeignKey("tournaments.id"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("body", sa.Text, nullable=False),
 )

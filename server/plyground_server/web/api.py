@@ -15,6 +15,8 @@ from plyground_games.notation import START
 from plyground_server.clock import Clock
 from plyground_server.competitions.ladders.results import LiveReport
 from plyground_server.competitions.ladders.scoreboard import Scoreboard
+from plyground_server.competitions.tournaments.registry import TournamentRegistry
+from plyground_server.competitions.tournaments.view import View
 from plyground_server.handlers.inputs import position_of
 from plyground_server.match.view import state_of
 from plyground_server.protocol import (
@@ -23,15 +25,17 @@ from plyground_server.protocol import (
     Explored,
     Filter,
     Leaderboard,
+    ListedTournament,
     MatchPage,
     Paging,
     Profile,
     Refused,
     State,
+    TournamentState,
     Word,
     board_of,
 )
-from plyground_server.store import explorer, history, ladders, matches, ratings, suggestions
+from plyground_server.store import explorer, history, ladders, matches, ratings, suggestions, tournaments
 from plyground_server.store.access.gateway import Store
 
 P = ParamSpec("P")
@@ -60,8 +64,15 @@ class Ladders(Struct):
     ladders: list[str]
 
 
+class Tournaments(Struct):
+    tournaments: list[ListedTournament]
+
+
 class Api:
-    def __init__(self, store: Store, clock: Clock, scoreboard: Scoreboard) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, scoreboard: Scoreboard, tournaments: TournamentRegistry
+    ) -> None:
+        self._tournaments = tournaments
         self._store, self._clock, self._scoreboard = store, clock, scoreboard
         # So that browsing the history leaves the store's other readers to those who play.
         self._few_at_a_time = asyncio.Semaphore(2)
@@ -102,6 +113,18 @@ class Api:
         """A ladder's results, without grades, or the reasons for forfeits and for leaving bots out."""
         return Raw(await self._scoreboard.live_report(asked.name, self._clock.now_ms()))
 
+    async def tournament(self, asked: OfMatch) -> TournamentState:
+        """A tournament, with all of its standings."""
+        view = await self.tournament_view(asked.id)
+        return await asyncio.to_thread(view.state, self._clock.now_ms(), whole=True)
+
+    async def tournaments(self) -> Raw:
+        """The newest public tournaments."""
+        return Raw(f'{{"tournaments":[{",".join(await self._read(tournaments.summaries, MAX_PAGE_SIZE))}]}}')
+
+    async def tournament_view(self, tournament: str) -> View:
+        return (await self._tournaments.get(tournament)).view
+
     async def names(self, asked: Named) -> list[suggestions.Suggestion]:
         return await self._read(suggestions.suggest, asked.name)
 
@@ -139,5 +162,7 @@ ENDPOINTS = (
     Endpoint("/api/player", Api.player, (Named,), Profile),
     Endpoint("/api/ladders", Api.ladders, (), Ladders),
     Endpoint("/api/ladder", Api.ladder, (Named,), LiveReport),
+    Endpoint("/api/tournaments", Api.tournaments, (), Tournaments),
+    Endpoint("/api/tournament", Api.tournament, (OfMatch,), TournamentState, LIST_TOKENS),
     Endpoint("/api/names", Api.names, (Named,), None, LIST_TOKENS),
 )

@@ -10,6 +10,7 @@ _STATUS_OF_CODE = {
     "bad_method": 405,
     "upgrade_required": 426,
     "rate_limited": 429,
+    "too_many_attempts": 429,
     "too_many_analyses": 429,
     "too_slow": 503,
     "unavailable": 503,

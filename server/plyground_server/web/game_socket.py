@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from http import HTTPStatus
 
+from starlette.requests import cookie_parser
 from uvicorn.server import ServerState
 from websockets.datastructures import Headers
 from websockets.frames import CloseCode
@@ -60,7 +61,9 @@ class GameSocket(WebSocket):
                 Refused("bad_origin", "A page from another origin may not connect. See --allow-origin.")
             )
         elif self.accept(request):
-            self._server.tasks.add(task := asyncio.create_task(self._serve()))
+            is_ours = may_connect(request.headers, [settings.public_url or ""])
+            cookies = cookie_parser("; ".join(request.headers.get_all("Cookie"))) if is_ours else {}
+            self._server.tasks.add(task := asyncio.create_task(self._serve(cookies)))
             task.add_done_callback(self._server.tasks.discard)
 
     def dismiss(self) -> None:
@@ -75,7 +78,7 @@ class GameSocket(WebSocket):
         headers = Headers({"Content-Type": "application/json", "Content-Length": str(len(body))})
         self.respond(Response(status, status.phrase, headers, body))
 
-    async def _serve(self) -> None:
+    async def _serve(self, cookies: dict[str, str]) -> None:
         quotas, timeout_s = self._context.quotas, self._context.settings.hello_timeout_s
         try:
             quotas.connect(self.address)
@@ -85,6 +88,7 @@ class GameSocket(WebSocket):
             self.close(CloseCode.TRY_AGAIN_LATER, refusal.message)
             return
         session = self._context.new_session(self)
+        session.cookies = cookies
         too_late = asyncio.get_running_loop().call_later(
             timeout_s, self.close, CloseCode.POLICY_VIOLATION, f"Say hello within {timeout_s:g} seconds."
         )

@@ -13,17 +13,19 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from plyground_ai.bots.levels import LEVELS
+from plyground_server.handlers.accounts import Accounts
 from plyground_server.metrics import CONTENT_TYPE, Metrics
 from plyground_server.protocol import Error, Refused, encode
 from plyground_server.rooms.quotas import Quotas
 from plyground_server.settings import Settings
-from plyground_server.web import openapi
+from plyground_server.web import downloads, openapi, sign_in
 from plyground_server.web.api import ENDPOINTS, LIST_TOKENS, Api, Endpoint
 from plyground_server.web.errors import NoSuchRoute, status_of
 from plyground_server.web.health import Health
 from plyground_server.web.proxies import client_address
 from plyground_server.web.site import Site
 
+_SESSION, _DOWNLOAD_TOKENS = "/api/session", 100
 _LOOPBACK_HOST = re.compile(r"(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])(:\d+)?")
 
 
@@ -36,7 +38,9 @@ class Http:
         quotas: Quotas,
         metrics: Metrics,
         shared_urls: list[str],
+        accounts: Accounts,
     ) -> None:
+        self._accounts = accounts
         self._settings, self._api, self._health = settings, api, health
         self._quotas, self._metrics, self._shared_urls = quotas, metrics, shared_urls
         self._site = Site(settings.web_folder) if settings.web_folder else None
@@ -45,6 +49,9 @@ class Http:
         routes: list[BaseRoute] = [
             *(Route(each.path, partial(self._answer, each)) for each in ENDPOINTS),
             Route("/api/server", self._about_the_server),
+            Route(_SESSION, self._session, methods=["POST"]),
+            Route("/api/tournament.csv", self._tournament_csv),
+            Route("/api/export", self._player_matches),
             Route("/api/openapi.json", self._openapi),
             Route("/healthz", self._healthz),
             Route("/metrics", self._metrics_text),
@@ -70,6 +77,18 @@ class Http:
         own = self._shared_urls[0] if local and self._shared_urls else None
         return _json({"levels": [*LEVELS, "perfect"], "shared_url": self._settings.public_url or own})
 
+    async def _session(self, request: Request) -> Response:
+        self._quotas.requests.take(address := self._address(request))
+        return await sign_in.answer(request, self._accounts, address, [self._settings.public_url or ""])
+
+    async def _tournament_csv(self, request: Request) -> Response:
+        self._quotas.requests.take(self._address(request), _DOWNLOAD_TOKENS)
+        return await downloads.tournament_csv(request, self._api, self._settings.public_url)
+
+    async def _player_matches(self, request: Request) -> Response:
+        self._quotas.requests.take(self._address(request), _DOWNLOAD_TOKENS)
+        return await downloads.player_matches(request, self._api)
+
     async def _openapi(self, request: Request) -> Response:
         self._quotas.requests.take(self._address(request))
         return _json(openapi.description())
@@ -84,7 +103,8 @@ class Http:
 
     async def _refuse(self, request: Request, error: Exception) -> Response:
         refusal = error if isinstance(error, Refused) else NoSuchRoute()
-        if request.method not in ("GET", "HEAD"):
+        is_signing_in = (request.method, request.scope["path"]) == ("POST", _SESSION)
+        if request.method not in ("GET", "HEAD") and not is_signing_in:
             refusal = Refused("bad_method", "HTTP is read-only here. Commands go over the WebSocket at /ws.")
         elif self._site and isinstance(refusal, NoSuchRoute) and _wants_a_page(request):
             return self._site.not_found(request)

@@ -36,6 +36,7 @@ class Filters:
     since: Annotated[str | None, Option(metavar="DATE", help="From this day, such as 2026-12-25.")] = None
     until: Annotated[str | None, Option(metavar="DATE", help="Up to and including this day.")] = None
     ladder: Annotated[str | None, Option(metavar="NAME", help="Only this ladder's.")] = None
+    tournament: Annotated[str | None, Option(metavar="ID", help="Only this tournament's.")] = None
     opening: Annotated[str | None, Option(metavar="MOVES", help="Finished matches with this opening.")] = None
 
     def wanted(self, db: str | None, server: str | None) -> Filter:

@@ -1,12 +1,18 @@
 """The arguments and options that several commands share."""
 
 import os
+import re
 from typing import Annotated
 
 from typer import Argument, Option
 
 from plyground_clients.library.home import home
-from plyground_games import GAMES
+from plyground_games import GAMES, BadInput
+from plyground_games.errors import quoted
+from plyground_games.types import TimeControl
+
+_NUMBER = r"([0-9]{1,3}(?:\.[0-9]{1,3})?)"
+_MAX_MINUTES = _MAX_INCREMENT_S = 180
 
 GameName = Annotated[
     str,
@@ -43,3 +49,14 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 
 def database_location(db: str | None) -> str:
     return os.environ.get("PLYGROUND_DB") or str(home() / "plyground.db") if db is None else db
+
+
+def time_control(text: str | None) -> TimeControl | None:
+    if text is None:
+        return None
+    parts = re.fullmatch(rf"{_NUMBER}(?:\+{_NUMBER})?", text)
+    if not parts or not 0 < float(parts[1]) <= _MAX_MINUTES or float(parts[2] or 0) > _MAX_INCREMENT_S:
+        raise BadInput(
+            f"--clock is minutes+seconds, such as 3+2, each up to {_MAX_MINUTES}, not {quoted(text)}."
+        )
+    return TimeControl(60 * float(parts[1]), float(parts[2] or 0))

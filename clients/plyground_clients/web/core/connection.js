@@ -1,10 +1,10 @@
 // The socket. It comes back by itself and sends unanswered commands again; their ids make that safe.
 
-import { useAccount } from "./accounts.js";
 import { link } from "./address.js";
-import { Problem } from "./problems.js";
+import { PASSING, Problem } from "./problems.js";
 import { learningBoards } from "./rules.js";
-import { recall, storageKey } from "./storage.js";
+import { COOKIE, deviceName, keep, tabs } from "./session.js";
+import { forget, recall } from "./storage.js";
 
 const PING_MS = 2500;
 const GIVE_UP_MS = 9000;
@@ -14,7 +14,7 @@ const FIRST_PAUSE_MS = 150;
 const LONGEST_PAUSE_MS = 2000;
 const MAX_MESSAGE_CHARACTERS = 16_000;
 // The visitor is present in a match only while its page is open.
-const HELLO = { type: "hello", protocol: 1, presence: "watched", boards: true };
+const HELLO = { type: "hello", protocol: 1, presence: "watched", boards: true, device: deviceName() };
 
 class Connection {
   /** @type {Player | null} */
@@ -40,8 +40,9 @@ class Connection {
   /** @type {AbortController | null} */
   #probe = null;
   #watchdog = 0;
-  /** A token being tried, and who is waiting to hear. @type {{token: string, settle: (worked: boolean) => void} | null} */
-  #trial = null;
+  /** Whether the cookie may have become someone else's, so that it counts and our token does not. */
+  #isCookieNewer = false;
+  #wasBarred = false;
 
   start() {
     this.#open();
@@ -51,7 +52,7 @@ class Connection {
     // A page that the browser keeps for Back is frozen, and must not look as if someone were at it.
     addEventListener("pagehide", (event) => event.persisted && this.#abandon());
     addEventListener("pageshow", (event) => event.persisted && this.#wake());
-    addEventListener("storage", (event) => event.key === storageKey("token") && this.#open());
+    tabs.onmessage = ({ data: name }) => name !== this.player?.name && this.#followCookie();
   }
 
   /**
@@ -101,12 +102,27 @@ class Connection {
     return this.player ? Promise.resolve() : this.request({ type: "ping" });
   }
 
-  /** Become the owner of a token. If it is refused, nothing changes. @param {string} token @returns {Promise<boolean>} */
-  signIn(token) {
-    return new Promise((settle) => {
-      this.#trial = { token, settle };
+  /**
+   * Sign in or out. Meanwhile we are offline, since the old token may be revoked under us.
+   * @param {() => Promise<unknown>} changeCookie
+   */
+  async switchAccount(changeCookie) {
+    this.#abandon();
+    try {
+      await changeCookie();
+    } catch (error) {
       this.#open();
-    });
+      throw error;
+    }
+    forget("token");
+    this.barred = false;
+    this.#followCookie();
+    await this.request({ type: "ping" });
+  }
+
+  #followCookie() {
+    this.#isCookieNewer = true;
+    this.#open();
   }
 
   /** @param {State} state @returns {Seat | null} */
@@ -120,8 +136,8 @@ class Connection {
   #open() {
     this.#abandon();
     const socket = (this.#socket = new WebSocket(link("ws").replace(/^http/, "ws")));
-    const token = this.#trial?.token ?? recall("token");
-    socket.onopen = () => socket.send(JSON.stringify({ ...HELLO, token: token || undefined }));
+    const token = recall("token") || (!this.#isCookieNewer && this.token) || undefined;
+    socket.onopen = () => socket.send(JSON.stringify({ ...HELLO, token, cookie: COOKIE }));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data, learningBoards));
     socket.onclose = () => this.#lost();
     this.#watchdog = setTimeout(() => this.#lost(), GIVE_UP_MS);
@@ -203,11 +219,10 @@ class Connection {
   /** @param {{player: Player, token: string, matches?: string[]}} welcome */
   #welcomed({ player, token, matches = [] }) {
     const reconnected = !this.online;
-    const someoneElse = this.barred || (this.token !== "" && this.token !== token);
+    const someoneElse = this.#wasBarred || (this.token !== "" && this.token !== token);
+    if (token !== this.token) this.#keep(token, player);
     Object.assign(this, { player, token, online: true, barred: false });
-    useAccount(token, player);
-    this.#trial?.settle(true);
-    this.#trial = null;
+    this.#isCookieNewer = this.#wasBarred = false;
     this.#report("");
     if (!reconnected) return;
     this.#pauseMs = FIRST_PAUSE_MS;
@@ -218,20 +233,33 @@ class Connection {
     this.#emit(someoneElse ? "identity" : "sync");
   }
 
+  /** Without the cookie a reload would lose the name, so try until it is set. @param {string} token @param {Player} player */
+  async #keep(token, player) {
+    try {
+      await keep(token);
+      tabs.postMessage(player.name);
+    } catch (error) {
+      const mayPass = error instanceof Problem && PASSING.includes(error.code);
+      if (mayPass) setTimeout(() => this.token === token && this.#keep(token, player), LONGEST_PAUSE_MS);
+    }
+  }
+
   /** @param {{code: string, message: string}} error */
   #turnedAway({ code, message }) {
-    if (["unavailable", "rate_limited", "too_many_connections"].includes(code))
-      return this.#lost(new Problem(message).message);
-    if (this.#trial) {
-      this.#trial.settle(false);
-      this.#trial = null;
-      this.#open();
+    if (PASSING.includes(code)) return this.#lost(new Problem(message).message);
+    if (code === "bad_token" && (recall("token") || (this.token && !this.#isCookieNewer))) {
+      forget("token");
+      this.#followCookie();
     } else if (code === "bad_token") {
-      this.#emit("notice", "This server no longer knows your sign-in, so you are a new guest.");
+      this.#emit(
+        "notice",
+        "This device was signed out, or its sign-in is unknown here. You are a new guest.",
+      );
       this.#socket?.send(JSON.stringify(HELLO));
     } else {
       this.#abandon();
       Object.assign(this, { barred: true, player: null });
+      this.#wasBarred = true;
       this.#report(message);
       for (const { reject } of this.#unanswered.values()) reject(new Problem(message));
       this.#unanswered.clear();

@@ -67,6 +67,10 @@ export function button(label, onclick, style = "") {
   return h("button", { type: "button", class: style, onclick }, label);
 }
 
+/** @param {string} title @param {Child[]} content */
+export const card = (title, ...content) =>
+  h("section", { class: "card stack" }, h("h2", {}, title), ...content);
+
 /** @param {string} label @param {Element} control */
 export function field(label, control) {
   control.setAttribute("data-key", label);

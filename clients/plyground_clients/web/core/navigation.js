@@ -38,7 +38,7 @@ export function startNavigation(callback) {
   document.addEventListener("click", (event) => {
     const anchor = event.target instanceof Element && event.target.closest("a");
     const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-    if (anchor && plain && anchor.href.startsWith(BASE.href)) {
+    if (anchor && plain && !anchor.hasAttribute("download") && anchor.href.startsWith(BASE.href)) {
       event.preventDefault();
       go(anchor.href);
     }

@@ -50,13 +50,19 @@ export function announce(text) {
   if (announcer.children.length > KEPT) announcer.firstElementChild?.remove();
 }
 
-const TUNES = { move: [330], start: [392, 523], win: [523, 659, 784], end: [392, 294] };
+const TUNES = {
+  move: [330],
+  start: [392, 523],
+  call: [523, 392, 523, 784],
+  win: [523, 659, 784],
+  end: [392, 294],
+};
 /** @type {AudioContext | undefined} */
 let audio;
 
-/** Play a few synthesised notes, if the visitor has turned sound on. @param {keyof typeof TUNES} tune */
+/** Play a few synthesised notes, if the visitor has turned sound on. A call plays unless they turned it off. @param {keyof typeof TUNES} tune */
 export function sound(tune) {
-  if (recall("sound") !== "on") return;
+  if (recall("sound") !== "on" && (tune !== "call" || recall("sound"))) return;
   const context = (audio ??= new AudioContext());
   TUNES[tune].forEach((frequency, index) => {
     const start = context.currentTime + 0.11 * index;

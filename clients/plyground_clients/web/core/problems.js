@@ -10,6 +10,9 @@ export class Problem extends Error {
   }
 }
 
+/** The codes of refusals that are worth another try. */
+export const PASSING = ["unreachable", "unavailable", "rate_limited", "too_many_connections"];
+
 export const unreachable = () => new Problem("The server cannot be reached just now.", "unreachable");
 
 /** Any other error is a fault of this page: its text is for the console. @param {unknown} error */

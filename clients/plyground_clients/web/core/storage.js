@@ -6,7 +6,7 @@ import { BASE } from "./address.js";
 const fallback = new Map();
 
 /** @param {string} key */
-export const storageKey = (key) => `plyground:${BASE.pathname}:${key}`;
+const storageKey = (key) => `plyground:${BASE.pathname}:${key}`;
 
 /** @param {string} key */
 export function recall(key) {
@@ -23,5 +23,18 @@ export function remember(key, value) {
     localStorage.setItem(storageKey(key), value);
   } catch {
     fallback.set(key, value);
+  }
+}
+
+/** Forget one thing, or with no key everything. @param {string} [key] */
+export function forget(key) {
+  if (key) fallback.delete(key);
+  else fallback.clear();
+  try {
+    const isMeant = (/** @type {string} */ each) =>
+      key ? each === storageKey(key) : each.startsWith(storageKey(""));
+    for (const each of Object.keys(localStorage).filter(isMeant)) localStorage.removeItem(each);
+  } catch {
+    // Then nothing was stored there.
   }
 }

@@ -26,7 +26,7 @@ const PLAIN_ENDINGS = {
   agreed: "Both players agreed to it.",
   expired: "Nobody joined in time.",
   paired: "The search found an opponent in another match.",
-  interrupted: "The ladder that it was played for was interrupted.",
+  interrupted: "Its ladder or tournament was stopped.",
 };
 const ASKS = { draw: "offers a draw", takeback: "asks for a takeback", rematch: "wants a rematch" };
 
@@ -61,6 +61,12 @@ export const entrantName = (name) => (/^[a-z]+:\w+=/.test(name) ? shownName({ na
 /** @param {TimeControl | undefined} clock */
 export const clockName = (clock) =>
   clock ? `${+(clock.initial_s / 60).toFixed(2)}+${clock.increment_s}` : "no clock";
+
+/** @param {string} name such as 3+2 */
+export function timeControl(name) {
+  const [minutes, increment] = name.split("+").map(Number);
+  return minutes ? { initial_s: 60 * minutes, increment_s: increment } : undefined;
+}
 
 /** @param {State} state */
 export const terms = (state) =>

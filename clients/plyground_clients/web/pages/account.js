@@ -1,27 +1,30 @@
-// Who the visitor is: taking a name, and carrying it to another device.
+// Who the visitor is: taking a name, keeping it safe, and leaving.
 
-import { accounts } from "../core/accounts.js";
 import { link } from "../core/address.js";
 import { connection } from "../core/connection.js";
-import { button, field, fill, form, h, segments } from "../core/dom.js";
-import { draft } from "../core/drafts.js";
-import { go, note, setNote } from "../core/navigation.js";
+import { button, card, field, fill, form, h, segments } from "../core/dom.js";
+import { disclosure, draft } from "../core/drafts.js";
+import { note, setNote, showAgain } from "../core/navigation.js";
 import { attempt, toast } from "../core/notices.js";
-import { Problem } from "../core/problems.js";
 import { recall } from "../core/storage.js";
 import { chooseTheme, THEMES } from "../core/theme.js";
+import { dateText } from "../core/words.js";
+import { askFirst } from "../parts/question.js";
 import { sharePanel } from "../parts/share.js";
+import { offerCard, passwordInput, signInCard, signOut, signOutButton } from "../parts/signing-in.js";
 
 /** @param {Visit} visit */
-export default async function accountPage({ query, setQuery, setTitle }) {
+export default async function accountPage({ query, signal, setQuery, setTitle }) {
   setTitle("Account");
-  /** @type {string | null} */
-  const offered = query.get("token") ?? note("token") ?? null;
-  setNote("token", offered ?? undefined);
+  /** @type {string | undefined} */
+  const offered = query.get("token") ?? note("token");
+  setNote("token", offered);
   setQuery({}); // A secret must not stay in the address bar.
-  await connection.ready().catch(() => {});
-  if (!connection.player)
-    return h("div", { class: "narrow stack loose" }, h("h1", {}, "Account"), signInCard());
+  /** @type {Account | null} */
+  const account = await connection.request({ type: "account" }, signal).catch(() => null);
+  const offer = offered !== undefined && (await offerCard(offered, account));
+  if (!account || !connection.player)
+    return h("div", { class: "narrow stack loose" }, h("h1", {}, "Account"), offer, signInCard(null));
   const { name, guest } = connection.player;
   return h(
     "div",
@@ -30,45 +33,19 @@ export default async function accountPage({ query, setQuery, setTitle }) {
       "div",
       { class: "heading" },
       h("h1", {}, h("bdi", {}, name)),
-      h("a", { href: link("player", { name }) }, "Your ratings and matches"),
+      h("a", { href: link("player", { name }) }, "Your progress and matches"),
     ),
-    offered !== null && offered !== connection.token && offerCard(offered),
-    guest && nameCard(),
-    carryCard(),
-    signInCard(),
+    offer,
+    guest ? nameCard() : passwordCard(name, account),
+    signInCard(account),
+    devicesCard(account),
     card("Appearance", segments("Theme", THEMES, recall("theme") || "system", chooseTheme)),
+    dataCard(name, account),
   );
 }
 
-/** @param {string} title @param {Child[]} content */
-const card = (title, ...content) => h("section", { class: "card stack" }, h("h2", {}, title), ...content);
-
-/** @param {string} text */
-const about = (text) => h("p", { class: "quiet" }, text);
-
-/** @param {() => string} token */
-const signIn = (token) =>
-  attempt(async () => {
-    if (!(await connection.signIn(token())))
-      throw new Problem("This server does not accept that link or token.");
-    go("account", { replace: true });
-    toast("You are signed in.");
-  });
-
-/** @param {string} token */
-function offerCard(token) {
-  return card(
-    "Sign in on this device?",
-    about(
-      "The link that you opened signs this browser in as its owner. You can go back to who you are now, under Sign in.",
-    ),
-    button(
-      "Yes, that is me",
-      signIn(() => token),
-      "primary",
-    ),
-  );
-}
+/** @param {Child[]} text */
+const about = (...text) => h("p", { class: "quiet" }, ...text);
 
 function nameCard() {
   const name = draft(
@@ -77,10 +54,10 @@ function nameCard() {
   );
   const take = attempt(async () => {
     await connection.act({ type: "name", name: name.value });
-    go("account", { replace: true });
+    showAgain();
   });
   const why =
-    "You keep your matches and ratings, and appear among the leaders. There is no password. Only whoever runs the server can change a name later.";
+    "You keep your matches and ratings, appear among the leaders, and can set a password. Only whoever runs the server can change a name later.";
   return card(
     "Take a name",
     about(why),
@@ -88,38 +65,109 @@ function nameCard() {
   );
 }
 
-function carryCard() {
-  const secret = h("div", { class: "secret" });
-  const reveal = () =>
-    fill(secret, sharePanel(link(`account#token=${connection.token}`), "Your secret link"));
-  secret.append(button("Show my secret link", reveal));
-  const how = h(
-    "p",
-    { class: "quiet" },
-    "Open your secret link there, or give it to ",
-    h("code", {}, "plyground login"),
-    ". Whoever has it is you, so keep it safe.",
+/** @param {string} name @param {Account} account */
+function passwordCard(name, { has_password: hasPassword }) {
+  const [old, wanted] = [passwordInput(), passwordInput("new-password")];
+  const save = attempt(async () => {
+    await connection.act({ type: "set_password", password: wanted.value, old: old.value });
+    toast("Your password is set.");
+    showAgain();
+  });
+  const fields = form(
+    save,
+    h("input", { hidden: true, autocomplete: "username", value: name }), // For a password manager.
+    hasPassword && field("Old password", old),
+    field("New password", wanted),
+    h("button", { class: "primary" }, "Set password"),
   );
-  return card("Use another device", how, secret);
+  return hasPassword
+    ? card(
+        "Password",
+        about("With your name and password you can sign in anywhere."),
+        disclosure("Change it", false, fields),
+      )
+    : card(
+        "Password",
+        about("Without one, your name is lost with this browser's data. It takes 8 characters or more."),
+        fields,
+      );
 }
 
-function signInCard() {
-  const typed = h("input", { type: "password", required: true, autocomplete: "off" });
-  const earlier = accounts()
-    .filter(({ token }) => token !== connection.token)
-    .reverse();
-  return card(
-    "Sign in",
-    form(
-      signIn(() => typed.value.trim().replace(/^.*#token=/, "")),
-      field("Secret link or token", typed),
-      h("button", {}, "Sign in"),
-    ),
-    ...earlier.map(({ token, player }) =>
-      button(
-        `Go back to ${player?.name ?? "who I was before"}`,
-        signIn(() => token),
+/** @param {Account} account */
+function devicesCard(account) {
+  const list = h("div", { class: "stack devices" });
+  const ask = async (/** @type {object} */ command) => {
+    const answer = await connection.act(command);
+    show(answer);
+    return answer;
+  };
+  const show = (/** @type {Account} */ { devices }) => {
+    const rows = devices.map(({ device, label, created_ms: createdMs, current }) =>
+      h(
+        "div",
+        { class: "row tight" },
+        h(
+          "span",
+          { class: "grow" },
+          label || "Your first sign-in",
+          h("small", { class: "quiet" }, ` · ${dateText(createdMs)}`),
+        ),
+        current
+          ? h("span", { class: "tag" }, "this one")
+          : button(
+              "Revoke",
+              attempt(() => ask({ type: "sign_out", device })),
+              "slim",
+            ),
       ),
+    );
+    fill(
+      list,
+      ...rows,
+      devices.length > 1 &&
+        button(
+          "Sign out all the others",
+          attempt(() => ask({ type: "sign_out" })),
+        ),
+    );
+  };
+  show(account);
+  const secret = h("div", { class: "secret" });
+  const reveal = attempt(async () => {
+    const { token } = await ask({ type: "new_token" });
+    fill(secret, sharePanel(link(`account#token=${token}`), "Your secret link"));
+  });
+  secret.append(button("Make a secret link", reveal));
+  const how = about(
+    "A secret link signs another device in, or ",
+    h("code", {}, "plyground login"),
+    ". Whoever has it is you, until you revoke it and the devices that used it.",
+  );
+  return card("Your devices", list, how, secret, signOutButton(account));
+}
+
+/** @param {string} name @param {Account} account */
+function dataCard(name, account) {
+  const [question, password] = [h("div", { class: "stack" }), passwordInput()];
+  const erase = () =>
+    signOut(
+      () => connection.act({ type: "delete_account", password: password.value }),
+      "Your account is deleted.",
+    );
+  const warning = `Delete \u2068${name}\u2069 for good, with its ratings? Your matches stay, without your name.`;
+  const deleting = form(
+    () => askFirst(question, warning, "Delete for good", erase),
+    account.has_password && field("Your password", password),
+    h("button", {}, "Delete my account"),
+  );
+  return card(
+    "Your data",
+    h(
+      "a",
+      { class: "button", download: true, href: link("api/export", { player: name }) },
+      "Download my matches",
     ),
+    disclosure("Delete the account", false, deleting),
+    question,
   );
 }

@@ -15,7 +15,19 @@ import { nameField, suggestionLabel, suggestionsFor } from "../parts/name-field.
 
 const MORE = ["opening", "since", "until", "ladder", "source"];
 // `name` is as it was typed. `player` and `bot` say which of those who have that name is meant.
-const FILTERS = ["name", "player", "bot", "game", "result", "winner", "against", ...MORE, "entrant", "rival"];
+const FILTERS = [
+  "name",
+  "player",
+  "bot",
+  "game",
+  "result",
+  "winner",
+  "against",
+  ...MORE,
+  "entrant",
+  "rival",
+  "tournament",
+];
 const RESULTS = {
   "": "Any",
   win: "This player won",
@@ -36,8 +48,9 @@ export default async function historyPage({ query, setTitle }) {
   const winner = !nameIn(filters) && { win: "first", loss: "second" }[filters.result];
   if (winner) Object.assign(filters, { result: "", winner });
   await connection.ready();
-  const [{ ladders }, found] = await Promise.all([
+  const [{ ladders }, event, found] = await Promise.all([
     api("ladders"),
+    filters.tournament && api("tournament", { id: filters.tournament }),
     results(filters, query.get("before") ?? "").catch((error) => [h("p", { class: "hint" }, explain(error))]),
   ]);
   const player = connection.player?.name ?? "";
@@ -57,6 +70,13 @@ export default async function historyPage({ query, setTitle }) {
     ),
     filterForm(filters, ladders),
     otherFilters(filters),
+    event &&
+      h(
+        "p",
+        { class: "hint" },
+        "Only matches of ",
+        h("a", { href: link("tournament", { id: event.tournament }) }, event.name),
+      ),
     ...found,
   );
 }
@@ -144,7 +164,7 @@ function filterForm(filters, ladders) {
       Object.entries(controls).map(([key, control]) => [key, control.value.trim()]),
     );
     const bySeat = ["first", "second"].includes(chosen.result) && { result: "", winner: chosen.result };
-    go(link("history", { ...chosen, ...bySeat, ...who }));
+    go(link("history", { ...chosen, ...bySeat, ...who, tournament: filters.tournament }));
   };
   const submit = () => {
     const { player, bot } = filters;

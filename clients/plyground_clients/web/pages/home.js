@@ -1,5 +1,6 @@
 // The start: play a bot, a friend or anyone, and see who is playing.
 
+import { link } from "../core/address.js";
 import { loadGame } from "../core/api.js";
 import { connection } from "../core/connection.js";
 import { button, field, fill, form, h, segments, select } from "../core/dom.js";
@@ -8,7 +9,7 @@ import { go, note, setNote } from "../core/navigation.js";
 import { attempt } from "../core/notices.js";
 import { GAME_TITLES, GAMES, gameIn } from "../core/rules.js";
 import { recall, remember } from "../core/storage.js";
-import { clockName } from "../core/words.js";
+import { clockName, timeControl } from "../core/words.js";
 import { Board } from "../parts/board.js";
 import { customBot, levels } from "../parts/bots.js";
 import { enter } from "../parts/entering.js";
@@ -125,12 +126,6 @@ class Settings {
 /** @param {string} key */
 const usual = (key) => Object.keys(CHOICES[key])[0];
 
-/** @param {string} name such as 3+2 */
-function timeControl(name) {
-  const [minutes, increment] = name.split("+").map(Number);
-  return minutes ? { initial_s: 60 * minutes, increment_s: increment } : undefined;
-}
-
 /** @param {Settings} settings */
 function gameChoice(settings) {
   const chosen = GAMES[settings.game];
@@ -214,6 +209,7 @@ function opponentCard(settings, bots, lobby) {
       ),
       customBot((opponent) => create({ opponent })),
       settings.sizes.element,
+      h("a", { href: link("tournaments") }, "Tournaments"),
     ),
   );
 }

@@ -26,7 +26,10 @@ import { seatLabel } from "../parts/players.js";
 import { copyLinkButton, sharePanel } from "../parts/share.js";
 
 const TICK_MS = 100;
+// Longer than the wait for a pairing's next match, so that the standings do not flash up between the two.
+const RESULT_SHOWN_MS = 5000;
 const LOW_MS = 10_000;
+const WARNING_MS = 60_000;
 // In the first seconds of 30, the server may yet find a player missing and wait for longer.
 const FIRST_MOVE_SHOWN_S = 27;
 /** @type {Seat[]} */
@@ -61,6 +64,8 @@ export default async function matchPage({ id, signal, setTitle }) {
 
 class MatchView {
   #receivedAt = 0;
+  /** When a tournament's player goes back to its standings. */
+  #leavesAt = Infinity;
   /** When each absent player's match can be claimed. @type {(number | null)[]} */
   #claimableAt = [null, null];
   /** Our move, drawn before the server has answered. @type {number | null} */
@@ -119,6 +124,8 @@ class MatchView {
     if (String(state.moves) !== String(before.moves) || state.status !== "playing") this.#pending = null;
     this.#draw(state.version > before.version);
     if (state.version > before.version) this.#tell(before);
+    if (state.tournament && this.seat && before.turn && !state.turn)
+      this.#leavesAt = performance.now() + RESULT_SHOWN_MS;
     if (state.next && !before.next && this.seat)
       go(`match/${state.next}`, { replace: state.players.includes(null) });
   }
@@ -151,15 +158,24 @@ class MatchView {
     const claimable = isUnderWay(state) && claimInMs !== null && claimInMs <= 0;
     const claim = () => [claimable && settling(this.controls.command("Claim the win", "claim", "primary"))];
     redraw(this.#claim, String(claimable), claim);
+    const leavesInMs = this.#leavesAt - performance.now();
     this.#countdown.textContent =
-      firstMoveText(state, seat, elapsedMs) || (claimInMs === null ? "" : absenceText(state, claimInMs));
+      (leavesInMs < Infinity && `Back to the tournament in ${seconds(leavesInMs)} s.`) ||
+      forfeitText(state, seat, elapsedMs) ||
+      firstMoveText(state, seat, elapsedMs) ||
+      (claimInMs === null ? "" : absenceText(state, claimInMs));
+    if (leavesInMs <= 0) go(link("tournament", { id: state.tournament ?? "" }), { replace: true });
   }
 
   /** @param {boolean} isNews */
   #draw(isNews) {
     const { state, seat } = this;
     const status = headline(state, seat);
-    this.setTitle(status);
+    this.setTitle(
+      state.tournament && seat && state.turn && !isUnderWay(state)
+        ? `Your match has begun: ${status}`
+        : status,
+    );
     this.#status.textContent = status;
     const isWaiting = state.status === "waiting";
     this.#detail.textContent = isWaiting ? terms(state) : endingText(state, seat);
@@ -245,6 +261,15 @@ function headline(state, seat) {
 }
 
 /** @param {State} state @param {Seat | null} seat @param {number} elapsedMs */
+function forfeitText(state, seat, elapsedMs) {
+  const dueMs = state.tournament ? (state.forfeit_in_ms ?? state.clock?.first_move_ms) : undefined;
+  if (dueMs === undefined || !state.turn || (isUnderWay(state) && dueMs - elapsedMs > WARNING_MS)) return "";
+  const [who, lose] =
+    state.turn === seat ? ["You have", "you forfeit"] : [`${nameAt(state, state.turn)} has`, "they forfeit"];
+  return `${who} ${seconds(dueMs - elapsedMs)} s to move, or ${lose}.`;
+}
+
+/** @param {State} state @param {Seat | null} seat @param {number} elapsedMs */
 function firstMoveText(state, seat, elapsedMs) {
   const { first_move_ms: dueMs, waiting_for: awaited = [] } = state.clock ?? {};
   if (dueMs === undefined || !state.turn) return "";
@@ -270,7 +295,8 @@ function offerEndedText(state, kind, offerer, seat) {
 
 /** @param {State} state @param {number} claimInMs */
 function absenceText(state, claimInMs) {
-  if (!isUnderWay(state)) return "Your opponent is not at the board. You can wait, or abort.";
+  if (!isUnderWay(state))
+    return `Your opponent is not at the board.${state.tournament ? "" : " You can wait, or abort."}`;
   return `Your opponent has left.${claimInMs > 0 ? ` You can claim the win in ${seconds(claimInMs)} s.` : ""}`;
 }
 

@@ -8,6 +8,7 @@ import { attempt } from "../core/notices.js";
 import { otherSeat, turnAfter } from "../core/rules.js";
 import { settling } from "../core/taps.js";
 import { nameAt, offerText } from "../core/words.js";
+import { askFirst } from "./question.js";
 
 const SECOND_THOUGHTS_MS = 4000;
 
@@ -23,9 +24,15 @@ export class MatchControls {
   /** @param {string} match */
   constructor(match) {
     this.match = match;
-    const takeBack = attempt(() => connection.act({ type: "takeback", match }));
-    this.takeback = button("Take back", (event) =>
-      this.#takebackLoses ? this.#askFirst() : takeBack(event),
+    const takeBack = () => connection.act({ type: "takeback", match });
+    const warning = "Against a bot, a takeback is rated as a loss.";
+    this.takeback = button(
+      "Take back",
+      attempt(async () =>
+        this.#takebackLoses
+          ? askFirst(this.#question, warning, "Take back anyway", takeBack, "Play on")
+          : takeBack(),
+      ),
     );
     this.draw = this.command("Offer a draw", "draw");
     this.rematch = this.command("Rematch", "rematch", "primary");
@@ -61,19 +68,11 @@ export class MatchControls {
     this.takeback.disabled = !hasMoved || isBarred("takeback") || Boolean(state.offers?.takeback);
     this.draw.disabled = played < 2 || isBarred("draw");
     this.rematch.disabled = isBarred("rematch");
-    if (this.#canAbort !== played < 2 || !this.end.textContent) {
-      this.#canAbort = played < 2;
+    const canAbort = played < 2 && !state.tournament;
+    if (this.#canAbort !== canAbort || !this.end.textContent) {
+      this.#canAbort = canAbort;
       this.#arm(false);
     }
-  }
-
-  #askFirst() {
-    const answers = [
-      this.command("Take back anyway", "takeback"),
-      button("Play on", () => fill(this.#question), "primary"),
-    ];
-    const text = h("span", { role: "alert" }, "Against a bot, a takeback is rated as a loss.");
-    fill(this.#question, h("div", { class: "offer" }, text, h("div", { class: "row tight" }, ...answers)));
   }
 
   /** @param {boolean} armed */
@@ -86,21 +85,23 @@ export class MatchControls {
 
   /** @param {State} state @param {Seat | null} seat @returns {Child[]} */
   #buttonsFor(state, seat) {
-    if (state.status === "playing") return seat ? [this.takeback, !hasBot(state) && this.draw, this.end] : [];
+    const anchor = (/** @type {string} */ label, /** @type {string} */ path, style = "") =>
+      h("a", { class: `button ${style}`, href: link(path) }, label);
+    const standings = state.tournament && anchor("Standings", `tournament?id=${state.tournament}`);
+    if (state.status === "playing")
+      return seat ? [!standings && this.takeback, !hasBot(state) && this.draw, this.end] : [standings];
     if (state.status === "waiting") {
       if (seat) return [this.command("Cancel", "abort")];
       if (!state.challenged) return [this.command("Join the match", "join", "primary")];
       if (state.challenged !== connection.player?.name) return [];
       return [this.command("Accept", "join", "primary"), this.command("Decline", "abort")];
     }
-    const anchor = (/** @type {string} */ label, /** @type {string} */ path, style = "") =>
-      h("a", { class: `button ${style}`, href: link(path) }, label);
     const full = state.players.every(Boolean);
     return [
       state.next && anchor(full ? "Go to the rematch" : "Go to the match", `match/${state.next}`, "primary"),
-      !state.next && full && seat && this.rematch,
+      !state.next && full && seat && !standings && this.rematch,
       state.moves.length > 0 && anchor("Replay and analyse", `replay/${state.match}`),
-      anchor("New match", ""),
+      standings || anchor("New match", ""),
     ];
   }
 

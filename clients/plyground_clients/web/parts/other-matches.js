@@ -11,6 +11,7 @@ import { recall, remember } from "../core/storage.js";
 import { settling } from "../core/taps.js";
 import { nameAt, offerText, summary, terms } from "../core/words.js";
 import { enter } from "./entering.js";
+import { ownTournaments } from "./own-tournaments.js";
 
 const MOST_REQUESTS = 2;
 /** The finished matches in which the opponent wants a rematch. @type {Map<string, State>} */
@@ -22,6 +23,7 @@ export function followOwnMatches(signal) {
   connection.on("identity", () => rematches.clear(), signal);
   // The server says nothing of finished matches to someone who has just connected, so we ask.
   connection.on("connected", catchUp, signal);
+  for (const news of ["connected", "tournament"]) connection.on(news, showOwnMatches, signal);
   // So that the end of a page can be scrolled clear of them.
   const standing = byId("standing");
   new ResizeObserver(() => (document.body.style.paddingBottom = `${standing.offsetHeight}px`)).observe(
@@ -41,11 +43,17 @@ export function showOwnMatches() {
     (state) => !isRequest(state) && !state.seeking && (!isBusy || state.status === "playing"),
   );
   const [first] = live.sort((a, b) => urgency(b) - urgency(a) || b.created_ms - a.created_ms);
-  const text = first && wayBackText(first);
-  redraw(byId("way-back"), `${first?.match} ${text} ${live.length}`, () => [
-    first && wayBack(first, text, live.length - 1),
+  const [event] = ["match", "tournament"].includes(route().page) ? [] : ownTournaments.values();
+  const href = first ? link(`match/${first.match}`) : link("tournament", { id: event?.tournament });
+  const text = first ? wayBackText(first) : event && tournamentText(event);
+  redraw(byId("way-back"), `${href} ${text} ${live.length}`, () => [
+    text && wayBack(href, text, live.length - 1),
   ]);
 }
+
+/** @param {Tournament} state */
+const tournamentText = ({ name, you }) =>
+  `${you?.placing.status === "away" ? "You are sitting out of" : "Your tournament:"} \u2068${name}\u2069`;
 
 /** Ask after the last offer of a rematch, and the last match that the visitor was playing. */
 async function catchUp() {
@@ -135,13 +143,13 @@ function wayBackText(state) {
   return `${state.turn === seat ? "Your turn against" : "You are playing"} ${nameAt(state, otherSeat(seat))}`;
 }
 
-/** @param {State} state @param {string} text @param {number} more */
-function wayBack(state, text, more) {
+/** @param {string} href @param {string} text @param {number} more */
+function wayBack(href, text, more) {
   return h(
     "div",
-    { class: `way-back ${state.status}` },
+    { class: "way-back" },
     h("strong", { class: "grow" }, text),
     more > 0 && h("a", { href: link("") }, `${more} more`),
-    h("a", { class: "button", href: link(`match/${state.match}`) }, "Return"),
+    h("a", { class: "button", href }, "Return"),
   );
 }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from plyground_games import BadInput
-from plyground_server.competitions import pairings
+from plyground_server.competitions import pairings, scoring
 from plyground_server.competitions.ladders.entrants import Entrant
 from plyground_server.competitions.ladders.match_job import MatchJob
 from plyground_server.competitions.ladders.plan import Plan
@@ -50,11 +50,41 @@ class Schedule:
             return pairings.round_robin(self.names)
         names = [name for name in self.names if name not in self.baselines]
         own = pairings.gauntlet(names) if self.plan.format == "gauntlet" else []
-        if self.plan.format == "swiss":  # A round follows from the results of those before it.
-            random.Random(self.plan.seed).shuffle(drawn := sorted(names))
-            earlier = ladders.Scope(self.plan.title, drawn, round_number * self.pairs)
-            own = pairings.swiss(drawn, ladders.seating_totals(connection, earlier))
+        if self.plan.format == "swiss":
+            own = self._swiss_round(connection, sorted(names), round_number)
         return own + pairings.against_each(names, () if round_number else self.baselines)
+
+    def _swiss_round(self, connection: sa.Connection, names: list[str], number: int) -> list[Pairing]:
+        """It follows from the rounds before it.
+
+        A pairing that has begun stands, whichever release made it.
+        """
+        random.Random(self.plan.seed).shuffle(names)
+        scopes = (ladders.Scope(self.plan.title, names, each * self.pairs) for each in (number, number + 1))
+        before, after = (
+            scoring.crosstable(names, ladders.seating_totals(connection, each)) for each in scopes
+        )
+        begun = [
+            (one, two)
+            for one in names
+            for two in after[one]
+            if one < two and after[one][two] != before[one].get(two)
+        ]
+
+        def mean_points(name: str) -> float:
+            """By the mean, so that sitting out neither helps nor hurts."""
+            wins, draws, losses = scoring.totals(before[name])
+            return (wins + draws / 2) / (wins + draws + losses) if before[name] else 0.5
+
+        ranked = sorted(sorted(set(names).difference(*begun), key=names.index), key=mean_points, reverse=True)
+        places, contenders = {name: place for place, name in enumerate(ranked)}, []
+        for name in ranked:
+            met = [
+                rival for rival, cell in before[name].items() for _ in range(sum(cell) // (2 * self.pairs))
+            ]
+            rivals = [places[each] for each in met if each in places]
+            contenders.append(pairings.Contender(number * mean_points(name), rivals, number - len(met)))
+        return begun + [(ranked[one], ranked[two]) for one, two in pairings.swiss(contenders)]
 
     def total(self, connection: sa.Connection) -> int:
         """Return the number of matches. Every Swiss round has as many pairings."""

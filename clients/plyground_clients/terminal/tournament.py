@@ -1,0 +1,87 @@
+"""A tournament in the terminal: its standings, and playing through it."""
+
+from collections.abc import Iterator
+
+from plyground_clients.library.tournament import Tournament
+from plyground_clients.terminal.history import aligned
+from plyground_clients.terminal.keyboard import Keyboard
+from plyground_clients.terminal.play import MatchView
+from plyground_games.errors import sanitize
+from plyground_server.protocol import Paired, TournamentState
+
+
+def tournament_lines(state: TournamentState, *, with_results: bool = False) -> Iterator[str]:
+    yield sanitize(f"{state.name}: {_status(state)}")
+    rows = [
+        (
+            *(
+                str(each.rank),
+                sanitize(each.name),
+                f"{each.points:g}",
+                f"{each.wins}-{each.draws}-{each.losses}",
+            ),
+            f"{each.tiebreak:g}" if state.format in ("swiss", "round-robin") else "-",
+            "" if each.status == "waiting" else each.status,
+        )
+        for each in state.standings
+    ]
+    yield from aligned([("#", "PLAYER", "POINTS", "W-D-L", "TIE-BREAK", ""), *rows])
+    if with_results and state.pairings:
+        yield from [
+            "",
+            *aligned([("PAIRING", "ROUND", "PLAYERS", "MATCHES"), *map(_pairing_row, state.pairings)]),
+        ]
+    for each in state.corrections:
+        change = " to ".join(f"{one:g}-{two:g}" for one, two in (each.before, each.after))
+        yield sanitize(f"Corrected: match {each.match} of {' v '.join(each.players)}, from {change}.")
+
+
+async def play_through(tournament: Tournament) -> None:
+    """Play each match as it comes, and between them say what is next. Return early if the player quits."""
+    keyboard, said = Keyboard(), ""
+    while tournament.state.status != "over":
+        if match := tournament._next_match():
+            await MatchView(match, keyboard).play()
+            if not match.state.finished:
+                print("You are still in the tournament. The same command takes you back.")
+                return
+            continue
+        state = tournament.state
+        if (now := f"{state.round} {state.paused} {state.next_in_ms is None} {state.you}") != said:
+            print(sanitize(f"{state.name}: {_status(state)} {_own_place(state)}"))
+            said = now
+        await tournament._news()
+    print(*tournament_lines(tournament.state), sep="\n")
+
+
+def _status(state: TournamentState) -> str:
+    if state.status != "running":
+        return "over." if state.status == "over" else f"waiting for {state.organiser} to start it."
+    if state.paused:
+        return "paused by the organiser."
+    if state.ends_in_ms is not None:
+        return f"pairing for {state.ends_in_ms / 60_000:.1f} more minutes."
+    if state.next_in_ms is not None:
+        return f"round {state.round + 1} begins in {state.next_in_ms / 1000:.0f} s."
+    return f"round {state.round} of {state.rounds} is being played."
+
+
+def _own_place(state: TournamentState) -> str:
+    if state.you is None or state.status == "open":
+        return ""
+    own = state.you.placing
+    notes = {
+        "away": " You sit out until you join again.",
+        "out": " You are knocked out.",
+        "removed": " You were removed.",
+    }
+    return f"You are number {own.rank} of {state.players}, with {own.points:g}.{notes.get(own.status, '')}"
+
+
+def _pairing_row(paired: Paired) -> tuple[str, ...]:
+    results = (
+        f"{'{:g}-{:g}'.format(*each.points) if each.points else 'in play'} ({each.match or 'not played'})"
+        for each in paired.matches
+    )
+    matches = ", ".join(results) if paired.players[1] else "a bye"
+    return str(paired.pairing), str(paired.round), sanitize(" v ".join(filter(None, paired.players))), matches

@@ -1,0 +1,158 @@
+// One tournament, for its players and its organiser, or with `view=projector` for the room.
+
+import { link } from "../core/address.js";
+import { connection } from "../core/connection.js";
+import { card, every, h, redraw } from "../core/dom.js";
+import { disclosure } from "../core/drafts.js";
+import { Problem } from "../core/problems.js";
+import { levels } from "../parts/bots.js";
+import { sharePanel } from "../parts/share.js";
+import { Entry } from "../parts/tournament/entry.js";
+import { LiveBoards } from "../parts/tournament/live-boards.js";
+import { Organiser } from "../parts/tournament/organiser.js";
+import { bracket, correctionsList, podium, resultsList, standingsTable } from "../parts/tournament/tables.js";
+import { counted, nextText, RULES, termsText } from "../parts/tournament/words.js";
+
+export const STYLE = "tournament";
+const TICK_MS = 250;
+
+/** @param {Visit} visit */
+export default async function tournamentPage({ query, signal, setTitle }) {
+  const id = query.get("id");
+  if (!id) throw new Problem("This link names no tournament. Choose one under Tournaments.");
+  const watch = { type: "watch_tournament", tournament: id };
+  signal.addEventListener("abort", () => connection.tell({ ...watch, follow: false }));
+  const bots = await levels();
+  const view = new TournamentView(await connection.request(watch, signal), bots, signal);
+  setTitle(view.state.name);
+  connection.on("tournament", (state) => state.tournament === id && view.update(state), signal);
+  connection.on("sync", () => connection.tell(watch), signal);
+  every(() => view.tick(), TICK_MS, signal);
+  return query.get("view") === "projector" ? view.forTheRoom() : view.forOnePerson();
+}
+
+class TournamentView {
+  #receivedAt = 0;
+  #next = h("p", { class: "countdown next" });
+  #count = h("h2");
+  #podium = h("div", { class: "stack" });
+  #bracket = h("section", { class: "card" });
+  #standings = h("div");
+  #corrections = h("div", { class: "stack" });
+  #results = h("div", { class: "stack" });
+  #sharing = h("section", { class: "card stack sharing" });
+  #played = h("section", { class: "card stack" });
+
+  /** @param {Tournament} state @param {Record<string, string>} bots @param {AbortSignal} signal */
+  constructor(state, bots, signal) {
+    this.state = state;
+    this.entry = new Entry(state.tournament);
+    this.boards = new LiveBoards(signal);
+    this.organiser = state.organiser === connection.player?.name ? new Organiser(state, bots) : null;
+    this.element = h("div");
+    this.update(state);
+  }
+
+  forOnePerson() {
+    const { tournament: id, format, no_show_s: noShowS } = this.state;
+    const csv = (/** @type {string} */ of, /** @type {string} */ label) =>
+      h("a", { class: "button slim", download: true, href: link("api/tournament.csv", { id, of }) }, label);
+    const history = h("a", { class: "button slim", href: link("history", { tournament: id }) }, "In History");
+    this.#played.append(
+      h("h2", {}, "Results"),
+      h(
+        "div",
+        { class: "row" },
+        csv("standings", "Standings as CSV"),
+        csv("results", "Results as CSV"),
+        history,
+      ),
+      this.#results,
+    );
+    const share = sharePanel(link("tournament", { id }), "The link to join");
+    this.#sharing.append(disclosure("Invite players", Boolean(this.organiser), share));
+    const rules = `${RULES[format]} Whoever makes no first move within ${noShowS} s forfeits, and sits out until they are back. There are no takebacks.`;
+    const projector = h(
+      "a",
+      { class: "button", href: link("tournament", { id, view: "projector" }) },
+      "Projector view",
+    );
+    this.element.className = "wide tournament";
+    this.element.append(
+      this.#heading(projector),
+      h(
+        "div",
+        { class: "stack loose" },
+        this.#podium,
+        h("section", { class: "card stack" }, this.#next, this.entry.element),
+        this.organiser ? card("You organise this", this.organiser.element, ...this.organiser.tools) : "",
+        this.#sharing,
+        this.boards.element,
+      ),
+      h(
+        "div",
+        { class: "stack loose" },
+        this.#bracket,
+        this.#standingsCard(),
+        this.#played,
+        h("p", { class: "quiet small" }, rules),
+      ),
+    );
+    return this.element;
+  }
+
+  forTheRoom() {
+    const page = link("tournament", { id: this.state.tournament });
+    this.#sharing.append(h("h2", {}, "Scan to join"), sharePanel(page, "The link to join"));
+    const back = h("a", { class: "button", href: page }, "Usual view");
+    this.element.className = "tournament projector";
+    this.element.append(
+      this.#heading(h("div", { class: "row" }, this.organiser?.element, back)),
+      this.#next,
+      h("div", { class: "stack loose side" }, this.#sharing),
+      h("div", { class: "stack loose middle" }, this.#podium, this.#bracket, this.boards.element),
+      this.#standingsCard(),
+    );
+    return this.element;
+  }
+
+  /** @param {Tournament} state */
+  update(state) {
+    if (state.version < this.state.version) return;
+    [this.state, this.#receivedAt] = [state, performance.now()];
+    const isOver = state.status === "over";
+    const key = JSON.stringify([state.standings, state.pairings, state.you, state.rounds, state.status]);
+    Object.assign(this.element.dataset, { status: state.status, format: state.format });
+    this.#count.textContent = state.status === "open" ? counted(state.players, "player") : "Standings";
+    this.#sharing.hidden = isOver || (state.format === "knockout" && state.round > 1);
+    this.#played.hidden = !state.pairings.length;
+    redraw(this.#podium, key, () => [isOver && podium(state)]);
+    redraw(this.#bracket, key, () => [state.format === "knockout" && state.round > 0 && bracket(state)]);
+    redraw(this.#standings, key, () => [standingsTable(state)]);
+    redraw(this.#corrections, key, () => correctionsList(state));
+    redraw(this.#results, JSON.stringify(state.pairings), () => resultsList(state));
+    this.entry.show(state);
+    this.organiser?.show(state);
+    this.boards.show(state.pairings);
+    this.tick();
+  }
+
+  tick() {
+    this.#next.textContent = nextText(this.state, performance.now() - this.#receivedAt);
+  }
+
+  /** @param {Element} aside */
+  #heading(aside) {
+    const title = h(
+      "div",
+      {},
+      h("h1", {}, h("bdi", {}, this.state.name)),
+      h("p", { class: "quiet" }, termsText(this.state)),
+    );
+    return h("div", { class: "heading" }, title, aside);
+  }
+
+  #standingsCard() {
+    return h("section", { class: "card stack table-card" }, this.#count, this.#standings, this.#corrections);
+  }
+}

@@ -1,0 +1,90 @@
+// A visitor's own part in a tournament: joining, leaving and coming back.
+
+import { link } from "../../core/address.js";
+import { connection } from "../../core/connection.js";
+import { button, field, form, h, redraw } from "../../core/dom.js";
+import { draft } from "../../core/drafts.js";
+import { attempt, sound } from "../../core/notices.js";
+import { askFirst } from "../question.js";
+import { ownText } from "./words.js";
+
+export class Entry {
+  #text = h("strong", { role: "status" });
+  #controls = h("div", { class: "stack" });
+  #question = h("div", { class: "stack" });
+  element = h("div", { class: "stack" }, this.#text, this.#controls, this.#question);
+
+  /** @param {string} id */
+  constructor(id) {
+    this.id = id;
+  }
+
+  /** @param {Tournament} state */
+  show(state) {
+    const status = state.you?.placing.status;
+    const live = state.you?.pairing?.matches.find(({ points }) => !points)?.match;
+    const isClosed =
+      state.status === "over" ||
+      (state.format === "knockout" && state.round > 1 && (!status || status === "left"));
+    const text = ownText(state);
+    if (this.#text.textContent !== text) this.#text.textContent = text;
+    const isIn = status === "playing" || status === "waiting";
+    redraw(this.#controls, [isIn || status, live, isClosed, state.status].join(), () => {
+      if (isClosed || status === "removed" || status === "out") return [];
+      if (!status) return this.#joining();
+      return [
+        live && h("a", { class: "button primary", href: link(`match/${live}`) }, "Go to your match"),
+        !isIn &&
+          button(
+            status === "away" ? "I am back" : "Join again",
+            attempt(() => this.#join()),
+            "primary",
+          ),
+        status !== "left" &&
+          h(
+            "div",
+            {},
+            button(
+              "Leave",
+              attempt(() => this.#leave(state.status === "open")),
+              "slim",
+            ),
+          ),
+      ];
+    });
+  }
+
+  #joining() {
+    const isGuest = connection.player?.guest;
+    const name = draft("name", h("input", { maxlength: 64, autocomplete: "nickname", dir: "auto" }));
+    const join = attempt(async () => {
+      sound("call"); // Safari lets a page sound later only if it first did so in answer to a tap.
+      if (connection.player?.guest && name.value.trim())
+        await connection.act({ type: "name", name: name.value });
+      await this.#join();
+    });
+    const signIn = h("a", { href: link("account") }, "Sign in");
+    return [
+      form(join, isGuest && field("Name", name), h("button", { class: "primary" }, "Join")),
+      isGuest &&
+        h("p", { class: "quiet small" }, "The name stays yours on this server. Have one already? ", signIn),
+    ];
+  }
+
+  #join() {
+    return connection.act({ type: "join_tournament", tournament: this.id });
+  }
+
+  /** @param {boolean} isFree */
+  async #leave(isFree) {
+    const leave = () => connection.act({ type: "leave_tournament", tournament: this.id });
+    if (isFree) await leave();
+    else
+      askFirst(
+        this.#question,
+        "Leave the tournament? You forfeit a pairing that is in play.",
+        "Leave it",
+        leave,
+      );
+  }
+}

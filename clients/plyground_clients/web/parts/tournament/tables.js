@@ -1,0 +1,133 @@
+// A tournament's standings, podium, bracket and results.
+
+import { link } from "../../core/address.js";
+import { h } from "../../core/dom.js";
+import { dateText } from "../../core/words.js";
+import { playerName } from "../players.js";
+import { nameIn, pointsText, roundName, scoreText, totals } from "./words.js";
+
+/** @type {Partial<Record<Placing["status"], string>>} */
+const TAGS = { away: "away", out: "out", left: "left", removed: "removed" };
+
+/** @param {Tournament} state */
+export function standingsTable(state) {
+  if (!state.players) return h("p", { class: "quiet" }, "Nobody has joined yet.");
+  const own = state.you?.placing;
+  const hasBegun = state.status !== "open";
+  const hasBreaks = state.format === "swiss" || state.format === "round-robin";
+  const shown =
+    own && !state.standings.some(({ name }) => name === own.name)
+      ? [...state.standings, own]
+      : state.standings;
+  const rows = shown.map((each, index) => {
+    const tag = TAGS[each.status] && h("span", { class: "tag warning" }, TAGS[each.status]);
+    const cells = [
+      String(hasBegun ? each.rank : index + 1),
+      h("span", { class: "seat" }, playerName(each, false), tag),
+      hasBegun && h("strong", {}, pointsText(each.points)),
+      hasBegun && hasBreaks && String(each.tiebreak),
+      hasBegun && `${each.wins}–${each.draws}–${each.losses}`,
+    ].filter(Boolean);
+    return h("tr", { class: each.name === own?.name && "own" }, ...cells.map((cell) => h("td", {}, cell)));
+  });
+  const heads = ["#", "Player", ...(hasBegun ? ["Points", hasBreaks && "Tie-break", "W–D–L"] : [])].filter(
+    Boolean,
+  );
+  const more = state.players - shown.length;
+  return h(
+    "table",
+    { class: "standings" },
+    more > 0 && h("caption", { class: "quiet" }, `And ${more} more, who are all in the CSV.`),
+    h("thead", {}, h("tr", {}, ...heads.map((head) => h("th", { scope: "col" }, head)))),
+    h("tbody", {}, ...rows),
+  );
+}
+
+/** @param {Tournament} state */
+export function podium(state) {
+  const steps = [1, 2, 3].map((rank) => {
+    const there = state.standings.filter((each) => each.rank === rank && each.status !== "removed");
+    const names = there.slice(0, 4).map((each) => playerName(each, false));
+    const step = h(
+      "div",
+      { class: "step" },
+      h("strong", {}, String(rank)),
+      there[0] && `${pointsText(there[0].points)} pt`,
+    );
+    return (
+      there.length > 0 &&
+      h("li", { class: `place${rank}` }, ...names, there.length > 4 && `and ${there.length - 4} more`, step)
+    );
+  });
+  return (
+    state.standings.some(({ points }) => points > 0) &&
+    h("ol", { class: "podium", "aria-label": "The podium" }, ...steps)
+  );
+}
+
+/** @param {Tournament} state */
+export function bracket(state) {
+  const columns = [];
+  let count = 0;
+  for (let round = state.pairings[0]?.round ?? 1; round <= (state.rounds ?? state.round); round++) {
+    const boxes = state.pairings
+      .filter((each) => each.round === round)
+      .map((each) => bracketBox(state, each));
+    count = boxes.length || Math.ceil(count / 2);
+    const empty = () => h("div", { class: "box quiet" }, h("div", {}, "–"), h("div", {}, "–"));
+    const column = h(
+      "div",
+      { class: "boxes" },
+      ...(boxes.length ? boxes : Array.from({ length: count }, empty)),
+    );
+    columns.push(h("div", { class: "stack" }, h("h3", {}, roundName(state, round)), column));
+  }
+  return h(
+    "div",
+    { class: "bracket scroller", tabindex: 0, role: "group", "aria-label": "The bracket" },
+    ...columns,
+  );
+}
+
+/** @param {Tournament} state @param {Paired} pairing */
+function bracketBox(state, pairing) {
+  const lines = pairing.players.map((name, side) =>
+    h(
+      "div",
+      { class: name === pairing.winner ? "winner" : pairing.done ? "quiet" : "" },
+      h("span", { class: "name" }, name ? nameIn(state, name) : "bye"),
+      pairing.players[1] && pointsText(totals(pairing)[side]),
+    ),
+  );
+  return h("div", { class: "box" }, ...lines);
+}
+
+/** Newest first. Each result leads to its replay. @param {Tournament} state */
+export function resultsList(state) {
+  return state.pairings.toReversed().flatMap((pairing, index, all) => {
+    const [one, two] = pairing.players.map((name) => name && nameIn(state, name));
+    const isNewRound = state.format !== "arena" && pairing.round !== all[index - 1]?.round;
+    const who = h("span", { class: "grow" }, two ? `${one} v ${two}` : `${one} has a bye`);
+    return [
+      isNewRound && h("h3", {}, roundName(state, pairing.round)),
+      h("div", { class: "row pairing-row" }, who, ...(two ? pairing.matches.map(resultLink) : [])),
+    ];
+  });
+}
+
+/** @param {PairedMatch} result */
+function resultLink({ match, points, forfeit, corrected }) {
+  if (!points) return h("a", { href: link(`match/${match}`) }, "live");
+  const note = corrected ? " corrected" : forfeit ? " forfeit" : "";
+  const text = note || points.some(Boolean) ? scoreText(points) + note : "called off";
+  return match ? h("a", { href: link(`replay/${match}`) }, text) : h("span", { class: "quiet" }, text);
+}
+
+/** @param {Tournament} state */
+export function correctionsList(state) {
+  return (state.corrections ?? []).map(({ match, players, before, after, at_ms: atMs }) => {
+    const who = players.map((name) => nameIn(state, name)).join(" v ");
+    const text = `The organiser corrected match ${match} of ${who} from ${scoreText(before)} to ${scoreText(after)}`;
+    return h("p", { class: "hint" }, `${text} (${dateText(atMs)}).`);
+  });
+}

@@ -1,0 +1,96 @@
+// Words for how a tournament stands, and for what comes next.
+
+import { GAMES } from "../../core/rules.js";
+import { clockName, shownName } from "../../core/words.js";
+
+export const FORMATS = { swiss: "Swiss", arena: "Arena", "round-robin": "Round robin", knockout: "Knockout" };
+export const RULES = {
+  swiss:
+    "Each round pairs players with like scores. A win is 1 point and a draw ½. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
+  arena:
+    "You are paired again as soon as you are free, until time is up. A win is 2 points and a draw 1, doubled while you have won the last two matches.",
+  "round-robin":
+    "Everyone meets everyone. A win is 1 point and a draw ½. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
+  knockout:
+    "The loser of a pairing is out. A tied pairing plays one decider, and if that is drawn, whoever moved second in it goes on.",
+};
+
+/** @param {number} count @param {string} word */
+export const counted = (count, word) =>
+  `${count} ${word}${count === 1 ? "" : word.endsWith("ch") ? "es" : "s"}`;
+
+/** @param {number} points */
+export const pointsText = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
+
+/** @param {number[]} points */
+export const scoreText = (points) => points.map(pointsText).join("–");
+
+/** @param {Paired} pairing */
+export const totals = ({ matches }) =>
+  [0, 1].map((side) => matches.reduce((sum, { points }) => sum + (points?.[side] ?? 0), 0));
+
+/** A player's name inside a sentence. @param {Tournament} state @param {string} name */
+export function nameIn(state, name) {
+  return `\u2068${shownName({ name, bot: state.standings.find((each) => each.name === name)?.bot })}\u2069`;
+}
+
+/** @param {Tournament} state */
+export function termsText(state) {
+  const clock = state.clock ? clockName(state.clock) : `${state.move_s} s a move`;
+  const pairing = `${counted(state.matches, "match")} a pairing`;
+  return [GAMES[state.game].title, FORMATS[state.format], clock, pairing].join(" · ");
+}
+
+/** @param {Tournament} state @param {number} round */
+export function roundName({ format, rounds }, round) {
+  const fromTheEnd =
+    format === "knockout" && rounds && ["Final", "Semi-finals", "Quarter-finals"][rounds - round];
+  return fromTheEnd || `Round ${round}`;
+}
+
+/** @param {number} ms */
+function timeText(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** What happens next, and when. @param {Tournament} state @param {number} elapsedMs since it came */
+export function nextText(state, elapsedMs) {
+  const { status, round, rounds, next_in_ms: nextInMs, ends_in_ms: endsInMs } = state;
+  if (status === "over") return "It is over.";
+  if (status === "open") return `It begins when \u2068${state.organiser}\u2069 starts it.`;
+  if (state.paused) return "Paused by the organiser. Matches in play go on, and no new one begins.";
+  if (endsInMs !== undefined)
+    return endsInMs > elapsedMs
+      ? `${timeText(endsInMs - elapsedMs)} left.`
+      : "Time is up. The last matches are being finished.";
+  const of = rounds ? ` of ${rounds}` : "";
+  if (nextInMs !== undefined) return `Round ${round + 1}${of} begins in ${timeText(nextInMs - elapsedMs)}.`;
+  const left = state.pairings.filter((pairing) => !pairing.done).length;
+  const isAll = state.players === state.standings.length;
+  const what = round === rounds ? "It ends" : "The next follows";
+  return `Round ${round}${of}. ${what} when ${isAll && left ? `${counted(left, "more pairing")} ${left === 1 ? "is" : "are"}` : "all pairings are"} done.`;
+}
+
+/** Where one of its players stands. @param {Tournament} state */
+export function ownText(state) {
+  if (!state.you) return "";
+  const { placing, pairing } = state.you;
+  const place = `place ${placing.rank} of ${state.players}, with ${pointsText(placing.points)} ${placing.points === 1 ? "point" : "points"}`;
+  if (placing.status === "removed") return "The organiser has removed you.";
+  if (state.status === "over") return `You finished in ${place}.`;
+  if (placing.status === "left") return "You have left.";
+  if (placing.status === "away") return "You did not move in time, so you sit out until you are back.";
+  if (placing.status === "out") return "You are knocked out.";
+  if (state.status === "open" || !pairing)
+    return "You are in. Keep this page open: it takes you to your match.";
+  const rival = pairing.players.find((name) => name !== placing.name);
+  if (rival && !pairing.done) return `You are playing ${nameIn(state, rival)}.`;
+  const now =
+    state.format === "arena"
+      ? " An opponent is being found for you."
+      : !rival && pairing.round === state.round
+        ? " You have a bye this round."
+        : "";
+  return `You are in ${place}.${now}`;
+}

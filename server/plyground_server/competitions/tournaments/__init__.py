@@ -1,0 +1,1 @@
+"""Tournaments: competitions between connected players, in live matches."""

@@ -1,0 +1,106 @@
+"""What players and the organiser can do to a tournament. Pure: each changes a draft, or raises Refused."""
+
+from msgspec.structs import replace
+
+from plyground_server.competitions.tournaments import progress, rounds
+from plyground_server.competitions.tournaments.model import Correction, Entrant, Tally, Tournament
+from plyground_server.match.model import Bot
+from plyground_server.protocol import Refused
+
+MAX_PLAYERS, MAX_ROUND_ROBIN_PLAYERS, MAX_BOTS, MAX_CORRECTIONS = 2000, 200, 32, 200
+
+
+def enter(draft: Tournament, who: int | Bot) -> None:
+    """Enter someone, or bring them back. A Swiss gives a late joiner half of one round's points."""
+    _require_unfinished(draft)
+    number = next((number for number, each in enumerate(draft.entrants) if each.who == who), None)
+    if number is not None and draft.entrants[number].status == "removed":
+        raise Refused("declined", "The organiser has removed this player from the tournament.")
+    is_new = number is None or draft.entrants[number].is_gone
+    if is_new and draft.rules.format == "knockout" and draft.round > 1:
+        raise Refused("too_late", "A knockout can be joined only until its second round begins.")
+    if number is not None:
+        draft.change(number, status="in")
+        return
+    most = MAX_ROUND_ROBIN_PLAYERS if draft.rules.format == "round-robin" else MAX_PLAYERS
+    if len(draft.entrants) >= most:
+        raise Refused("declined", f"This tournament is full, with {most:,} players.")
+    if isinstance(who, Bot) and sum(isinstance(each.who, Bot) for each in draft.entrants) >= MAX_BOTS:
+        raise Refused("declined", f"A tournament has at most {MAX_BOTS} built-in bots.")
+    is_late = draft.rules.format == "swiss" and draft.round > 0
+    draft.entrants.append(Entrant(who, is_late=is_late, tally=Tally(draft.rules.matches * is_late)))
+
+
+def leave(draft: Tournament, number: int | None) -> None:
+    _require_unfinished(draft)
+    if number is not None and draft.status == "open":
+        del draft.entrants[number]
+    elif number is not None and not draft.entrants[number].is_gone:
+        draft.change(number, status="left")
+
+
+def remove(draft: Tournament, number: int) -> None:
+    _require_unfinished(draft)
+    if draft.status == "open" and isinstance(draft.entrants[number].who, Bot):
+        del draft.entrants[number]
+    else:
+        draft.change(number, status="removed")
+
+
+def start(draft: Tournament, now_ms: int) -> None:
+    _require_unfinished(draft)
+    if draft.status == "running":
+        pause(draft, now_ms, paused=False)
+        draft.next_round_ms = draft.next_round_ms and now_ms
+        return
+    if sum(not each.is_gone for each in draft.entrants) < 2:
+        raise Refused("too_early", "A tournament needs two players.")
+    draft.status, draft.rounds = "running", rounds.expected_rounds(draft)
+    if draft.rules.format == "arena":
+        draft.round, draft.ends_ms = 1, now_ms + round(60_000 * draft.rules.minutes)
+    else:
+        draft.next_round_ms = now_ms
+
+
+def pause(draft: Tournament, now_ms: int, *, paused: bool) -> None:
+    """Time in a pause counts neither towards the next round nor against an arena's length."""
+    _require_unfinished(draft)
+    if draft.status == "open":
+        raise Refused("too_early", "The tournament has not started.")
+    if paused:
+        draft.paused_ms = draft.paused_ms or now_ms
+    elif draft.paused_ms is not None:
+        lasted_ms, draft.paused_ms = now_ms - draft.paused_ms, None
+        draft.ends_ms = draft.ends_ms and draft.ends_ms + lasted_ms
+        draft.next_round_ms = draft.next_round_ms and draft.next_round_ms + lasted_ms
+
+
+def correct(draft: Tournament, number: int, index: int, winner: int | None, now_ms: int) -> None:
+    """The match itself stays as it was played, with any ratings."""
+    pairing = draft.pairings[number] if 0 <= number < len(draft.pairings) else None
+    if pairing is None or pairing.two is None or not 0 <= index < len(pairing.legs):
+        raise Refused("no_such_match", "The tournament has no such match.")
+    if (before := (leg := pairing.legs[index]).result) is None:
+        raise Refused("match_in_play", "This match is still in play.")
+    if winner is not None and winner not in pairing.players:
+        raise Refused("no_such_player", "The winner must be one of this match's two players.")
+    is_knockout = draft.rules.format == "knockout"
+    if is_knockout and pairing.round < draft.round:
+        raise Refused("too_late", "The knockout's next round has begun, so this result stands.")
+    after = (1, 1) if winner is None else (2, 0) if winner == pairing.one else (0, 2)
+    if after == before:
+        return
+    if len(draft.corrections) >= MAX_CORRECTIONS:
+        raise Refused("declined", f"A tournament takes at most {MAX_CORRECTIONS} corrections.")
+    legs = (*pairing.legs[:index], replace(leg, result=after, corrected=True), *pairing.legs[index + 1 :])
+    pairing = draft.pairings[number] = replace(pairing, legs=legs)
+    draft.corrections = (*draft.corrections, Correction(number, index, before, after, now_ms))
+    if is_knockout and not draft.was_stopped:  # It may now need a decider, or no longer.
+        draft.pairings[number] = replace(pairing, done=progress.is_done(draft, pairing))
+        draft.status, draft.next_round_ms = "running", None
+    draft.recount()
+
+
+def _require_unfinished(draft: Tournament) -> None:
+    if draft.status == "over":
+        raise Refused("too_late", "This tournament is over.")
