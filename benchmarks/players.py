@@ -22,11 +22,19 @@ _TEXT, _PING, _PONG = 1, 9, 10
 _NUMBERS = itertools.count()
 
 
+class Named(msgspec.Struct):
+    name: str
+
+
 class Heard(msgspec.Struct):
     type: str
     match: str = ""
     version: int = 0
     message: str = ""
+    tournament: str = ""
+    turn: int | None = None
+    # A tournament has only their number.
+    players: list[Named | None] | int = 0
 
 
 _HEARD = msgspec.json.Decoder(Heard)

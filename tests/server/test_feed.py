@@ -140,3 +140,13 @@ def test_a_wrong_address_is_refused_without_its_password(url, prefix):
     with pytest.raises(BadInput) as refusal:
         broker_at(url, prefix)
     assert "secret" not in str(refusal.value)
+
+
+async def test_only_a_public_tournament_is_published(broker, ann):
+    async with listening(broker, "plyground/tournaments/#") as everyone:
+        for public in (False, True):
+            created = await ann.ask("create_tournament", game="tic-tac-toe", format="swiss", public=public)
+        await ann.ask("join_tournament", tournament=created["tournament"])
+        own_topic = f"plyground/tournaments/{created['tournament']}"
+        assert (await everyone.until(own_topic, players=1))["standings"][0]["name"] == "ann"
+    assert {heard for heard, _ in everyone.heard} == {own_topic}

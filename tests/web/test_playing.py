@@ -2,7 +2,6 @@ import re
 
 from playwright.async_api import expect
 
-from plyground_server.store import admin
 from tests.daemons import free_port
 from tests.relay import Relay
 from tests.web.pages import match_of, move, pieces, press, shows, sign_in
@@ -149,20 +148,6 @@ async def test_pairing_challenges_and_the_lobby(server, browse, ann, bob):
     await shows(page, "to make the first move")
 
 
-async def test_a_secret_link_carries_an_identity_and_loopback_says_how_to_share(server, browse):
-    laptop = await browse(server.url + "/account")
-    await press(laptop, "Show my secret link")
-    await shows(laptop, "--host 0.0.0.0")
-    phone = await browse(await laptop.get_by_label("Your secret link").input_value())
-    await press(phone, "Yes, that is me")
-    await expect(phone.locator("h1")).to_have_text(await laptop.locator("h1").inner_text())
-    assert "token" not in phone.url
-    await phone.get_by_label("Secret link or token").fill("a guess")
-    await press(phone, "Sign in")
-    await expect(phone.locator("#toasts")).to_contain_text("does not accept")
-    await expect(phone.locator("#me")).to_have_attribute("data-connection", "online")
-
-
 async def test_offers_keep_the_focus_safe_and_a_rematch_finds_a_player_elsewhere(server, browse, ann, bob):
     state = await play(await pair(ann, bob), ann, bob, "44")
     page = await browse(server.url)
@@ -179,37 +164,6 @@ async def test_offers_keep_the_focus_safe_and_a_rematch_finds_a_player_elsewhere
     await bob.until(offers={"rematch": 1})
     await bob.ask("rematch", match=state["match"])
     await expect(page.locator("#toasts")).to_contain_text("Your rematch has begun.")
-
-
-async def test_the_page_follows_what_the_operator_does(server, browse, ann, bob):
-    state = await pair(ann, bob)
-    page = await browse(server.url)
-    await sign_in(page, server, ann, f"match/{state['match']}")
-    await shows(page, "Your turn")
-    token = admin.reissue(server.settings.db, "ann")
-    await shows(page, "watching")
-
-    await page.goto(f"{server.url}/account#token={token}")
-    await press(page, "Yes, that is me")
-    await expect(page.locator("h1")).to_have_text("ann")
-    admin.set_banned(server.settings.db, "ann", True)
-    await expect(page.locator("#connection")).to_contain_text("banned")
-    await page.get_by_label("Secret link or token").fill(bob.token)
-    await press(page, "Sign in")
-    await expect(page.locator("h1")).to_have_text("bob")
-
-
-async def test_signing_in_as_others_never_loses_the_browsers_own_name(server, browse, ann, bob):
-    page = await browse(server.url + "/account")
-    await page.get_by_label("Name", exact=True).fill("Quinn")
-    await press(page, "Take it")
-    await expect(page.locator("h1")).to_have_text("Quinn")
-    for other in (ann, bob):
-        await page.get_by_label("Secret link or token").fill(other.token)
-        await press(page, "Sign in")
-        await expect(page.locator("h1")).to_have_text(other.name)
-    await press(page, "Go back to Quinn")
-    await expect(page.locator("h1")).to_have_text("Quinn")
 
 
 async def test_ones_own_open_challenge_is_listed_posted_once_and_can_be_cancelled(server, browse, ann):

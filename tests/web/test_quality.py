@@ -20,6 +20,10 @@ async def test_every_page_fits_and_is_accessible(server, visit, browse, axe, ann
     live = await play(await pair(ann, odd, clock={"initial_s": 600}), ann, odd, "4453")
     over = await play(await pair(odd, ann, "tic-tac-toe"), odd, ann, "52139")
     long = await play(await pair(odd, ann), odd, ann, "3344556")
+    event = (await ann.ask("create_tournament", game="connect-four", format="swiss", name="W" * 80))[
+        "tournament"
+    ]
+    await odd.ask("join_tournament", tournament=event)
     await odd.ask("draw", match=live["match"])
     page = await browse(server.url, viewport={"width": width, "height": height}, color_scheme=scheme)
     await sign_in(page, server, ann)
@@ -39,6 +43,9 @@ async def test_every_page_fits_and_is_accessible(server, visit, browse, axe, ann
         "player?name=ann": ".match-card",
         "learn?game=tic-tac-toe": ".tree",
         "account": ".card",
+        "tournaments": ".ladder-link",
+        f"tournament?id={event}": ".standings",
+        f"tournament?id={event}&view=projector": ".standings",
     }.items():
         await page.goto(f"{server.url}/{path}")
         await expect(page.locator(loaded).first).to_be_attached()

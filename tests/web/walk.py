@@ -19,7 +19,7 @@ LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 STEPS = {"click": 52, "double_click": 14, "type": 12, "choose": 6, "back": 8, "forward": 3, "reload": 5}
 PATIENCE_S = 20
 # What changes by the second, or answers the last key pressed.
-PASSING = ".clock, .countdown, .online, .tag.warning, .suggestions, .secret, [role=alert], [type=password]"
+PASSING = ".clock, .countdown, .online, .tag.warning, .suggestions, .secret, .devices, [role=alert], [type=password]"
 # What a page reads once, so that it is out of date when a match has ended since.
 READ_ONCE = ".results, .recent, .featured, .hint.row"
 CHANGES = {
@@ -35,6 +35,13 @@ CHANGES = {
     "rematch",
     "name",
 }
+
+CHANGES |= {f"{verb}_tournament" for verb in ("create", "join", "leave", "start", "pause", "end", "add_to")}
+PASSWORDS = ["short", "correct horse"]
+NUMBERS = ["Columns", "Rows", "In a line", "Rounds", "Minutes", "Matches a pairing"]
+NUMBERS += ["Seconds between rounds", "Seconds to show up"]
+# These refuse what a visitor has typed, and the page shows why.
+JUDGES = ("/api/session", "/api/game?")
 
 # How often each part of a page gets the click, so that twelve cards do not crowd out one button.
 PARTS = {".brand": 2, ".top": 1.5, ".dock": 4, ".targets": 12, ".match-cards": 2, ".moves": 1}
@@ -56,14 +63,20 @@ class Walker:
         for tab in (page, twin):
             tab.on("console", self.note_message)
             tab.on("pageerror", lambda error: self.faults.append(error.stack))
-            tab.on("response", lambda answer: answer.status >= 400 and self.faults.append(answer.url))
+            tab.on(
+                "response", lambda answer: answer.status >= 400 and self.note_fault(answer.url, answer.status)
+            )
             tab.on("requestfailed", self.note_failure)
         page.on("websocket", lambda socket: socket.on("framesent", self.note_command))
 
     def note_message(self, message):
+        if message.type == "error":
+            self.note_fault(message.location["url"], message.text)
+
+    def note_fault(self, url, fault):
         # The parked tab shows no page of ours, so the browser guesses at its icon.
-        if message.type == "error" and not message.location["url"].endswith("/favicon.ico"):
-            self.faults.append(message.text)
+        if not any(each in url for each in (*JUDGES, "/favicon.ico")):
+            self.faults.append(f"{url}: {fault}")
 
     def note_failure(self, request):
         if request.failure != "net::ERR_ABORTED":  # Leaving a page cuts its requests off.
@@ -142,6 +155,9 @@ class Walker:
             "Ply": ["1", "2", "0"],
             "Gambles, in %": ["0", "30", "101"],
             "Secret link or token": ["a guess"],
+            **dict.fromkeys(("Your name", "Or a connected bot's name", "Its name"), names),
+            **dict.fromkeys(("Password", "New password", "Old password", "Your password"), PASSWORDS),
+            **dict.fromkeys(NUMBERS, ("1", "4", "5", "999")),
         }[label]
 
     async def choose(self):

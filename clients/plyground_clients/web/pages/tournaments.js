@@ -80,7 +80,7 @@ function creationCard(signal) {
   const showFormat = () => {
     rounds.hidden = numbers.rounds.disabled = format.value !== "swiss";
     minutes.hidden = numbers.minutes.disabled = format.value !== "arena";
-    rules.textContent = RULES[/** @type {keyof RULES} */ (format.value)];
+    rules.textContent = RULES[/** @type {keyof typeof RULES} */ (format.value)];
   };
   format.addEventListener("change", showFormat);
   showFormat();

@@ -1,0 +1,111 @@
+"""Passwords, devices and the cookie."""
+
+import asyncio
+import json
+from http.client import HTTPConnection
+
+import pytest
+from websockets.asyncio.client import connect
+
+from tests.clock import FakeClock
+from tests.wire import Wire, fetch, get, pair, play
+
+PASSWORD = "caf\N{LATIN SMALL LETTER E WITH ACUTE} au lait"
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+@pytest.fixture
+async def safe(ann):
+    assert (await ann.ask("set_password", password=PASSWORD))["has_password"]
+    return ann
+
+
+async def hello(server, source="127.0.0.1", **fields):
+    """Return the name that a hello from this address gets, or the refusal's code."""
+    wire = await Wire.open(server.url, local_addr=(source, 0))
+    reply = await wire.hello(**fields)
+    wire.drop()
+    return reply.get("code") or reply["player"]["name"]
+
+
+async def post(server, origin=None, **fields):
+    def request():
+        link = HTTPConnection(server.url.partition("//")[2])
+        body = json.dumps({"cookie": "plyground", "path": "/"} | fields)
+        link.request("POST", "/api/session", body, {"Origin": origin or server.url})
+        with link.getresponse() as answer:
+            answer.read()
+        link.close()
+        return answer.status, answer.headers.get("Set-Cookie")
+
+    return await asyncio.to_thread(request)
+
+
+async def test_a_password_signs_in_however_its_accents_are_typed_and_the_token_still_works(server, safe):
+    assert await hello(server, name="ann", password="cafe\N{COMBINING ACUTE ACCENT} au lait") == "ann"
+    assert await hello(server, name="ann", password="a guess") == "bad_password"
+    assert await hello(server, name="ann") == "name_taken"
+    assert await hello(server, token=safe.token) == "ann"
+
+
+async def test_a_password_needs_a_name_a_length_and_the_old_one(server, visit, safe):
+    assert (await (await visit(server)).ask("set_password", password=PASSWORD))["type"] == "error"
+    assert (await safe.ask("set_password", password="short", old=PASSWORD))["code"] == "bad_password"
+    assert (await safe.ask("set_password", password="a new password"))["code"] == "bad_password"
+    await safe.ask("set_password", password="a new password", old=PASSWORD)
+    assert await hello(server, name="ann", password="a new password") == "ann"
+
+
+async def test_guessing_is_stopped_by_address_and_by_name_but_the_owner_gets_in(server, safe):
+    async def guesses(source):
+        answers = [await hello(server, source, name="ann", password="a guess") for _ in range(6)]
+        return answers.count("bad_password")
+
+    assert [await guesses(f"127.0.1.{number}") for number in range(1, 9)] == [5] * 6 + [2] * 2
+    assert await hello(server, name="ann", password=PASSWORD) == "ann"
+
+
+async def test_signing_the_others_out_revokes_links_and_closes_their_sockets(server, visit, clock, safe):
+    link = (await safe.ask("new_token"))["token"]
+    phone = await visit(server, name="ann", password=PASSWORD, device="Phone")
+    labels = [(each["label"], each["current"]) for each in (await phone.ask("account"))["devices"]]
+    assert labels == [("", False), ("A secret link", False), ("Phone", True)]
+    assert len((await phone.ask("sign_out"))["devices"]) == 1
+    await clock.advance(5)
+    await safe.socket.wait_closed()
+    assert [await hello(server, token=each) for each in (safe.token, link, phone.token)] == [
+        "bad_token",
+        "bad_token",
+        "ann",
+    ]
+
+
+async def test_a_player_downloads_their_matches_and_deletes_their_account(server, safe, bob):
+    state = await pair(safe, bob, "tic-tac-toe")
+    assert (await safe.ask("delete_account", password=PASSWORD))["code"] == "match_in_play"
+    await play(state, safe, bob, "14253")
+    assert json.loads((await fetch(f"{server.url}/api/export?player=ann"))[2])["moves"] == [1, 4, 2, 5, 3]
+    assert (await safe.ask("delete_account"))["code"] == "bad_password"
+    assert (await safe.ask("delete_account", password=PASSWORD))["type"] == "ok"
+    assert await hello(server, token=safe.token) == "bad_token"
+    assert "ann" not in [
+        each["name"] for each in (await get(f"{server.url}/api/matches/{state['match']}"))[1]["players"]
+    ]
+
+
+async def test_the_cookie_is_out_of_reach_of_scripts_and_of_other_sites(start_server, visit):
+    server = await start_server(allow_origins=("http://other.test",))
+    ann = await visit(server, name="ann")
+    assert (await post(server, "http://other.test", action="keep", token=ann.token))[0] == 403
+    _, cookie = await post(server, action="keep", token=ann.token)
+    assert {"HttpOnly", "SameSite=lax", f"plyground={ann.token}"} <= set(cookie.split("; "))
+    for origin, is_ann in ((server.url, True), ("http://other.test", False)):
+        headers = {"Origin": origin, "Cookie": cookie.partition(";")[0]}
+        async with connect(
+            f"{server.url.replace('http', 'ws')}/ws", additional_headers=headers, proxy=None
+        ) as socket:
+            assert ((await Wire(socket).hello(cookie="plyground"))["token"] == ann.token) == is_ann

@@ -1,0 +1,77 @@
+"""A club night, by clicking."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.web.pages import follow, move, press, shows
+from tests.web.walk import PHONE
+
+
+async def create(server, browse, format):
+    host = await browse(server.url.replace("127.0.0.1", "games.test"))
+    await follow(host, "Tournaments")
+    await host.get_by_label("Its name").fill("<b>Friday</b>")
+    await host.get_by_label("Game").select_option("tic-tac-toe")
+    await host.get_by_label("Format").select_option(format)
+    await press(host, "Create")
+    await expect(host.locator("h1")).to_have_text("<b>Friday</b>")
+    return host
+
+
+async def join(browse, link, name):
+    phone = await browse(link, **PHONE)
+    await phone.get_by_label("Name").fill(name)
+    await press(phone, "Join")
+    await shows(phone, "You are in.")
+    return phone
+
+
+async def test_an_evening_runs_itself_from_a_code_to_a_podium(server, browse):
+    host = await create(server, browse, "Knockout")
+    await follow(host, "Projector view")
+    await expect(host.locator(".projector").get_by_role("img", name="QR code")).to_be_visible()
+    link = await host.get_by_label("The link to join").input_value()
+    ann, bob = [await join(browse, link, name) for name in ("ann", "bob")]
+    await follow(bob, "Learn")
+    await expect(bob.locator("#way-back")).to_contain_text("Friday")
+    await press(host, "Start")
+
+    await expect(bob).to_have_title(re.compile("^Your match has begun"))
+    await expect(ann.get_by_role("button", name=re.compile("Take back|Abort"))).to_have_count(0)
+    for ply, square in enumerate("14253"):
+        await move((ann, bob)[ply % 2], square)
+        await expect(host.locator(".match-card .piece")).to_have_count(ply + 1)
+    await shows(bob, "Your turn")
+    await press(bob, "Resign")
+    await press(bob, "Really resign?")
+    await shows(ann, "You finished in place 1 of 2, with 2 points.")
+    await expect(host.locator(".podium .place1")).to_contain_text("ann")
+
+    await follow(host, "Usual view")
+    await host.get_by_text("Correct a result").click()
+    await host.get_by_role("combobox", name="Match").select_option("1 1")
+    await host.get_by_label("Won by").select_option("drawn")
+    await press(host, "Correct")
+    await shows(bob, "from 1\N{EN DASH}0 to ½\N{EN DASH}½")
+    async with bob.expect_download() as saved:
+        await follow(bob, "Standings as CSV")
+    assert "1,ann,1.5" in (await (await saved.value).path()).read_text("utf-8")
+    await follow(bob, "In History")
+    await expect(bob.locator(".match-card")).to_have_count(2)
+
+
+async def test_a_closed_tab_finds_its_match_again_and_only_the_organiser_has_controls(server, browse):
+    host = await create(server, browse, "Swiss")
+    ann = await join(browse, host.url, "ann")
+    await expect(ann.get_by_role("button", name="Start")).to_have_count(0)
+    await ann.goto("about:blank")
+    await host.get_by_text("Add a bot").click()
+    await host.get_by_role("button", name="Add", exact=True).click()
+    await press(host, "Start")
+    await expect(host.locator(".match-card")).to_have_count(1)
+    await ann.goto(host.url)
+    await shows(ann, "to move, or you forfeit")
+    await press(host, "End it early")
+    await host.get_by_role("button", name="End it", exact=True).click()
+    await shows(ann, "It is over.")
