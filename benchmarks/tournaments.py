@@ -1,4 +1,4 @@
-"""500 players in a Swiss and in an arena, beside as many in plain matches: `python -m benchmarks.tournaments`.
+"""500 players in a Swiss, in an arena and in plain matches: `python -m benchmarks.tournaments`.
 
 Every player thinks for half a second on average. A delay runs from a move until the opponent has it. A
 bystander's ping, a hundred times a second, shows the longest that the event loop was held.

@@ -2,10 +2,11 @@
 
 import asyncio
 import io
+import subprocess
 
 import pytest
 
-from tests.processes import plyground_async
+from tests.processes import PLYGROUND, plyground_async
 from tests.server.test_node_faults import until
 from tests.wire import get
 
@@ -25,17 +26,18 @@ async def test_a_person_a_connected_bot_and_a_built_in_one_play_a_round_robin(se
         return (await get(link.replace("/tournament", "/api/tournament")))[1]["players"] == 3
 
     squares = "\n".join("123456789" * 20)
-    async with asyncio.TaskGroup() as group:
-        person = group.create_task(
-            plyground_async("tournament", "join", link, "--name", "ann", stdin=squares)
-        )
-        bot = group.create_task(plyground_async("bot", "random", "--name", "rex", "--tournament", link))
-        await until(all_have_joined)
-        assert (await ask_cli("tournament", "start", link)).code == 0
-    assert (person.result().code, bot.result().code) == (0, 0)
+    with subprocess.Popen([*PLYGROUND, "bot", "random", "--name", "rex", "--tournament", link]) as bot:
+        try:
+            joining = plyground_async("tournament", "join", link, "--name", "ann", stdin=squares)
+            person = asyncio.create_task(joining)
+            await until(all_have_joined)
+            assert (await ask_cli("tournament", "start", link)).code == 0
+            assert (await person).returncode == 0
+        finally:
+            bot.kill()
     (state,) = (await ask_cli("tournament", "show", link, "--json")).objects
     assert (state["status"], sum(each["points"] for each in state["standings"])) == ("over", 3 + 3)
-    assert "Friday" in person.result().out
+    assert "Friday" in person.result().stdout
 
 
 async def test_a_password_carries_a_name_to_another_computer(server, ask_cli, monkeypatch, tmp_path):

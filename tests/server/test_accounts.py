@@ -98,7 +98,7 @@ async def test_a_player_downloads_their_matches_and_deletes_their_account(server
 
 
 async def test_the_cookie_is_out_of_reach_of_scripts_and_of_other_sites(start_server, visit):
-    server = await start_server(allow_origins=("http://other.test",))
+    server = await start_server(allowed_origins=("http://other.test",))
     ann = await visit(server, name="ann")
     assert (await post(server, "http://other.test", action="keep", token=ann.token))[0] == 403
     _, cookie = await post(server, action="keep", token=ann.token)

@@ -104,7 +104,7 @@ async def test_a_no_show_forfeits_and_sits_out_until_they_are_back(clock, host, 
     event = await begun(host, ann, bob, rounds=3, pause_s=30, matches=1, **terms)
     await ann.move(await next_match(ann, event), 5)
     await clock.advance(61)
-    resting = await standing(host, lambda state: "next_in_ms" in state)
+    resting = await standing(host, lambda state: state.get("next_in_ms"))
     assert (points(resting), statuses(resting)["bob"]) == ({"ann": 1, "bob": 0}, "away")
     await clock.advance(31)
     resting = await standing(host, lambda state: state["round"] == 2 and "next_in_ms" in state)
@@ -144,7 +144,7 @@ async def test_a_late_joiner_is_paired_from_the_next_round(server, visit, host, 
 async def test_a_pause_holds_the_next_round_and_its_countdown(clock, host, ann, bob):
     event = await begun(host, ann, bob, rounds=2, matches=1, pause_s=30)
     await first_seat_wins(event, ann, bob)
-    await standing(host, lambda state: "next_in_ms" in state)
+    await standing(host, lambda state: state.get("next_in_ms"))
     await host.ask("pause_tournament", **event)
     await clock.advance(600)
     resumed = await host.ask("pause_tournament", **event, paused=False)

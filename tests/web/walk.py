@@ -19,7 +19,8 @@ LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 STEPS = {"click": 52, "double_click": 14, "type": 12, "choose": 6, "back": 8, "forward": 3, "reload": 5}
 PATIENCE_S = 20
 # What changes by the second, or answers the last key pressed.
-PASSING = ".clock, .countdown, .online, .tag.warning, .suggestions, .secret, .devices, [role=alert], [type=password]"
+PASSING = ".clock, .countdown, .online, .tag.warning, .suggestions, .secret, .devices, [role=alert]"
+PASSING += ", [type=password]"
 # What a page reads once, so that it is out of date when a match has ended since.
 READ_ONCE = ".results, .recent, .featured, .hint.row"
 CHANGES = {

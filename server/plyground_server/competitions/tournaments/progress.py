@@ -126,8 +126,7 @@ def stop(draft: Tournament) -> None:
 
 
 def _pair(draft: Tournament, one: int, two: int | None, now_ms: int) -> None:
-    """The first seat goes to whoever has had it less."""
-    if two is not None and draft.entrants[two].tally.seats < draft.entrants[one].tally.seats:
+    if two is not None and not _moves_first(draft, one, two):
         one, two = two, one
     number = len(draft.pairings)
     draft.pairings.append(pairing := Pairing(draft.round, one, two, changed_ms=now_ms))
@@ -135,6 +134,13 @@ def _pair(draft: Tournament, one: int, two: int | None, now_ms: int) -> None:
         draft.change(each, latest=number)
     for _ in range(draft.rules.matches if two is None else 0):
         _finish_leg(draft, number, (*draft.pairings[number].legs, Leg(None, (2, 0))), now_ms)
+
+
+def _moves_first(tournament: Tournament, one: int, two: int) -> bool:
+    """The first seat goes to whoever has had it less. In a round robin, Berger's rule evens it out."""
+    if tournament.rules.format == "round-robin":
+        return (one < two) == bool((one + two) % 2)
+    return tournament.entrants[one].tally.seats <= tournament.entrants[two].tally.seats
 
 
 def _even_out_byes(draft: Tournament, now_ms: int) -> None:
