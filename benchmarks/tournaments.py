@@ -34,6 +34,8 @@ class Entrant:
             asyncio.get_running_loop().call_later(2 * THINKING_S * random.random(), self._move, heard)
 
     def _move(self, state: Heard) -> None:
+        if self._socket.transport.is_closing():
+            return
         move = SCRIPTS[hash(state.match) % len(SCRIPTS)][state.version - 2]
         self._sent_at[state.match] = time.perf_counter()
         self._socket.send(type="move", match=state.match, version=state.version, move=move)

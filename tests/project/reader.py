@@ -114,6 +114,7 @@ class Reader:
 
     def _write_presumed_files(self):
         shutil.copy(ROOT / "examples" / "starter_bot.py", "mine.py")
+        shutil.copytree(ROOT / "examples", "examples")
         Path("ai/plyground_ai/human").mkdir(parents=True)
         Path("human").mkdir()
         Path("human/connect-four.csv").write_text("\n".join(["moves", *random_matches()]))
