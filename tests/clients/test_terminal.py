@@ -44,7 +44,7 @@ async def test_ctrl_c_leaves_a_match_that_can_be_resumed(server, bob, terminal):
     await terminal.shows("Your move")
     terminal.press("4", "Enter")
     state = await bob.until(moves=[4])
-    await terminal.shows(r"\(X\)")
+    await terminal.shows(r"\. \(X\) \.")
     assert re.search(r"\x1b\[[0-9;]+m\(X\)", terminal.tmux("capture-pane", "-p", "-e"))
     terminal.press("4", "Enter")
     await terminal.shows("Wait for your opponent")

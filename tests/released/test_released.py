@@ -39,7 +39,10 @@ async def test_its_conversation_still_holds_and_fits_the_schema(release, start_s
 async def test_its_names_flags_fields_routes_and_metrics_are_all_still_there(release, server):
     released = (release / "surface.txt").read_text().splitlines()
     routes = [line.removeprefix("route ") for line in released if line.startswith("route ")]
-    assert sorted(set(released) - await surface.offered(server, routes)) == []
+    offered = await surface.offered(server, routes)
+    # What needs nothing now still takes all that it needed.
+    eased = tuple(line.removesuffix("[]") for line in offered if line.endswith(" needs []"))
+    assert sorted(line for line in set(released) - offered if not line.startswith(eased)) == []
 
 
 async def test_its_database_opens_whole(release, either_db, start_server, visit, clock, cli, tmp_path):

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 from contextlib import AsyncExitStack
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -187,8 +187,8 @@ class Table(RuleBasedStateMachine):
                 model.left_s(1),
                 model.left_s(2),
             ]
-        changed = ["change" in rating for rating in state["ratings"]]
-        assert changed == [model.status == "over"] * 2
+        changed = sum("change" in rating for rating in state.get("ratings", ()))
+        assert changed == 2 * (model.status == "over" and len(model.moves) >= 2)
 
 
 class Site:
@@ -215,7 +215,8 @@ def test_the_server_agrees_with_the_model(db):
         runner.run(site.restart())
         try:
             run_state_machine_as_test(
-                lambda: Table(site), settings=settings(max_examples=8, stateful_step_count=40)
+                lambda: Table(site),
+                settings=settings(max_examples=8, stateful_step_count=40, phases=[Phase.generate]),
             )
         finally:
             runner.run(site.stack.aclose())

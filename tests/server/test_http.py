@@ -149,12 +149,13 @@ async def test_every_route_answers_as_the_openapi_description_says(start_server,
     server = await start_server(workers=1)
     ann, bob = await visit(server, name="ann"), await visit(server)
     state = await play(await pair(ann, bob), ann, bob, "1212121")
+    event = await ann.ask("create_tournament", game="connect-four", format="swiss")
     _, description = await get(server.url + "/api/openapi.json")
     routes = {path: each["get"] for path, each in description["paths"].items() if path.startswith("/api/")}
     assert {"/api/matches", "/api/matches/{id}", "/api/ladder", "/api/player"} <= routes.keys()
     for path, route in routes.items():
         needed = [each["name"] for each in route["parameters"] if each["required"] and each["in"] == "query"]
-        query = "&".join(f"{name}=ann" for name in needed)
+        query = "&".join(f"{name}={event['tournament'] if name == 'id' else 'ann'}" for name in needed)
         status, answer = await get(f"{server.url}{path.format(id=state['match'])}?{query}")
         assert status == 200, path
         schema = route["responses"]["200"]["content"]["application/json"]["schema"]

@@ -4,7 +4,6 @@ from benchmarks.coverage import coverage
 from plyground_server.competitions import pairings
 from plyground_server.competitions.ladders.sprt import BOUND, Sprt
 from plyground_server.competitions.ladders.statistics import Pairs, fit_ratings, log_likelihood_ratio
-from plyground_server.store.ladders import SeatingTotals
 
 
 def as_pairs(counts):
@@ -65,5 +64,5 @@ def test_the_sequential_test_stops_at_one_place_in_whatever_order_results_come()
 
 
 def test_swiss_pairs_the_leaders_avoids_repeats_and_rotates_the_bye():
-    so_far = [SeatingTotals(winner, loser, 2, 1, 0, 0, 0, 0, 0) for winner, loser in ("ab", "cd")]
-    assert pairings.swiss("abcde", so_far) == [("a", "c"), ("e", "b")]
+    met = [(1, [2], 0), (1, [3], 0), (0, [0], 0), (0, [1], 0), (0, [], 1)]
+    assert pairings.swiss([pairings.Contender(*each) for each in met]) == [(0, 1), (2, 4)]

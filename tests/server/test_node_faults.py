@@ -163,7 +163,9 @@ def check(connection, seen):
         assert (state.status, state.moves, state.result) == (true.status, true.moves, true.result)
 
     rated = [match for match in stored.values() if match.rated]
-    assert len(rated) == TABLES * MATCHES_EACH
+    at_tables = [match for match in stored.values() if not match.terms.ladder]
+    assert len(at_tables) == TABLES * MATCHES_EACH
+    assert rated == [match for match in at_tables if match.under_way]
     assert sum(bool(match.terms.ladder and match.result) for match in stored.values()) == 2 * LADDER_PAIRS
     played, gained = Counter(), Counter()
     for match in rated:

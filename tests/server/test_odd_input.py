@@ -76,19 +76,24 @@ def filled(chance, fields, usual):
 async def test_odd_commands_and_queries(server, ann, bob, caplog):
     chance, over = random.Random(9), await play(await pair(ann, bob), ann, bob, "1212121")
     usual = USUAL | {"match": [over["match"], (await pair(ann, bob))["match"]]}
+    event = await ann.ask("create_tournament", game="tic-tac-toe", format="swiss")
+    usual |= {"tournament": [event["tournament"]], "format": ["swiss", "arena"], "bot": ["random"]}
     for number in range(ROUNDS):
         kind = chance.choice(get_args(Command))
         tag, fields = (
             kind.__struct_config__.tag,
             filled(chance, kind.__struct_fields__, usual) | {"id": number},
         )
-        wire = await Wire.open(server.url) if tag == "hello" else chance.choice([ann, bob])
+        is_last = tag in ("hello", "sign_out", "delete_account")  # These may end their connection.
+        wire = await Wire.open(server.url) if is_last else chance.choice([ann, bob])
+        if is_last and tag != "hello":
+            await wire.hello()
         reply = await wire.ask(tag, **fields)
         assert reply.get("code") != "internal_error", json.dumps([tag, fields])[:500]
         usual["match"] = (
             [*usual["match"][-5:], reply["match"]] if reply["type"] == "state" else usual["match"]
         )
-        if tag == "hello":
+        if is_last:
             wire.drop()
     names = [*Filter.__struct_fields__, *Paging.__struct_fields__, "moves", "name"]
     for _ in range(ROUNDS // 3):

@@ -53,7 +53,7 @@ async def test_a_replay_explains_branches_and_plays_on(server, browse, ann, bob)
 
 async def test_history_filters_and_pages_are_links(server, browse, ann, bob):
     for game in ["tic-tac-toe"] + ["connect-four"] * 12:
-        await ann.ask("resign", match=(await pair(ann, bob, game))["match"])
+        await ann.ask("resign", match=(await play(await pair(ann, bob, game), ann, bob, "12"))["match"])
     page = await browse(server.url + "/history")
     await expect(page.locator(".match-card")).to_have_count(12)
     await page.get_by_role("link", name="Older").click()
@@ -165,8 +165,10 @@ async def test_every_name_on_a_card_finds_its_matches(server, visit, browse, ann
     namesake, rex = await visit(server, name="Expert"), await visit(server, name="rex", bot=True)
     for bot in ("expert", "alphabeta:ply=2", "alphabeta:ply=2,opponent=human", "alphabeta:ply=2,gamble=0.3"):
         state = await ann.ask("create", game="connect-four", opponent=bot, seat=1)
+        await ann.move(state, 4)
+        await ann.until(match=state["match"], version=4)
         await ann.ask("resign", match=state["match"])
-    await rex.ask("resign", match=(await pair(rex, ann))["match"])
+    await rex.ask("resign", match=(await play(await pair(rex, ann), rex, ann, "44"))["match"])
     page = await browse(server.url)
     await follow(page, "Leaders")
     people, bots = (page.locator(".leaders").nth(index).locator(".name") for index in (0, 1))

@@ -18,9 +18,9 @@ import { clearToasts, toast } from "./core/notices.js";
 import { explain, PASSING, Problem, unreachable } from "./core/problems.js";
 import { guardTaps, tapAnswered } from "./core/taps.js";
 import { applyTheme } from "./core/theme.js";
+import { acceptMatches } from "./parts/dropping.js";
 import { followOwnMatches, showOwnMatches } from "./parts/other-matches.js";
 import { followOwnTournaments } from "./parts/own-tournaments.js";
-import { acceptMatches } from "./parts/pasted.js";
 
 // Each is a module in `pages/`, which is fetched when it is first wanted.
 const PAGES =

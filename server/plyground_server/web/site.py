@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from plyground_games import GAMES
+from plyground_games.lines import LineGame
 from plyground_server.protocol import board_of, encode
 from plyground_server.web.errors import NoSuchRoute
 
@@ -37,7 +38,9 @@ class _Files(StaticFiles):
 class Site:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        boards = escape(encode([board_of(game) for game in GAMES.values()]).decode())
+        boards = escape(
+            encode([board_of(game) for game in GAMES.values() if isinstance(game, LineGame)]).decode()
+        )
         self._template = (folder / "index.html").read_text("utf-8").replace("[boards]", boards)
         self._imports = {
             path.relative_to(folder).as_posix(): _IMPORT.findall(path.read_text("utf-8"))

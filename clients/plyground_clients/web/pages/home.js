@@ -16,6 +16,7 @@ import { enter } from "../parts/entering.js";
 import { LobbyView } from "../parts/lobby.js";
 import { Sizes } from "../parts/sizes.js";
 
+export const STYLE = "home";
 const CLOCKS = { "1+0": "Bullet", "3+2": "Blitz", "10+5": "Rapid" };
 /** Each setting's choices, of which the first is the usual one. @type {Record<string, Record<string, string>>} */
 const CHOICES = {

@@ -8,6 +8,7 @@ import { GAMES } from "../core/rules.js";
 import { entrantName } from "../core/words.js";
 import { matchList } from "../parts/match-list.js";
 
+export const STYLE = "ladder";
 const REFRESH_MS = 3000;
 // The crosstable grows as the square of the bots. Past this many, a browser would stall on drawing it.
 const MOST_RIVALS = 64;

@@ -12,6 +12,7 @@ import { copyLinkButton } from "../parts/share.js";
 import { Stepper } from "../parts/stepper.js";
 import { TreeView } from "../parts/tree.js";
 
+export const STYLE = "learn";
 const EXERCISE = "[[3,12,8],[2,4,6],[14,5,2]]";
 /** @type {Record<GameName, {moves: string, ply: number, deepest: number}>} */
 const EXAMPLES = {

@@ -3,8 +3,8 @@
 import { BASE, link, queryOf, tidy } from "../core/address.js";
 import { api, loadGame } from "../core/api.js";
 import { connection } from "../core/connection.js";
-import { go, leaving, route } from "../core/navigation.js";
-import { attempt, toast } from "../core/notices.js";
+import { go, leaving } from "../core/navigation.js";
+import { toast } from "../core/notices.js";
 import { Problem } from "../core/problems.js";
 import { replayOf } from "./spelled.js";
 
@@ -45,28 +45,6 @@ export async function openFile(file) {
   if (reader.result.includes("\ufffd"))
     toast("Some letters could not be read, since the file is not in UTF-8.", 8000);
 }
-
-/** Take a dropped file on any page, and pasted moves wherever no field takes them. */
-export function acceptMatches() {
-  addEventListener(
-    "dragover",
-    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
-  );
-  addEventListener("drop", (event) => {
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
-    event.preventDefault();
-    if (isAtOwnMatch()) toast("The file was not opened, because that would take you away from your match.");
-    else attempt(() => openFile(file))();
-  });
-  addEventListener("paste", (event) => {
-    const text = event.clipboardData?.getData("text");
-    const typing = event.target instanceof Element && event.target.closest("input, textarea");
-    if (text && !typing && !isAtOwnMatch()) attempt(() => openText(text))();
-  });
-}
-
-const isAtOwnMatch = () => route().page === "match" && connection.own.has(route().id);
 
 /** What the page for opening matches is set to, however the match reaches us. */
 function hints() {

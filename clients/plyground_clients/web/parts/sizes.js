@@ -3,6 +3,7 @@
 import { loadGame } from "../core/api.js";
 import { field, fill, h, select } from "../core/dom.js";
 import { disclosure } from "../core/drafts.js";
+import { note, setNote } from "../core/navigation.js";
 import { explain } from "../core/problems.js";
 import { GAME_TITLES, GAMES, gameTitlesWith } from "../core/rules.js";
 
@@ -28,11 +29,17 @@ export class Sizes {
       h("p", { class: "quiet small" }, "Matches on other boards are unrated."),
       this.#fault,
     );
+    const typed = note("sizes");
     this.show(game);
+    if (typed) {
+      this.#inputs.forEach((input, index) => (input.value = typed[index]));
+      this.#onTyped();
+    }
   }
 
   /** @param {GameName} game */
   show(game) {
+    setNote("sizes", undefined);
     this.wanted = game;
     this.#fault.textContent = "";
     this.#showPresets(game);
@@ -47,6 +54,10 @@ export class Sizes {
   }
 
   async #onTyped() {
+    setNote(
+      "sizes",
+      this.#inputs.map((input) => input.value),
+    );
     const sizes = this.#inputs.map((input) => `${input.name}=${Number(input.value)}`);
     const name = `${this.wanted.split(":")[0]}:${sizes}`;
     if (await this.#choose(name)) this.#showPresets(GAMES[name].name);

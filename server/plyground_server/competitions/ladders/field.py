@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from itertools import repeat
+from functools import partial
 from pathlib import Path
 
 from plyground_ai.bots.python_source import kind_of
@@ -54,7 +54,7 @@ def gathered(plan: Plan, base: Path, work: Path, pool: Executor) -> Field:
             for each in submissions.unpacked(Path(plan.submissions), work / "submissions", plan.entry)
         ]
         for each, built in zip(
-            handed_in, pool.map(submissions.entrant_for, handed_in, repeat(plan)), strict=True
+            handed_in, pool.map(submissions.entrant_for, handed_in, [plan] * len(handed_in)), strict=True
         ):
             found.students[each.name] = each.student
             if isinstance(built, Entrant):
@@ -69,9 +69,8 @@ def gathered(plan: Plan, base: Path, work: Path, pool: Executor) -> Field:
 def leave_out_the_unloadable(found: Field, plan: Plan, pool: Executor) -> None:
     """They would only hand out free wins."""
     entrants, game = found.entrants, game_named(plan.game)
-    faults = pool.map(
-        fault_on_loading, [each.spec for each in entrants], repeat(game), repeat(plan.resource_limits)
-    )
+    load = partial(fault_on_loading, game=game, resource_limits=plan.resource_limits)
+    faults = pool.map(load, [each.spec for each in entrants])
     for entrant, fault in zip(entrants, faults, strict=True):
         if fault and entrant.name in found.baselines:
             raise BadInput(f"The baseline {entrant.name} does not load: {fault}")

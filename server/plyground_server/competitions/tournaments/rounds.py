@@ -95,8 +95,10 @@ def _knockout(tournament: Tournament) -> Draw:
 
 
 def _unmet(tournament: Tournament, players: list[int]) -> list[tuple[int, int]]:
-    met = {tuple(sorted(pairing.players)) for pairing in tournament.pairings}
-    return [pair for pair in combinations(players, 2) if pair not in met]
+    met = {(pairing.one, pairing.two) for pairing in tournament.pairings}
+    return [
+        (one, two) for one, two in combinations(players, 2) if (one, two) not in met and (two, one) not in met
+    ]
 
 
 def _with_byes(pairs: list[tuple[int, int]], players: list[int]) -> Draw:
