@@ -3,7 +3,7 @@
 import { BASE, link, queryOf, tidy } from "../core/address.js";
 import { api, loadGame } from "../core/api.js";
 import { connection } from "../core/connection.js";
-import { go, leaving } from "../core/navigation.js";
+import { go, leaving, route } from "../core/navigation.js";
 import { toast } from "../core/notices.js";
 import { Problem } from "../core/problems.js";
 import { replayOf } from "./spelled.js";

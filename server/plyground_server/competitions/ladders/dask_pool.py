@@ -23,7 +23,11 @@ def cluster_at(address: str) -> Iterator[tuple[Executor, int]]:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ConnectionError(f"Cannot reach a Dask scheduler at {address}: {error}.") from None
-    for name in ("distributed", "distributed.client"):  # They log a traceback for each lost connection.
+    for name in (
+        "distributed",
+        "distributed.client",
+        "tornado.application",
+    ):  # They log each lost connection.
         logging.getLogger(name).setLevel(logging.CRITICAL)
     with client:
         try:
