@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from plyground_games.rules import Seat
+
 # best: no move was better. slower: still wins, but later. faster_loss: already lost, but now sooner.
 # blunder: changed the outcome.
 Mark = Literal["best", "slower", "faster_loss", "blunder"]
@@ -19,6 +21,30 @@ class Lesson:
     line: tuple[int, ...]
 
 
+ReasonKind = Literal[
+    "missed_win", "unblocked_threat", "uncovered_cell", "double_threat", "missed_double_threat", "zugzwang"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a move was a mistake, as a search has shown it, and the `better` move.
+
+    After `moves`, which start from the position before the mistake, `seat` wins on one of the `cells`,
+    each of which completes one of the `lines`. Cells count from 0, by rows from the top left. `length`
+    is the winner's number of moves in the whole proof.
+    """
+
+    kind: ReasonKind
+    text: str
+    better: int
+    length: int
+    seat: Seat
+    moves: tuple[int, ...]
+    cells: tuple[int, ...]
+    lines: tuple[tuple[int, ...], ...]
+
+
 @dataclass(frozen=True, slots=True)
 class PlyAnalysis:
     """The analysis of one ply. `move` and `mark` are None if the match stopped before this move.
@@ -28,6 +54,9 @@ class PlyAnalysis:
 
     If the position was not solved in time, `exact` is False. `scores` then has only the moves that
     a search has proven, and `estimates` its guess from -1 to 1 for the best of the others.
+
+    A mistake that a person could understand has a `reason`. The `good` moves would have avoided it, and
+    `findable` is the chance that a person plays one of those.
     """
 
     ply: int
@@ -42,10 +71,17 @@ class PlyAnalysis:
     preset: bool = False
     exact: bool = True
     estimates: dict[int, float] = field(default_factory=dict)
+    reason: Reason | None = None
+    good: tuple[int, ...] = ()
+    findable: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """`accuracy` is each seat's, from 0 to 100. `moments` are the plies to learn from, the best first."""
+
     game: str
     moves: tuple[int, ...]
     plies: tuple[PlyAnalysis, ...]
+    accuracy: tuple[float | None, float | None] = (None, None)
+    moments: tuple[int, ...] = ()

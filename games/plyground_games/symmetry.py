@@ -45,10 +45,21 @@ def _boards(code: _Code, game: Game, moves: Sequence[int]) -> Iterator[tuple[int
     return zip(*(accumulate(map(steps.__getitem__, pieces), initial=0) for steps in code.steps), strict=True)
 
 
+def key_of(position: Position) -> bytes:
+    *_, numbers = _boards(code := _code(position.game), position.game, position.moves)
+    return code.keyed(numbers, 1)[0]
+
+
+def image_between(one: Position, two: Position) -> dict[int, int] | None:
+    """If mirroring or turning one board gives the other, return what that makes of each move."""
+    for image in one.game.images() if one.game == two.game else ():
+        if all(two.cells[cell] == seat for cell, seat in zip(image.cells, one.cells, strict=True)):
+            return image.moves
+    return None
+
+
 def is_an_image_of(one: Position, two: Position) -> bool:
-    """Whether two boards are the same, or would be if one were mirrored or turned."""
-    images = one.game.images() if one.game == two.game else ()
-    return any(tuple(one.cells[cell] for cell in image.cells) == two.cells for image in images)
+    return image_between(one, two) is not None
 
 
 def keyed_choices(position: Position) -> dict[tuple[bytes, int], list[int]]:

@@ -24,6 +24,7 @@ from plyground_server.handlers.identity import Identities
 from plyground_server.handlers.queries import Queries
 from plyground_server.handlers.session import Session
 from plyground_server.handlers.tournaments import Tournaments
+from plyground_server.handlers.training import Training
 from plyground_server.ids import random_id
 from plyground_server.maintenance import Maintenance
 from plyground_server.metrics import Metrics
@@ -45,6 +46,8 @@ from plyground_server.rooms.timers import Timers
 from plyground_server.settings import Settings
 from plyground_server.store.access.database import Database
 from plyground_server.store.access.gateway import Store, Unavailable
+from plyground_server.training.mining import Mining
+from plyground_server.training.reviewing import Reviewer
 from plyground_server.web import address
 from plyground_server.web.api import Api
 from plyground_server.web.game_socket import SocketContext
@@ -123,11 +126,13 @@ class _Parts:
         self.accounts = Accounts(registry, quotas)
         self.tournaments = tournaments = TournamentRegistry(registry)
         self.director = Director(tournaments, registry, subscriptions, pool)
+        self.mining = Mining(registry, pool)
         self.tournament_news = TournamentNews(subscriptions, clock, tasks)
         self.new_session = partial(
             Session,
             identities=Identities(store, clock, cluster, quotas, self.accounts),
             accounts=self.accounts,
+            training=Training(registry, Reviewer(store, jobs)),
             tournaments=Tournaments(
                 tournaments, self.tournament_news, registry, subscriptions, quotas, limits
             ),
@@ -206,6 +211,7 @@ class _Parts:
         maintenance.start()
         await self.tournaments.catch_up()
         self.tasks.keep_going(self.director.run)
+        self.tasks.keep_going(self.mining.run)
         if self.settings.prune:
             self.tasks.keep_going(Pruning(self.registry, self.subscriptions).run)
 

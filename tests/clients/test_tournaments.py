@@ -51,6 +51,6 @@ async def test_a_password_carries_a_name_to_another_computer(server, ask_cli, mo
     monkeypatch.setenv("PLYGROUND_HOME", str(tmp_path / "another"))
     assert "not the password" in (await typing("wrong\n", "login", "--name", "ann")).err
     assert "you now play as ann" in (await typing("correct horse\n", "login", "--name", "ann")).out
-    assert len((await typing("", "devices")).out.splitlines()) == 2
+    assert len((await typing("", "devices")).out.splitlines()) == 1 + 2
     assert (await typing("", "logout")).code == 0
     assert (await typing("", "devices")).code != 0

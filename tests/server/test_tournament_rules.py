@@ -161,3 +161,10 @@ def test_sonneborn_berger_favours_whoever_beat_the_stronger():
     event = hold("round-robin", 4, winner=lambda *seats: 1 if seats in beats else 2, matches=1)
     rows = [(each.name, each.points, each.tiebreak) for each in table(event)]
     assert rows == [("p0", 2, 3), ("p1", 2, 2), ("p3", 1, 2), ("p2", 1, 1)]
+
+
+def test_both_beaten_semi_finalists_are_third_although_one_had_a_bye():
+    assert [
+        each.rank
+        for each in table(hold("knockout", 5, winner=lambda *seats: 1 if seats[0] > seats[1] else 2))
+    ] == [1, 2, 3, 3, 5]

@@ -160,7 +160,7 @@ async def test_offers_keep_the_focus_safe_and_a_rematch_finds_a_player_elsewhere
 
     await bob.ask("resign", match=state["match"])
     await press(page, "Rematch")
-    await page.get_by_role("link", name="Replay and analyse").click()
+    await page.get_by_role("link", name="Analyse").click()
     await bob.until(offers={"rematch": 1})
     await bob.ask("rematch", match=state["match"])
     await expect(page.locator("#toasts")).to_contain_text("Your rematch has begun.")

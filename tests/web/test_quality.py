@@ -42,6 +42,8 @@ async def test_every_page_fits_and_is_accessible(server, visit, browse, axe, ann
         "leaderboard": "td",
         "player?name=ann": ".match-card",
         "learn?game=tic-tac-toe": ".tree",
+        "learn?practice=3": ".tree",
+        "puzzles": ".board",
         "account": ".card",
         "tournaments": ".ladder-link",
         f"tournament?id={event}": ".standings",

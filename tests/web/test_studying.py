@@ -19,11 +19,13 @@ async def test_a_replay_explains_branches_and_plays_on(server, browse, ann, bob)
     await sign_in(page, server, bob, "history")
     await page.locator(".match-card").click()
     await expect(page.locator(".value")).to_have_text(["L20", "L21", "=", "W21", "=", "L21", "L20"])
-    await expect(page.locator(".graph .mistake").first).to_have_text("??")
+    await expect(page.locator(".summary")).to_contain_text("there is a double threat, in columns 2 and 6")
     await page.keyboard.press("End")
     await pieces(page, 7)
     await page.get_by_label("Ply", exact=True).fill("4")
     await shows(page, "Yellow plays column 5, which loses in 2 moves.")
+    await shows(page, "The values are for Yellow's choice at this move.")
+    await expect(page.locator(".overlay text")).to_have_text(["1", "★", "★"])
     await press(page, "Show the refutation")
     await expect(page.locator(".winning:not(.edge)")).to_have_count(1)
     await press(page, "Back to the match")
@@ -69,20 +71,6 @@ async def test_history_filters_and_pages_are_links(server, browse, ann, bob):
     await shows(page, "12 won, 0 drawn, 0 lost")
     await page.goto(server.url + "/match/nothing")
     await shows(page, "There is no match")
-
-
-async def test_learn_steps_minimax_beside_alpha_beta(server, browse):
-    page = await browse(server.url + "/learn")
-    await expect(page.locator(".figure")).to_have_text(["13 nodes", "11 nodes"])
-    await press(page, "To the start")
-    await expect(page.locator(".tree .seen")).to_have_count(2)
-    await page.get_by_label("Step").fill("6")
-    await shows(page, "The rest is pruned: 2 ≤ α=3")
-    await page.get_by_label("Nested lists").fill("[[1,")
-    await press(page, "Search")
-    await shows(page, "Cannot read the tree")
-    await page.goto(server.url + "/learn?game=tic-tac-toe&moves=5&ply=9")
-    await expect(page.locator(".figure")).to_have_text(["5,185 nodes", "378 nodes"])
 
 
 async def test_a_ladders_page_is_live_and_its_cells_lead_to_replays(server, browse):

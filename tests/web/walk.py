@@ -37,7 +37,9 @@ CHANGES = {
     "name",
 }
 
-CHANGES |= {f"{verb}_tournament" for verb in ("create", "join", "leave", "start", "pause", "end", "add_to")}
+CHANGES |= {"try_puzzle"} | {
+    f"{verb}_tournament" for verb in ("create", "join", "leave", "start", "pause", "end", "add_to")
+}
 PASSWORDS = ["short", "correct horse"]
 NUMBERS = ["Columns", "Rows", "In a line", "Rounds", "Minutes", "Matches a pairing"]
 NUMBERS += ["Seconds between rounds", "Seconds to show up"]
@@ -159,7 +161,7 @@ class Walker:
             **dict.fromkeys(("Your name", "Or a connected bot's name", "Its name"), names),
             **dict.fromkeys(("Password", "New password", "Old password", "Your password"), PASSWORDS),
             **dict.fromkeys(NUMBERS, ("1", "4", "5", "999")),
-        }[label]
+        }["Rounds" if label.startswith("Value of") else label]
 
     async def choose(self):
         index, label, _ = await self.pick("select")

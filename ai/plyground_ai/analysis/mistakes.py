@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from plyground_ai.analysis import coach, proofs
+from plyground_ai.analysis.reasons import reason_for
 from plyground_ai.analysis.values import Values, values_along
-from plyground_ai.bots.spec import BotSpec
-from plyground_ai.deadline import Deadline, OutOfTime
+from plyground_ai.deadline import Deadline
 from plyground_ai.features import FEATURES
 from plyground_ai.human.model import Model, model_for
 from plyground_games import Position
 from plyground_games.analysis import Analysis, Lesson, Mark, PlyAnalysis
 from plyground_games.lines import LineGame
-from plyground_games.rules import other
-from plyground_games.scores import moves_to_win, sign
+from plyground_games.scores import sign
 
-# A person can follow a win of this many moves by the winner.
-SHORT_WIN_MOVES = 4
-# A move that keeps the outcome is a mistake only if it delays a win or hastens a loss by this many moves.
-TELLING_MOVES = 3
 TRICKY = 0.5
 
 
@@ -40,7 +36,9 @@ def analyze(
     ]
     if game.name in FEATURES or not game.is_usual:
         plies = _with_traps(positions, plies, model_for(game, preferred=models))
-    return Analysis(game.name, end.moves, tuple(plies))
+    judged = list(zip(positions, plies, strict=True))
+    accuracy = coach.accuracy(judged[::2]), coach.accuracy(judged[1::2])
+    return Analysis(game.name, end.moves, tuple(plies), accuracy, coach.moments(plies))
 
 
 def error_chance(scores: dict[int, int], chances: dict[int, float]) -> float:
@@ -56,8 +54,9 @@ def _with_traps(
     predictor = Predictor(positions[0].game, model.people())
 
     def with_chance(position: Position, ply: PlyAnalysis) -> PlyAnalysis:
-        chance = error_chance(ply.scores, predictor.probabilities(position))
-        return replace(ply, error_chance=round(chance, 3), tricky=chance >= TRICKY)
+        chance = error_chance(ply.scores, chances := predictor.probabilities(position))
+        findable = round(sum(chances[move] for move in ply.good), 3) if ply.reason else None
+        return replace(ply, error_chance=round(chance, 3), tricky=chance >= TRICKY, findable=findable)
 
     return [with_chance(*each) if each[1].exact else each[1] for each in zip(positions, plies, strict=True)]
 
@@ -80,12 +79,13 @@ def _analyze_ply(
     # A move with only an estimate is taken for a draw here. That can make a lesson, but never a mark.
     score, top = values.scores.get(move, 0), values.scores.get(values.best[0], 0)
     lesson = None
-    if _missed_a_short_win(position, score, top):
-        lesson = Lesson("missed_win", _winning_line(position, deadline))
-    elif _allowed_a_short_win(position, score, top):
-        lesson = Lesson("allowed_win", (move, *_winning_line(position.play(move), deadline)))
+    if proofs.misses_a_short_win(position, score, top):
+        lesson = Lesson("missed_win", proofs.winning_line(position, deadline))
+    elif proofs.allows_a_short_win(position, score, top):
+        lesson = Lesson("allowed_win", (move, *proofs.winning_line(position.play(move), deadline)))
     is_proven = move in values.scores and values.best[0] in values.scores
-    return replace(ply, mark=_mark(score, top) if is_proven else None, lesson=lesson)
+    ply = replace(ply, mark=_mark(score, top) if is_proven else None, lesson=lesson)
+    return _with_reason(position, ply, move, deadline) if isinstance(position.game, LineGame) else ply
 
 
 def _mark(score: int, top: int) -> Mark:
@@ -96,40 +96,17 @@ def _mark(score: int, top: int) -> Mark:
     return "slower" if score > 0 else "faster_loss"
 
 
-def _allowed_a_short_win(position: Position, score: int, top: int) -> bool:
-    significant = top >= 0 or top - score >= TELLING_MOVES
-    return score < 0 and significant and moves_to_win(position, score) <= SHORT_WIN_MOVES
+def _with_reason(position: Position, ply: PlyAnalysis, move: int, deadline: Deadline) -> PlyAnalysis:
+    better = next(each for each in proofs.blocks_first(position) if each in ply.best)
+    if (reason := reason_for(position, move, ply.scores, better, deadline)) is None:
+        return ply
+    top = ply.scores.get(better, 0)
 
+    def is_good(score: int) -> bool:
+        is_short = proofs.misses_a_short_win(position, score, top) or proofs.allows_a_short_win(
+            position, score, top
+        )
+        return sign(score) == sign(top) and not is_short
 
-def _missed_a_short_win(position: Position, score: int, top: int) -> bool:
-    if top <= 0 or score == top:
-        return False
-    moves = moves_to_win(position, top)
-    return moves == 1 or (moves <= SHORT_WIN_MOVES and (score <= 0 or top - score >= TELLING_MOVES))
-
-
-def _winning_line(position: Position, deadline: Deadline) -> tuple[int, ...]:
-    """Return best play to the end, from a position that one side wins soon."""
-    from plyground_ai.bots import searchers
-
-    start, searcher = len(position.moves), BotSpec("alphabeta", ply=2 * SHORT_WIN_MOVES)
-    while not position.outcome:
-        choice = searchers.prepare(searcher, position, _blocks_first(position))(deadline)
-        if not choice.exact:
-            raise OutOfTime
-        position = position.play(choice.move)
-    return position.moves[start:]
-
-
-def _blocks_first(position: Position) -> list[int]:
-    """Order moves as a person would: even against a double threat, one of the two gets blocked."""
-    game, cells = position.game, position.cells
-    if not isinstance(game, LineGame):
-        return list(position.legal)
-    threats = game.threats(cells, other(position.turn))
-
-    def wins_allowed(move: int) -> int:
-        cell = game.target(cells, move)
-        return (game.falls and cell - game.columns in threats) - (cell in threats)
-
-    return sorted(position.legal, key=wins_allowed)
+    scores = dict.fromkeys(ply.estimates, 0) | ply.scores
+    return replace(ply, reason=reason, good=tuple(each for each in sorted(scores) if is_good(scores[each])))

@@ -35,3 +35,39 @@ RATINGS = {
         "tic-tac-toe": (1500, 1538, 1566, 1596, 1629, 1662),
     }.items()
 }
+
+# The name for "a bot of my own strength", which only a server can resolve.
+EVEN = "even"
+# From a level's rating up to the next, the stronger level's search gambles less and less. Its first
+# `gamble` is the one at which it is as strong as the weaker level.
+_SLOPES = {
+    "connect-four": (
+        ("alphabeta:gamble={},ply=4", 1550, 1.0, 1750, 0.55),
+        ("alphabeta:gamble={},ply=6", 1750, 0.56, 1993, 0.2),
+        ("perfect:gamble={}", 1993, 0.25, 2185, 0.12),
+        ("perfect:gamble={}", 2185, 0.12, 2466, 0.0),
+    ),
+    "tic-tac-toe": (("perfect:gamble={}", 1538, 1.0, 1662, 0.0),),
+}
+_STEPS = 5
+
+
+def _rungs(game: str) -> dict[str, int]:
+    between = {
+        spec.format(round(most + (least - most) * step / _STEPS, 2)): round(
+            low + (high - low) * step / _STEPS
+        )
+        for spec, low, most, high, least in _SLOPES[game]
+        for step in range(1, _STEPS)
+    }
+    return RATINGS[game] | between
+
+
+# Every bot with a fixed rating: the levels, and the steps between them.
+RUNGS = {game: _rungs(game) for game in RATINGS}
+
+
+def bot_rated(game: Game, rating: float) -> str:
+    """Return the bot that is nearest to a rating in the game's usual form. Other boards have only levels."""
+    ratings = (RUNGS if game.is_usual else RATINGS)[game.name.partition(":")[0]]
+    return min(ratings, key=lambda bot: abs(ratings[bot] - rating))

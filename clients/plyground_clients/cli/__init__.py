@@ -25,6 +25,7 @@ from plyground_clients.cli import (
     identity,
     ladder,
     play,
+    puzzles,
     serve,
     tournament,
     transfer,
@@ -62,7 +63,7 @@ _COMMANDS = (
         transfer.imports,
         transfer.export,
     ),
-    *(engine.move, engine.solve, tree.tree, fit.fit),
+    *(engine.move, engine.solve, tree.tree, puzzles.puzzles, fit.fit),
     *(ladder.ladder, ladder.results, check.check, check.review, bot.bot),
 )
 app.command(context_settings={"auto_envvar_prefix": "PLYGROUND"})(serve.serve)

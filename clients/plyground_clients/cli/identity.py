@@ -93,6 +93,7 @@ def devices(server: Server = DEFAULT_SERVER, name: Name = None) -> None:
 
     async def show() -> None:
         async with _signed_in(server, name) as client:
+            print(sanitize(f"{client.player.name} is signed in on:"))
             for each in (await client._account(ShowAccount())).devices:
                 since = f"{moment_of(each.created_ms).astimezone():%Y-%m-%d %H:%M}"
                 print(

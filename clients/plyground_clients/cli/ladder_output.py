@@ -54,7 +54,7 @@ def play(run: Run, review_s: float) -> None:
     with _progress("matches", run.total - remaining, run.total) as advance:
         run.play(advance)
     if review_s and (waiting := run.unreviewed()):
-        _notice(f"Reviewing {len(waiting)} bots, for up to {review_s:g} s each.")
+        _notice(f"Reviewing {len(waiting)} bot{'s' * (len(waiting) > 1)}, for up to {review_s:g} s each.")
         with _progress("reviews", 0, len(waiting)) as advance:
             run.review(waiting, review_s, advance)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from plyground_ai.bots.levels import EVEN
 from plyground_ai.bots.spec import parse_bot
 from plyground_ai.external.limits import ResourceLimits
 from plyground_clients.cli.bot import runner_for
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 def play(
     game: GameName,
     vs: Annotated[
-        str | None, Option(metavar="BOT", help="A level such as easy, or a bot: alphabeta:ply=8.")
+        str | None, Option(metavar="BOT", help="A level such as easy, even for your own strength, or a bot.")
     ] = None,
     challenge: Annotated[str | None, Option(metavar="NAME", help="Challenge this player.")] = None,
     anyone: Annotated[bool, Option("--anyone", help="Be paired with someone of your rating.")] = False,
@@ -46,7 +47,7 @@ def play(
     if anyone and (seat or moves):
         raise BadInput("With --anyone the match is played from the start, and the seats are drawn.")
 
-    spec = parse_bot(vs) if vs is not None else None
+    spec = parse_bot(vs or "") if vs not in (None, EVEN) else None
     local = runner_for(spec, game_named(game), ResourceLimits()) if spec and spec.is_local else None
 
     async def begin(client: Client) -> Match:

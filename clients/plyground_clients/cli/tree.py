@@ -31,32 +31,41 @@ def tree(
         int, Option(min=1, max=MAX_SIZE, help="Fold the tree to this many nodes.")
     ] = DEFAULT_SIZE,
     json: Json = False,
+    root: Annotated[
+        Literal["max", "min"] | None, Option(help="Who chooses first in a typed tree. [default: max]")
+    ] = None,
+    order: Annotated[Literal["given", "reversed", "best"], Option(help="Of each node's children.")] = "given",
+    fallible: Annotated[bool, Option("--fallible", help="Gamble on an opponent who errs.")] = False,
+    slip: Annotated[float, Option(min=0, max=1, help="In a typed tree, how often it moves at random.")] = 0.3,
 ) -> None:
     """Draw the tree that the textbook's minimax or alpha-beta searches."""
-    from plyground_ai.analysis.tree.recorder import game_tree, typed_tree
+    from plyground_ai.analysis.tree.recorder import Options, game_tree, typed_tree
 
     spec, chosen = parse_bot(bot), _format(form, json, out)
+    options = Options(root, order, fallible, slip)
     if _is_typed(game) and moves is None:
-        _emit(typed_tree(game, spec, size), chosen, out)
+        _emit(typed_tree(game, spec, size, options), chosen, out)
     elif moves is None:
         game_named(game)
         raise BadInput("Give the moves too, such as 5 or start.")
     elif _is_typed(game):
         raise BadInput("A typed tree takes no moves. If it holds spaces, put it in quotes.")
     elif _is_typed(moves):
-        _emit(typed_tree(moves, spec, size), chosen, out)
+        _emit(typed_tree(moves, spec, size, options), chosen, out)
     elif moves == "-" and out:
         raise BadInput("A file holds one tree, so --out does not go with a batch.")
     else:
 
         def draw(position: Position) -> None:
-            _emit(run_search(spec, partial(game_tree, position, spec, size), Tree), chosen, out)
+            _emit(
+                run_search(spec, partial(game_tree, position, spec, size, options=options), Tree), chosen, out
+            )
 
         for_each_position(game_named(game), moves, draw)
 
 
 def _is_typed(text: str) -> bool:
-    return text.lstrip().startswith("[")
+    return any(bracket in text for bracket in "[({") and "|" not in text
 
 
 def _format(form: Format | None, json: bool, out: Path | None) -> Format:

@@ -1,6 +1,7 @@
 """A player's presence on a server."""
 
 import asyncio
+import logging
 import platform
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -301,6 +302,8 @@ async def connect(
     async with client._connected(
         [*hellos, Hello(PROTOCOL, name, token, bot, boards=boards, password=password, device=_DEVICE)]
     ):
+        if hellos and name is None and client.token not in {each.token for each in hellos}:
+            logging.getLogger("plyground").warning("This computer was signed out, so you are a new guest.")
         if saved:
             saved.remember(client.token)
             client._remember = lambda name: TokenFile(address.http, name).remember(client.token)

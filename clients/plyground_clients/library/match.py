@@ -9,8 +9,10 @@ from plyground_games import Seat
 from plyground_games.rules import SEATS, other
 from plyground_server.protocol import (
     Abort,
+    AskHint,
     Claim,
     Draw,
+    Hint,
     Move,
     Player,
     Rematch,
@@ -74,6 +76,11 @@ class Match:
     async def claim(self) -> None:
         """Claim the win from an opponent who has been away for long enough."""
         await self._link.request(Claim(self.id))
+
+    async def hint(self) -> Hint:
+        """Ask for a good move, in an unrated match against a built-in bot."""
+        hint: Hint = await self._link.request(AskHint(self.id))
+        return hint
 
     async def draw(self, accept: bool = True) -> None:
         """Offer or accept a draw, or with False decline or withdraw one."""

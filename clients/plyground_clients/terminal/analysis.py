@@ -4,19 +4,19 @@ from rich.text import Text
 
 from plyground_clients.terminal.board import board_text
 from plyground_clients.terminal.text import COLOURS, MARKS, console, heading, name_of, status_text
-from plyground_games import Analysis, Game, PlyAnalysis, Position, format_moves, game_named
+from plyground_games import Analysis, Game, PlyAnalysis, Position, Seat, format_moves, game_named
+from plyground_games.rules import SEATS
 from plyground_games.scores import moves_to_win, sign
 from plyground_server.protocol import State
 
 _LEGEND = (
     "W3: wins in 3 moves. L3: loses in 3 moves. =: draws. Only the winner's moves count.\n"
-    "[ ] was played. ?? changed the outcome. ?! only slowed a win.\n"
-    "err: the chance that a person blunders (??) here, marked * if tricky."
+    "[ ] was played. A mistake with a reason has ?? if it changed the outcome, and otherwise ?.\n"
+    "err: the chance that a person changes the outcome here, marked * if tricky."
 )
-_SIGNS = {"blunder": "??", "slower": "?!"}
 _STYLES = {1: "green", 0: "", -1: "red"}
 _ESTIMATES = "\n~12: not solved in time, so only a search's estimate, from -99 to 99. It never makes a ??."
-_MOST_COLUMNS = 12
+_MOST_COLUMNS, _MOMENTS = 12, 3
 
 
 def print_analysis(analysis: Analysis, state: State | None) -> None:
@@ -35,12 +35,33 @@ def print_analysis(analysis: Analysis, state: State | None) -> None:
         out.print(_row(_before(game, analysis, ply), ply))
     if state:
         out.print(Text(status_text(state), "bold"))
-    for ply in analysis.plies:
-        if ply.lesson:
-            out.print()
-            out.print(_lesson(_before(game, analysis, ply), ply, state))
-    if any(ply.move for ply in plies) and not any(ply.lesson for ply in plies):
-        out.print("\nNo mistake here has a short refutation.")
+    if any(ply.move for ply in plies):
+        _print_coaching(game, analysis, state)
+
+
+def _print_coaching(game: Game, analysis: Analysis, state: State | None) -> None:
+    out = console()
+    shares = [
+        f"{_who(seat, state)} {share:.0f}%"
+        for seat, share in zip(SEATS, analysis.accuracy, strict=True)
+        if share is not None
+    ]
+    out.print(f"\nAccuracy: {', '.join(shares) or 'there was nothing to choose'}.")
+    shown = sorted(analysis.moments[:_MOMENTS])
+    for ply in (analysis.plies[number - 1] for number in shown):
+        out.print()
+        out.print(_moment(_before(game, analysis, ply), ply, state))
+    others = [
+        f"Ply {ply.ply}: {ply.reason.text}" for ply in analysis.plies if ply.reason and ply.ply not in shown
+    ]
+    if others:
+        out.print("\nOther mistakes:", *others, sep="\n")
+    elif not shown:
+        out.print("No mistake here has a short refutation.")
+
+
+def _who(seat: Seat, state: State | None) -> str:
+    return MARKS[seat] if state is None else f"{name_of(state, seat)} ({MARKS[seat]})"
 
 
 def _columns(game: Game) -> range:
@@ -64,8 +85,10 @@ def _row(position: Position, ply: PlyAnalysis) -> Text:
     if ply.move is None:
         row.append(f"    best: {ply.best[0]} {ply.words[ply.best[0]]}")
     else:
-        row.append(f" {_SIGNS.get(ply.mark or '', ''):<2} ", "bold")
-        row.append(f"{ply.move} {ply.words[ply.move]}", "bold" if ply.mark == "blunder" else "")
+        row.append(f" {'?' * (1 + (ply.mark == 'blunder')) if ply.reason else '':<2} ", "bold")
+        row.append(f"{ply.move} {ply.words[ply.move]}", "bold" if ply.reason else "")
+        if ply.mark == "blunder" and not ply.reason:
+            row.append(" (a deep swing)", "dim")
         if ply.preset:
             row.append(" (a set opening)", "dim")
         elif not _columns(position.game) and ply.move not in ply.best:
@@ -83,23 +106,18 @@ def _cell(position: Position, ply: PlyAnalysis, move: int) -> Text:
     return Text(f"{f'[{value}]' if move == ply.move else value:^{_width(position.game)}}", style)
 
 
-def _lesson(position: Position, ply: PlyAnalysis, state: State | None) -> Text:
-    assert ply.lesson is not None
+def _moment(position: Position, ply: PlyAnalysis, state: State | None) -> Text:
+    assert ply.reason is not None
     assert ply.move is not None
-    who = (
-        MARKS[position.turn] if state is None else f"{name_of(state, position.turn)} ({MARKS[position.turn]})"
-    )
-    fault = "missed a win" if ply.lesson.kind == "missed_win" else "allowed a win"
-    better = ply.lesson.line[0] if ply.lesson.line[0] in ply.best else ply.best[0]
-    end = position.game.position(position.moves + ply.lesson.line)
-    line = ", ".join(
-        f"{MARKS[1 + (ply.ply - 1 + step) % 2]} {move}" for step, move in enumerate(ply.lesson.line)
-    )
+    reason, game = ply.reason, position.game
+    values = f"{ply.move} {ply.words[ply.move]}, where {reason.better} {ply.words[reason.better]}."
+    shown = f"After {' '.join(map(str, reason.moves))}" if reason.moves else "Before it"
     return Text("\n").join(
         [
-            Text(f"Ply {ply.ply}: {who} {fault}.", "bold"),
-            Text(f"{ply.move} {ply.words[ply.move]}, where {better} {ply.words[better]}."),
-            Text(f"The line: {line}."),
-            board_text(end),
+            Text(f"Ply {ply.ply}: {_who(position.turn, state)} played {game.move_word} {ply.move}.", "bold"),
+            Text(reason.text),
+            Text(values),
+            Text(f"{shown}, * marks where {MARKS[reason.seat]} wins:", "dim"),
+            board_text(game.position(position.moves + reason.moves), reason.cells),
         ]
     )

@@ -1,5 +1,7 @@
 """A board as text. Brackets carry the meaning, so it reads the same without colour."""
 
+from collections.abc import Container
+
 from rich.text import Text
 
 from plyground_clients.terminal.text import COLOURS, MARKS
@@ -8,14 +10,15 @@ from plyground_games import Position
 _FRAME = "blue"
 
 
-def board_text(position: Position) -> Text:
+def board_text(position: Position, starred: Container[int] = ()) -> Text:
     """Draw a position: (X) is the last move, and [X] part of the winning line."""
     game = position.game
     text, width = Text(), max(3, len(str(game.highest_move)) + 1)
     for row in range(game.rows):
         text.append("  |", _FRAME)
         for column in range(game.columns):
-            cell = _cell(position, row * game.columns + column)
+            number = row * game.columns + column
+            cell = Text("* ", "bold") if number in starred else _cell(position, number)
             text.append(" " * (width - len(cell))).append_text(cell)
         text.append("|\n", _FRAME)
     text.append("  +" + "-" * width * game.columns + "+", _FRAME)

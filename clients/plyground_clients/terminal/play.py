@@ -16,6 +16,7 @@ from plyground_server.protocol import Refused, State
 
 _HELP = """\
   a number   play that move
+  hint       ask for a good move, in an unrated match against a bot
   resign     give up
   abort      call the match off, before both have moved
   draw       offer a draw, or accept one
@@ -142,6 +143,8 @@ class MatchView:
                 self.say("Against a bot, a takeback is rated as a loss. To go on, type takeback again.")
             case "resign" | "abort" | "claim" | "draw" | "takeback" as verb:
                 await getattr(self._match, verb)()
+            case "hint":
+                self.say(sanitize((await self._match.hint()).text))
             case "decline":
                 await self._match.draw(accept=False)
                 await self._match.takeback(accept=False)

@@ -71,11 +71,13 @@ def _own_place(state: TournamentState) -> str:
         return ""
     own = state.you.placing
     notes = {
-        "away": " You sit out until you join again.",
+        "away": " You sit out. To come back, press Ctrl-C and run this command again.",
         "out": " You are knocked out.",
         "removed": " You were removed.",
     }
-    return f"You are number {own.rank} of {state.players}, with {own.points:g}.{notes.get(own.status, '')}"
+    return (
+        f"You are in place {own.rank} of {state.players}. Points: {own.points:g}.{notes.get(own.status, '')}"
+    )
 
 
 def _pairing_row(paired: Paired) -> tuple[str, ...]:

@@ -135,6 +135,46 @@ interface PlyAnalysis {
   preset: boolean;
   exact: boolean;
   estimates: Record<number, number>;
+  reason: Reason | null;
+  good: number[];
+}
+interface Reason {
+  kind: string;
+  text: string;
+  better: number;
+  length: number;
+  seat: Seat;
+  moves: number[];
+  cells: number[];
+  lines: number[][];
+}
+interface Analysis {
+  plies: PlyAnalysis[];
+  accuracy: (number | null)[];
+  moments: number[];
+}
+interface PuzzleState {
+  game: GameName;
+  moves: number[];
+  goal: "win" | "hold" | "improve";
+  length: number;
+  status: "open" | "wrong" | "solved" | "shown";
+  line?: number[];
+  theme?: string;
+  rating?: number;
+  text?: string;
+  player?: Rating;
+  match?: string;
+  left?: number;
+}
+interface Progress {
+  game: GameName;
+  matches: { match: string; created_ms: number; rating: number | null; accuracy: number | null }[];
+  pending: number;
+  mistakes: [string, number][];
+  theme: string | null;
+  level: string;
+  puzzles: Rating | null;
 }
 
 interface TreeNode {
@@ -150,6 +190,13 @@ interface TreeNode {
   reason: string | null;
   folded: number;
   children: TreeNode[];
+  name: string | null;
+  chance: number | null;
+}
+interface Cut {
+  path: number[];
+  moves: number[];
+  text: string;
 }
 interface Tree {
   value: number | string;
@@ -158,6 +205,8 @@ interface Tree {
   pruned: number;
   folded: number;
   root: TreeNode;
+  cuts: Cut[];
+  verdict: string | null;
 }
 
 /** What a page is given. The signal fires when the visitor leaves it. */

@@ -94,6 +94,8 @@ def _record(cells: dict[str, str], move_parser: MoveParser) -> Record:
 
     if not cells["moves"] and not cell("result"):
         raise BadInput("The row has neither moves nor a result.")
+    if not (cells["moves"] or cell("reason") or _is_own_export(cells)):
+        raise BadInput("The row has a result but no moves, like a bye, so no match was played.")
     game, moves, ending = move_parser.read(
         cells["moves"], _game(cells), usual_base=1 if _is_own_export(cells) else None
     )

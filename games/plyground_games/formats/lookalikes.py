@@ -52,6 +52,9 @@ def move_list_in(lines: Sequence[str]) -> str | None:
         return None
     *leading, last = zip(*rows, strict=True)
     is_counted = len(rows) > 3 and any(_counts_up(column) for column in leading)
+    is_ranked = bool(leading) and leading[0][:3] == ("1", "2", "3")
+    if is_ranked and not is_counted and any(len(each) == 2 for each in last):
+        return "This seems to be a table of standings. A line must hold a whole match, such as 4453."
     if is_counted or (not leading and all(len(each) == 1 for each in last)):
         return "This seems to have a line for each move. A line must hold a whole match, such as 4453."
     return None

@@ -3,6 +3,7 @@
 import secrets
 from functools import partial
 
+from plyground_ai.bots.levels import EVEN, RUNGS, bot_rated
 from plyground_games import Game
 from plyground_games.rules import SEATS, other
 from plyground_server.cluster.cluster import Cluster
@@ -35,7 +36,7 @@ from plyground_server.rooms.registry import RoomRegistry
 from plyground_server.rooms.room import Sender
 from plyground_server.rooms.subscriptions import Subscriptions
 from plyground_server.settings import Limits
-from plyground_server.store import commands, players
+from plyground_server.store import commands, players, ratings
 from plyground_server.store.access.gateway import Conflict, Unavailable
 
 _OFFER_KINDS: dict[type, OfferKind] = {Draw: "draw", Takeback: "takeback", Rematch: "rematch"}
@@ -149,7 +150,8 @@ class Actions:
             raise Refused("match_over", "Those moves end the match, so there is nothing left to play.")
         if command.opponent is not None and command.challenge is not None:
             raise Refused("bad_message", "Name a bot as opponent or a player to challenge, not both.")
-        bot = None if command.opponent is None else bot_of(command.opponent, start.game)
+        opponent = await self._even_bot(person, start.game) if command.opponent == EVEN else command.opponent
+        bot = None if opponent is None else bot_of(opponent, start.game)
         challenged = (
             None
             if command.challenge is None
@@ -161,6 +163,12 @@ class Actions:
         terms = Terms(command.clock, rated, challenged, moves=start.moves, waits=waits)
         created = Created(start.game.name, seat, person, command.public and not challenged, terms)
         return await self._registry.open(created, [Joined(other(seat), bot)] if bot else [], sender)
+
+    async def _even_bot(self, person: Person, game: Game) -> str:
+        family, now_ms = game.name.partition(":")[0], self._registry.clock.now_ms()
+        own = await self._registry.store.read(ratings.current, person, family, now_ms)
+        bot = bot_rated(game, own.rating)
+        return f"{bot},name=Level {RUNGS[family][bot]}" if ":" in bot else bot
 
     async def _require_no_ban(self, match: Match) -> None:
         for person in match.people:

@@ -12,7 +12,8 @@ import segno
 from msgspec.structs import replace
 
 from plyground_ai import analyze
-from plyground_ai.analysis.tree.recorder import game_tree, typed_tree
+from plyground_ai.analysis import coach
+from plyground_ai.analysis.tree.recorder import Options, game_tree, typed_tree
 from plyground_ai.bots.spec import BotSpec
 from plyground_ai.deadline import Deadline
 from plyground_ai.human.model import Model
@@ -25,14 +26,16 @@ from plyground_games.formats.record import UNKNOWN_PLAYER, Record, checked
 from plyground_games.symmetry import is_an_image_of
 from plyground_server.handlers.inputs import position_of
 from plyground_server.match import referee
-from plyground_server.match.model import Person
+from plyground_server.match.model import Bot, Match, Person
 from plyground_server.protocol import (
     Analyze,
     Analyzed,
+    AskHint,
     DrawnQr,
     DrawnTree,
     DrawQr,
     DrawTree,
+    Hint,
     Query,
     ReadRecords,
     Records,
@@ -43,7 +46,7 @@ from plyground_server.workers import shared_jobs
 from plyground_server.workers.queue import Kind
 from plyground_server.workers.shared_jobs import SharedJobs
 
-Answer = Analyzed | DrawnTree | DrawnQr | Records
+Answer = Analyzed | Hint | DrawnTree | DrawnQr | Records
 TREE_SIZE = 200
 MAX_RECORDS, MAX_FAULTS = 20, 5
 # A client has no command line to be told about.
@@ -70,6 +73,9 @@ class Queries:
             case Analyze():
                 key = end, set_plies = await self._position_to_analyze(person, query)
                 work = partial(_analysis, end, set_plies, shared_jobs.CAP_S, self._models)
+            case AskHint():
+                match = await self._match_to_hint(person, query.match)
+                key, work = (match.id, match.version), partial(_hint, match.id, match.version, match.position)
             case DrawTree():
                 work = partial(_tree, query, self._root_of(person, query))
             case DrawQr():
@@ -87,6 +93,18 @@ class Queries:
         if query.game is None or query.match is not None:
             raise Refused("bad_message", "Name either a match, or a game and its moves.")
         return self._no_advice(person, position_of(query.game, query.moves)), query.set_plies
+
+    async def _match_to_hint(self, person: Person, match_id: str) -> Match:
+        match = (await self._registry.room(match_id, fresh=True)).match
+        seat = referee.seat_of(match, person)
+        referee.require_unfinished(match)
+        is_practice = not (match.rated or match.terms.tournament or match.terms.ladder)
+        if not (is_practice and any(isinstance(each, Bot) for each in match.players)):
+            raise Refused("declined", "There are hints only in an unrated match against a built-in bot.")
+        if match.position.turn != seat:
+            raise Refused("not_your_turn", "Ask for a hint on your own turn.")
+        self._no_advice(person, match.position)
+        return match
 
     def _root_of(self, person: Person, query: DrawTree) -> Position | None:
         if (query.game is None) == (query.lists is None):
@@ -120,12 +138,19 @@ def _analysis(end: Position, set_plies: int, cap_s: float, models: tuple[Model, 
     return Analyzed(analyze(end, cap_s=cap_s, models=models, set_plies=set_plies))
 
 
+def _hint(match_id: str, version: int, position: Position) -> Hint:
+    return Hint(match_id, version, *coach.hint(position, shared_jobs.CAP_S))
+
+
 def _tree(query: DrawTree, root: Position | None) -> DrawnTree:
+    is_gamble = query.algorithm == "expectimax"
+    kind = "minimax" if is_gamble else query.algorithm
+    options = Options(query.root, query.order, is_gamble, query.slip, query.under)
     if root is None:
-        tree = typed_tree(query.lists or "", BotSpec(query.algorithm), TREE_SIZE)
+        tree = typed_tree(query.lists or "", BotSpec(kind), TREE_SIZE, options)
     else:
-        spec = BotSpec(query.algorithm, ply=query.ply)
-        tree = game_tree(root, spec, TREE_SIZE, MAX_TREE_NODES, Deadline.after(shared_jobs.CAP_S))
+        deadline = Deadline.after(shared_jobs.CAP_S)
+        tree = game_tree(root, BotSpec(kind, ply=query.ply), TREE_SIZE, MAX_TREE_NODES, deadline, options)
     return DrawnTree(msgspec.to_builtins(tree))
 
 

@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,8 +14,9 @@ from plyground_server.handlers.actions import Actions
 from plyground_server.handlers.decoding import decode, error_for
 from plyground_server.handlers.following import Following
 from plyground_server.handlers.identity import Identities
-from plyground_server.handlers.queries import Answer, Queries
+from plyground_server.handlers.queries import Queries
 from plyground_server.handlers.tournaments import Tournaments
+from plyground_server.handlers.training import Training
 from plyground_server.match.model import Match, Origin, Person
 from plyground_server.match.view import player_of
 from plyground_server.protocol import (
@@ -32,6 +34,7 @@ from plyground_server.protocol import (
     Reply,
     TakeName,
     TournamentCommand,
+    TrainingCommand,
     Unwatch,
     Watch,
     Welcome,
@@ -45,6 +48,8 @@ from plyground_server.settings import Limits
 log = logging.getLogger("plyground.session")
 # The lobby is a hundred times the size of any other reply.
 _LOBBY_TOKENS = 50
+# Each of these takes several reads and a write.
+_TRAINING_TOKENS = 10
 
 
 class Session:
@@ -58,6 +63,7 @@ class Session:
         following: Following,
         tournaments: Tournaments,
         accounts: Accounts,
+        training: Training,
         quotas: Quotas,
         limits: Limits,
         refusals: Counter[str],
@@ -66,11 +72,12 @@ class Session:
         self._identities, self._actions, self._queries = identities, actions, queries
         self._following, self._quotas, self._limits, self._refusals = following, quotas, limits, refusals
         self._peer, self._tournaments, self._accounts = peer, tournaments, accounts
+        self._training = training
         # By name, the cookies that came with the connection, if it is from our own page.
         self.cookies: Mapping[str, str] = {}
         self._token = ""
         self._hello: Hello | None = None
-        self._answers: set[asyncio.Future[Answer]] = set()
+        self._answers: set[asyncio.Future[Reply]] = set()
         self.person: Person | None = None
 
     async def receive(self, message: bytes) -> None:
@@ -85,10 +92,9 @@ class Session:
                     # A move that is played is free, so that a bot may answer as fast as it can.
                     self._quotas.player_messages.give_back(self.person.id)
                     return  # Its commit has let the others have their turn.
-            elif isinstance(command, Query):
+            elif isinstance(command, Query | TrainingCommand):
                 # Its reply comes later, so that this connection's moves need not wait for it.
-                answer = await self._queries.ask(self.person, self._peer.address, command)
-                self._answers.add(answer)
+                self._answers.add(answer := await self._ask(self.person, command))
                 answer.add_done_callback(partial(self._send_answer, message, command))
             elif isinstance(command, TournamentCommand):
                 self._reply(command, await self._tournaments.obey(self.person, self._peer, command))
@@ -101,6 +107,12 @@ class Session:
         except Exception as error:
             self._answer_failure(message, error)
         await self._quotas.take_turns(self.person.id if self.person else self._peer.address)
+
+    async def _ask(self, person: Person, command: Query | TrainingCommand) -> asyncio.Future[Any]:
+        if isinstance(command, Query):
+            return await self._queries.ask(person, self._peer.address, command)
+        self._quotas.player_messages.take(person.id, _TRAINING_TOKENS)
+        return asyncio.create_task(self._training.obey(person, self._peer.address, command))
 
     def _admitted(self, message: bytes) -> Command:
         """Count a message against the rate limits. Moves skip the address's, which others can use up."""
@@ -193,7 +205,7 @@ class Session:
         if isinstance(command, (Watch, Join)):
             self._following.mention_absence(match, self._peer)
 
-    def _send_answer(self, message: bytes, query: Query, answer: asyncio.Future[Answer]) -> None:
+    def _send_answer(self, message: bytes, query: Command, answer: asyncio.Future[Reply]) -> None:
         self._answers.discard(answer)
         if answer.cancelled():
             return

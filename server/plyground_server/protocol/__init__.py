@@ -10,3 +10,4 @@ from plyground_server.protocol.commands import *  # noqa: F403
 from plyground_server.protocol.replies import *  # noqa: F403
 from plyground_server.protocol.routes import *  # noqa: F403
 from plyground_server.protocol.tournaments import *  # noqa: F403
+from plyground_server.protocol.training import *  # noqa: F403

@@ -9,6 +9,7 @@ from plyground_games.types import TimeControl
 from plyground_server.protocol.accounts import AccountCommand, Password
 from plyground_server.protocol.basics import MatchId, Message
 from plyground_server.protocol.tournaments import TournamentCommand
+from plyground_server.protocol.training import TrainingCommand
 
 
 class Hello(Message, frozen=True, tag="hello"):
@@ -155,13 +156,27 @@ class Analyze(Message, frozen=True, tag="analyze"):
 
 
 class DrawTree(Message, frozen=True, tag="tree"):
-    """Asks for the `tree` of nested `lists` as text, or of a `game`, its `moves` and a `ply`."""
+    """Asks for the `tree` of nested `lists` as text, or of a `game`, its `moves` and a `ply`.
 
-    algorithm: Literal["minimax", "alphabeta"] = "alphabeta"
+    `expectimax` gambles on an opponent who errs: in a game as people do, and in a typed tree with the
+    chance `slip`. With `under`, only the part that those moves lead to is sent.
+    """
+
+    algorithm: Literal["minimax", "alphabeta", "expectimax"] = "alphabeta"
     lists: str | None = None
     game: str | None = None
     moves: tuple[int, ...] = ()
     ply: Annotated[int, Meta(ge=1, le=9)] = 2
+    root: Literal["max", "min"] | None = None
+    order: Literal["given", "reversed", "best"] = "given"
+    slip: Annotated[float, Meta(ge=0, le=1)] = 0.3
+    under: tuple[int, ...] = ()
+
+
+class AskHint(Message, frozen=True, tag="hint"):
+    """Asks for a `hint`, on one's own turn in an unrated match against a built-in bot."""
+
+    match: MatchId
 
 
 class DrawQr(Message, frozen=True, tag="qr"):
@@ -183,7 +198,7 @@ class ReadRecords(Message, frozen=True, tag="records"):
 
 InMatch = Join | Move | Resign | Abort | Claim | Draw | Takeback | Rematch
 Action = Create | Seek | InMatch
-Query = Analyze | DrawTree | DrawQr | ReadRecords
+Query = Analyze | AskHint | DrawTree | DrawQr | ReadRecords
 Command = (
     Hello
     | TakeName
@@ -195,4 +210,5 @@ Command = (
     | Query
     | TournamentCommand
     | AccountCommand
+    | TrainingCommand
 )

@@ -12,6 +12,7 @@ from plyground_games.types import Note, Player, Rating, Result, TimeControl
 from plyground_server.protocol.accounts import AccountState
 from plyground_server.protocol.basics import Board, Message, Status
 from plyground_server.protocol.tournaments import TournamentState
+from plyground_server.protocol.training import Progress, PuzzleState
 
 
 class ClockState(Struct, frozen=True, omit_defaults=True):
@@ -173,6 +174,15 @@ class Ok(Message, frozen=True, tag="ok"):
     """The reply to a command that has nothing else to say."""
 
 
+class Hint(Message, frozen=True, tag="hint"):
+    """A best `move` in the match at this `version`, and what it does."""
+
+    match: str
+    version: int
+    move: int
+    text: str
+
+
 class Error(Message, frozen=True, tag="error"):
     """A command was refused. `code` is for programs, and `message` for people."""
 
@@ -192,6 +202,9 @@ Reply = (
     | Records
     | TournamentState
     | AccountState
+    | Hint
+    | PuzzleState
+    | Progress
     | Ok
     | Error
 )

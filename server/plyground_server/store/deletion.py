@@ -26,7 +26,7 @@ def delete_matches(connection: sa.Connection, serials: Sequence[int]) -> int:
     explorer.discount(connection, gone)
     for column in (commands.c.match, slots.c.match, remarks.c.match):
         _delete_by(connection, column, [match.id for match in gone])
-    for column in (events.c.match, _ROWS.c.serial):
+    for column in (events.c.match, schema.reviews.c.match, schema.mistakes.c.match, _ROWS.c.serial):
         _delete_by(connection, column, [match.serial for match in gone])
     return len(gone)
 
@@ -62,8 +62,8 @@ def naming(connection: sa.Connection, player_id: int) -> list[int]:
 
 def close_account(connection: sa.Connection, account: players.Account) -> None:
     """Take a player's name, token and ratings. Their row stays, so that its id is never given again."""
-    for column in (commands.c.player, ratings.c.player):
-        _delete_by(connection, column, [account.id])
+    for table in (commands, ratings, schema.attempts, schema.puzzle_ratings, schema.reviews, schema.mistakes):
+        _delete_by(connection, table.c.player, [account.id])
     is_theirs = entrants.c.name == account.person.name, entrants.c.spec == REMOTE
     for ladder in list(connection.scalars(sa.select(entrants.c.ladder).where(*is_theirs))):
         ladders.withdraw(connection, ladder, account.person.name)

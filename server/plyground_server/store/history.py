@@ -46,6 +46,10 @@ def page(
     return MatchPage(tuple(state_of(match, now_ms) for match in found), cursor)
 
 
+def latest(connection: sa.Connection, wanted: Filter, count: int) -> list[Match]:
+    return _page(connection, wanted, Paging(count), is_local=False)[0]
+
+
 def every(connection: sa.Connection, wanted: Filter, *, oldest_first: bool) -> Iterator[Match]:
     cursor = 0 if oldest_first else None
     while True:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from plyground_server.store import sql
-from plyground_server.store.schema import commands, devices, matches, players
+from plyground_server.store.schema import attempts, commands, devices, matches, players
 
 BATCH = 200
 _NEVER_PLAYED = (
@@ -14,6 +14,7 @@ _NEVER_PLAYED = (
     ~sa.exists().where(matches.c.player1 == players.c.id),
     ~sa.exists().where(matches.c.player2 == players.c.id),
     ~sa.exists().where(commands.c.player == players.c.id),
+    ~sa.exists().where(attempts.c.player == players.c.id),
     ~sa.exists().where(devices.c.player == players.c.id),
 )
 

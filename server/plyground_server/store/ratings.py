@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from msgspec.structs import replace
 
-from plyground_ai.bots.levels import RATINGS
+from plyground_ai.bots.levels import RUNGS
 from plyground_ai.bots.spec import KINDS
 from plyground_games import Seat
 from plyground_games.rules import SEATS, other
@@ -26,7 +26,7 @@ _Key = tuple[str, str]
 # The levels' ratings never change, so they give everyone else's a meaning.
 _FIXED = {
     (f"{_BOT}{level}", game): Glicko(rating, deviation=30)
-    for game, levels in RATINGS.items()
+    for game, levels in RUNGS.items()
     for level, rating in levels.items()
 }
 

@@ -253,3 +253,68 @@ pairings = sa.Table(
     sa.Column("version", sa.BigInteger, nullable=False),
     sa.Column("body", sa.Text, nullable=False),
 )
+
+# `position` is the key of `plyground_games.symmetry`, and `body` the Puzzle as JSON, with its first rating.
+puzzles = sa.Table(
+    "puzzles",
+    metadata,
+    sa.Column("position", sa.LargeBinary, primary_key=True),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("theme", sa.Text, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Column("rating", sa.Double, nullable=False),
+    sa.Column("deviation", sa.Double, nullable=False),
+    sa.Index("puzzles_by_rating", "game", "rating"),
+)
+
+# A player's first result at a puzzle. Its key makes the database refuse to rate a second.
+attempts = sa.Table(
+    "attempts",
+    metadata,
+    sa.Column("player", sa.BigInteger, sa.ForeignKey("players.id"), primary_key=True),
+    sa.Column("position", sa.LargeBinary, primary_key=True),
+    sa.Column("solved", sa.Boolean, nullable=False),
+)
+
+puzzle_ratings = sa.Table(
+    "puzzle_ratings",
+    metadata,
+    sa.Column("player", sa.BigInteger, sa.ForeignKey("players.id"), primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("rating", sa.Double, nullable=False),
+    sa.Column("deviation", sa.Double, nullable=False),
+    sa.Column("volatility", sa.Double, nullable=False),
+)
+
+# What the coach made of a player's match. `mistakes` is a JSON list of their kinds.
+reviews = sa.Table(
+    "reviews",
+    metadata,
+    sa.Column("match", sa.BigInteger, primary_key=True),
+    sa.Column("player", sa.BigInteger, sa.ForeignKey("players.id"), primary_key=True),
+    sa.Column("accuracy", sa.Double),
+    sa.Column("mistakes", sa.Text, nullable=False),
+    sa.Index("reviews_by_player", "player"),
+)
+
+# A player's own mistakes, to try again. `state` is new, missed or solved, and the least `due_ms` comes next.
+mistakes = sa.Table(
+    "mistakes",
+    metadata,
+    sa.Column("player", sa.BigInteger, sa.ForeignKey("players.id"), primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("moves", sa.Text, primary_key=True),
+    sa.Column("match", sa.BigInteger, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("due_ms", sa.BigInteger, nullable=False),
+    sa.Index("mistakes_by_match", "match"),
+)
+
+# How far a background job has got.
+cursors = sa.Table(
+    "cursors",
+    metadata,
+    sa.Column("job", sa.Text, primary_key=True),
+    sa.Column("serial", sa.BigInteger, nullable=False),
+)

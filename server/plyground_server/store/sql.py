@@ -6,13 +6,14 @@ written once, with `?` for a parameter, in the SQL that SQLite and PostgreSQL sh
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from typing import Any
 
 import msgspec
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
 
 Row = sa.Row[*tuple[Any, ...]]
 GIVEN: sa.BindParameter[Any] = sa.bindparam("given", expanding=True)
@@ -67,6 +68,13 @@ def among(connection: sa.Connection, query: sa.Executable, values: Sequence[obje
         result = connection.execute(query, {GIVEN.key: values[start : start + _MOST_PARAMETERS]})
         rows += result.all() if result.returns_rows else ()
     return rows
+
+
+def add_new(connection: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, object]]) -> None:
+    """Insert those rows whose keys are not there yet."""
+    if rows:
+        insert = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
+        connection.execute(insert(table).on_conflict_do_nothing(), rows)
 
 
 def lock(connection: sa.Connection, names: Iterable[str]) -> None:

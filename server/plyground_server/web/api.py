@@ -9,6 +9,7 @@ import msgspec
 import sqlalchemy as sa
 from msgspec import Raw, Struct
 
+from plyground_ai.puzzles.stock import daily
 from plyground_games import BadInput, parse_position
 from plyground_games.decoding import explained
 from plyground_games.notation import START
@@ -18,6 +19,7 @@ from plyground_server.competitions.ladders.scoreboard import Scoreboard
 from plyground_server.competitions.tournaments.registry import TournamentRegistry
 from plyground_server.competitions.tournaments.view import View
 from plyground_server.handlers.inputs import position_of
+from plyground_server.handlers.training import usual_game
 from plyground_server.match.view import state_of
 from plyground_server.protocol import (
     MAX_PAGE_SIZE,
@@ -29,6 +31,7 @@ from plyground_server.protocol import (
     MatchPage,
     Paging,
     Profile,
+    PuzzleState,
     Refused,
     State,
     TournamentState,
@@ -125,6 +128,12 @@ class Api:
     async def tournament_view(self, tournament: str) -> View:
         return (await self._tournaments.get(tournament)).view
 
+    async def daily(self, asked: OfGame) -> PuzzleState:
+        """The puzzle of the day, by UTC."""
+        game = usual_game(asked.game)
+        puzzle = await asyncio.to_thread(daily, game, self._clock.now_ms() // 86_400_000)
+        return PuzzleState(game.name, puzzle.moves, puzzle.goal, len(puzzle.solution) // 2 + 1, "open")
+
     async def names(self, asked: Named) -> list[suggestions.Suggestion]:
         return await self._read(suggestions.suggest, asked.name)
 
@@ -164,5 +173,6 @@ ENDPOINTS = (
     Endpoint("/api/ladder", Api.ladder, (Named,), LiveReport),
     Endpoint("/api/tournaments", Api.tournaments, (), Tournaments),
     Endpoint("/api/tournament", Api.tournament, (OfMatch,), TournamentState, LIST_TOKENS),
+    Endpoint("/api/daily", Api.daily, (OfGame,), PuzzleState),
     Endpoint("/api/names", Api.names, (Named,), None, LIST_TOKENS),
 )

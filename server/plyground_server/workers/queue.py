@@ -23,6 +23,8 @@ class Kind(Enum):
     ANALYSIS = auto()
     # A ladder's, in a pool of its own.
     BATCH = auto()
+    # It runs only while no other long job does or waits, and is stopped when one comes.
+    BACKGROUND = auto()
 
     @property
     def lane(self) -> Lane:
@@ -82,6 +84,8 @@ class FairQueue:
 
     def must_stop(self, job: Job, now: float) -> bool:
         """Whether a running job is no longer wanted, is overdue, or has had its share while others wait."""
+        if job.kind is Kind.BACKGROUND and self._is_busy:
+            return True
         if job.kind is not Kind.SEARCH or job.done.cancelled():
             return job.done.cancelled()
         workers = max(1, self._workers - self._analyses_running)
@@ -89,9 +93,15 @@ class FairQueue:
         has_had_its_share = bool(self._lines[Kind.SEARCH]) and now - job.started_at >= share_s
         return has_had_its_share or now - job.asked_at >= self._patience_s + _MARGIN_S
 
+    @property
+    def _is_busy(self) -> bool:
+        return bool(self._searches or self._analyses_running or self._lines[Kind.ANALYSIS])
+
     def _kinds_for(self, lane: Lane) -> tuple[Kind, ...]:
         if lane is Lane.QUICK:
             return Kind.QUICK_MOVE, Kind.SMALL_TASK
+        if not self._is_busy:
+            return Kind.BATCH, Kind.BACKGROUND
         if self._analyses_running >= max(1, self._workers - 1):  # They cannot make way, so one stays free.
             return Kind.SEARCH, Kind.BATCH
         if self._last_long is Kind.ANALYSIS:

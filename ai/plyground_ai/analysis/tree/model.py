@@ -1,9 +1,12 @@
 """A recorded search tree, and folding (hiding) subtrees to keep it readable."""
 
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Literal
+
+from plyground_games import BadInput
 
 NodeKind = Literal["max", "min"]
 # Whether a node's value is exact, an upper bound or a lower bound.
@@ -11,7 +14,10 @@ Bound = Literal["exact", "at_most", "at_least"]
 # The extreme values are strings: win and loss in a game, and the infinities in a typed tree.
 Value = float | str
 
-DEFAULT_SIZE, MAX_SIZE = 100, 5000
+# In which a node's moves are tried: as they come, the other way round, or the best first.
+Order = Literal["given", "reversed", "best"]
+
+DEFAULT_SIZE, MAX_SIZE, _MOST_CUTS = 100, 5000, 300
 
 
 @dataclass(slots=True)
@@ -20,6 +26,9 @@ class Node:
 
     Values are from the root's side. `alpha` and `beta` are as the call received them, and `visit`
     counts calls from 1. `folded` is the number of visited nodes below that are not shown.
+
+    In a typed tree a node may have a `name`, and a pruned one has the leaves that were `skipped`.
+    Against a fallible opponent, each of its replies has a `chance`.
     """
 
     move: int | None
@@ -34,6 +43,9 @@ class Node:
     reason: str | None = None
     folded: int = 0
     children: list["Node"] = field(default_factory=list)
+    name: str | None = None
+    skipped: tuple[Value, ...] = ()
+    chance: float | None = None
 
     def walk(self) -> Iterator["Node"]:
         yield self
@@ -50,7 +62,22 @@ class Node:
 
 
 @dataclass(frozen=True, slots=True)
+class Cut:
+    """At the node that `path` leads to, these `moves` were not searched.
+
+    `alpha` pruning is at a MIN node and `beta` pruning at a MAX node. `bound` is at a fallible opponent's.
+    """
+
+    path: tuple[int, ...]
+    kind: Literal["alpha", "beta", "bound"]
+    moves: tuple[int, ...]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Tree:
+    """`cuts` are the first 300, in the order of the search. A `verdict` compares a gamble with minimax."""
+
     title: str
     algorithm: str
     value: Value
@@ -60,6 +87,8 @@ class Tree:
     pruned: int
     folded: int
     root: Node
+    cuts: tuple[Cut, ...] = ()
+    verdict: str | None = None
 
     @property
     def summary(self) -> list[str]:
@@ -71,14 +100,43 @@ class Tree:
         if self.folded:
             shown = sum(1 for _ in self.root.walk())
             lines.append(f"Folded to {shown} nodes; {self.folded:,} visited ones are not shown.")
-        return lines
+        return [*lines, self.verdict] if self.verdict else lines
 
 
 def spelled(value: Value | None) -> str:
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
-def fold(root: Node, size: int) -> int:
+def cuts_in(node: Node, path: tuple[int, ...] = ()) -> Iterator[Cut]:
+    for child in node.children:
+        yield from cuts_in(child, (*path, child.move or 0))
+    if pruned := [child for child in node.children if child.pruned]:
+        kind: Literal["alpha", "beta", "bound"] = "beta" if node.level == "max" else "alpha"
+        kind = kind if pruned[0].chance is None else "bound"
+        how = "A cut by the bound" if kind == "bound" else f"{kind.capitalize()} pruning"
+        names = ", ".join(child.name or str(child.move) for child in pruned)
+        what = f"{'branches' if len(pruned) > 1 else 'branch'} {names}"
+        text = f"{how} at {place_of(node, path)} skips {what}: {pruned[0].reason}."
+        yield Cut(path, kind, tuple(child.move or 0 for child in pruned), text)
+
+
+def place_of(node: Node, path: Sequence[int]) -> str:
+    if node.name and node.name.lower() != node.level:
+        return node.name
+    return f"{node.level.upper()} node {'.'.join(map(str, path))}" if path else "the root"
+
+
+def folded_tree(tree: Tree, size: int, under: Sequence[int] = ()) -> Tree:
+    """Return the part of a whole tree that these moves lead to, with its cuts, in at most `size` nodes."""
+    root, cuts = tree.root, tuple(islice(cuts_in(tree.root), _MOST_CUTS))
+    for move in under:
+        if (child := next((each for each in root.children if each.move == move), None)) is None:
+            raise BadInput("The search did not reach that node.")
+        root = child
+    return replace(tree, root=root, cuts=cuts, folded=_fold(root, size))
+
+
+def _fold(root: Node, size: int) -> int:
     """Keep at most `size` nodes, the chosen line first and then level by level. Return the number hidden.
 
     A node shows all of its children or none, so that its value still follows from those shown.
@@ -94,3 +152,10 @@ def fold(root: Node, size: int) -> int:
         queue.extend(child for child in node.children if not child.chosen)
         queue.extendleft(child for child in node.children if child.chosen)
     return hidden
+
+
+def mark_chosen(node: Node, line: Sequence[int]) -> None:
+    node.chosen = True
+    for child in node.children:
+        if line and child.move == line[0]:
+            mark_chosen(child, line[1:])

@@ -1,73 +1,44 @@
-"""A tree that the user types as nested lists, wrapped as a Game so that the textbook search can run on it."""
+"""A tree that the user types, wrapped as a Game so that the textbook search can run on it."""
 
-import json
-from itertools import accumulate
-from typing import Any
+from collections.abc import Sequence
 
-from plyground_ai.search.textbook import MAX_EVALUATION
-from plyground_games import BadInput, Game, Position
-from plyground_games.errors import quoted
-
-MAX_CHARACTERS = 10_000
-MAX_DEPTH = 20
+from plyground_ai.analysis.tree.model import NodeKind
+from plyground_ai.analysis.tree.notation import MAX_CHARACTERS, Branch, fault_at, parse_tree
+from plyground_games import Game, Position
 
 
 class TypedTree(Game):
-    """A move is the number of a branch, from the left. Leaf values are from the root's side."""
+    """A move is the number of a branch, from the left. Leaf values are from MAX's side."""
 
     name = title = "A typed tree"
     rows = columns = 0
     highest_move = MAX_CHARACTERS
     move_word = "branch"
 
-    def __init__(self, text: str) -> None:
-        self._root = _parse(text)
+    def __init__(self, text: str, root: NodeKind | None = None) -> None:
+        """Unless `root` says, MAX moves first, or MIN if the root has that name."""
+        self._text, self._root = text, parse_tree(text)
+        self.root: NodeKind = root or ("min" if (self._root.name or "").lower() == "min" else "max")
+        self._require_turns(self._root, self.root)
 
     def legal(self, position: Position) -> tuple[int, ...]:
-        node = self._node(position)
-        return tuple(range(1, len(node) + 1)) if isinstance(node, list) else ()
+        return tuple(range(1, len(self.branch(position.moves).children) + 1))
 
     def advance(self, position: Position, move: int) -> Position:
         return Position(self, (), (*position.moves, move))
 
     def evaluate(self, position: Position) -> float:
-        leaf: float = self._node(position)
-        return leaf if position.turn == 1 else -leaf
+        leaf = self.branch(position.moves).value
+        return leaf if (position.turn == 1) == (self.root == "max") else -leaf
 
-    def _node(self, position: Position) -> Any:
+    def branch(self, path: Sequence[int]) -> Branch:
         node = self._root
-        for move in position.moves:
-            node = node[move - 1]
+        for move in path:
+            node = node.children[move - 1]
         return node
 
-
-def _parse(text: str) -> Any:
-    if len(text) > MAX_CHARACTERS:
-        raise BadInput(f"A typed tree has at most {MAX_CHARACTERS:,} characters.")
-    if max(accumulate((each == "[") - (each == "]") for each in text), default=0) > MAX_DEPTH:
-        raise BadInput(f"A typed tree is at most {MAX_DEPTH} levels deep.")
-    try:
-        # Exercises copied from a book come with a typographic minus.
-        root = json.loads(text.replace("\N{MINUS SIGN}", "-"), parse_int=float)
-    except json.JSONDecodeError as error:
-        rest = text[error.pos :].strip()
-        fault = f"{quoted(rest[0])} is out of place" if rest else "it ends too soon"
-        raise BadInput(
-            f"Cannot read the tree at character {error.pos + 1}: {fault}. Write it like [[3,12],[2,4]]."
-        ) from None
-    except RecursionError:
-        raise BadInput(f"A typed tree is at most {MAX_DEPTH} levels deep.") from None
-    if not isinstance(root, list):
-        raise BadInput("A typed tree is a list, like [[3,12,8],[2,4,6]].")
-    _check(root)
-    return root
-
-
-def _check(node: Any) -> None:
-    if isinstance(node, list) and node:
-        for child in node:
-            _check(child)
-    elif not isinstance(node, float) or not abs(node) <= MAX_EVALUATION:
-        raise BadInput(
-            f"A leaf is a number within {MAX_EVALUATION:,.0f} of zero, not {quoted(json.dumps(node))}."
-        )
+    def _require_turns(self, node: Branch, level: NodeKind) -> None:
+        if node.children and (node.name or "").lower() in {"max", "min"} - {level}:
+            raise fault_at(self._text, node.at, f"the sides take turns, so {level.upper()} chooses here")
+        for child in node.children:
+            self._require_turns(child, "min" if level == "max" else "max")

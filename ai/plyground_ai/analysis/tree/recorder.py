@@ -1,9 +1,22 @@
 """Runs the textbook search unchanged, and records each call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from plyground_ai.analysis.tree.model import DEFAULT_SIZE, Node, NodeKind, Tree, Value, fold, spelled
-from plyground_ai.analysis.tree.nested_lists import MAX_DEPTH, TypedTree
+from plyground_ai.analysis.tree.fallible import against_people, against_slips
+from plyground_ai.analysis.tree.model import (
+    DEFAULT_SIZE,
+    Node,
+    NodeKind,
+    Order,
+    Tree,
+    Value,
+    folded_tree,
+    mark_chosen,
+    spelled,
+)
+from plyground_ai.analysis.tree.nested_lists import TypedTree
+from plyground_ai.analysis.tree.notation import MAX_DEPTH, Branch
 from plyground_ai.bots.spec import BotSpec
 from plyground_ai.deadline import NEVER, Deadline
 from plyground_ai.errors import BadBot
@@ -16,37 +29,63 @@ Routine = Callable[[Position, int, float, float], SearchResult]
 Bounds = tuple[float, float]
 
 
+class Options(NamedTuple):
+    """With `fallible`, the opponent errs: in a typed tree with the chance `slip`, and in a game as people
+    do.
+    """
+
+    root: NodeKind | None = None
+    order: Order = "given"
+    fallible: bool = False
+    slip: float = 0.3
+    under: tuple[int, ...] = ()
+
+
+_USUAL = Options()
+
+
 def game_tree(
     position: Position,
     spec: BotSpec,
     size: int = DEFAULT_SIZE,
     max_nodes: int = MAX_NODES,
     deadline: Deadline = NEVER,
+    options: Options = _USUAL,
 ) -> Tree:
     from plyground_ai.bots import searchers  # Here, so that a typed tree does not wait for Numba.
 
-    prune = _prunes(spec)
+    game, prune = position.game, _prunes(spec) and not options.fallible
     if position.outcome:
         raise BadInput("The match is already over, so there is nothing to search.")
-    ply = min(searchers.max_ply(spec, position.game), position.game.max_plies - len(position.moves))
+    if options.root == "min":
+        raise BadInput("In a game, MAX is the side to move. MIN at the root is for a typed tree.")
+    ply = min(searchers.max_ply(spec, game), game.max_plies - len(position.moves))
     recorder = _Recorder(
-        searchers.evaluation(spec, position.game), prune, {WIN: "win", LOSS: "loss"}, max_nodes
+        searchers.evaluation(spec, game), prune, {WIN: "win", LOSS: "loss"}, max_nodes, options.order
     )
     recorder.deadline = deadline
-    return recorder.record(
-        f"{position.game.title} at {format_moves(position.moves, position.game)}, ply {ply}",
-        position,
-        ply,
-        size,
+    tree = recorder.record(
+        f"{game.title} at {format_moves(position.moves, game)}, ply {ply}", position, ply, "max"
     )
+    return folded_tree(against_people(tree, position) if options.fallible else tree, size, options.under)
 
 
-def typed_tree(text: str, spec: BotSpec, size: int = DEFAULT_SIZE) -> Tree:
+def typed_tree(text: str, spec: BotSpec, size: int = DEFAULT_SIZE, options: Options = _USUAL) -> Tree:
     if spec.ply or spec.eval:
         raise BadBot("A typed tree is searched to its own leaves, so it takes neither ply nor eval.")
-    game = TypedTree(text)
-    recorder = _Recorder(game.evaluate, _prunes(spec), {WIN: "+∞", LOSS: "-∞"}, MAX_NODES)
-    return recorder.record(game.title, game.position(), MAX_DEPTH, size)
+    game, prune = TypedTree(text, options.root), _prunes(spec) and not options.fallible
+    recorder = _Recorder(game.evaluate, prune, {WIN: "+∞", LOSS: "-∞"}, MAX_NODES, options.order)
+    tree = recorder.record(game.title, game.position(), MAX_DEPTH, game.root)
+    tree = against_slips(tree, options.slip) if options.fallible else tree
+    _label(tree.root, game.branch(()), recorder.named)
+    return folded_tree(tree, size, options.under)
+
+
+def _label(node: Node, branch: Branch, named: Callable[[float], Value]) -> None:
+    node.name = branch.name
+    node.skipped = tuple(map(named, branch.leaves())) if node.pruned else ()
+    for child in node.children:
+        _label(child, branch.children[(child.move or 0) - 1], named)
 
 
 def _prunes(spec: BotSpec) -> bool:
@@ -60,26 +99,36 @@ def _prunes(spec: BotSpec) -> bool:
 
 
 class _Recorder(Textbook):
-    def __init__(self, evaluate: Evaluation, prune: bool, names: dict[float, str], max_nodes: int) -> None:
+    def __init__(
+        self, evaluate: Evaluation, prune: bool, names: dict[float, str], max_nodes: int, order: Order
+    ) -> None:
         super().__init__(evaluate, prune=prune)
-        self._names = names
-        self._max_nodes = max_nodes
-        self._pruned = 0
+        self._names, self._max_nodes, self._order = names, max_nodes, order
+        self._pruned = self._last_ply = 0
+        self._best_first: dict[tuple[int, ...], list[int]] = {}
         # For each call in progress: its node, and the bounds and lines of its finished children.
         self._calls: list[tuple[Node, list[Bounds], dict[int, tuple[int, ...]]]] = []
 
-    def record(self, title: str, position: Position, ply: int, size: int) -> Tree:
-        self._calls = [(Node(None, "min"), [], {})]
-        value = self.search(position, ply).value
+    def record(self, title: str, position: Position, ply: int, level: NodeKind) -> Tree:
+        self._calls, self._last_ply = [(Node(None, "min"), [], {})], len(position.moves) + ply
+        value = (self.maximise if level == "max" else self.minimise)(position, ply, *self.window).value
         ((above, _, lines),) = self._calls
         (root,), (line,) = above.children, lines.values()
         root.move = None
-        _mark_chosen(root, line)
+        mark_chosen(root, line)
         algorithm = "alpha-beta" if self.prune else "minimax"
-        folded = fold(root, size)
-        return Tree(
-            title, algorithm, self._named(value), line, self.nodes, self.leaves, self._pruned, folded, root
-        )
+        return Tree(title, algorithm, self.named(value), line, self.nodes, self.leaves, self._pruned, 0, root)
+
+    def moves(self, position: Position) -> Sequence[int]:
+        if self._order != "best":
+            return position.legal[:: -1 if self._order == "reversed" else 1]
+        if position.moves not in self._best_first:
+            search, ply = Textbook(self.evaluate, prune=True), self._last_ply - len(position.moves) - 1
+            search.deadline = self.deadline
+            self._best_first[position.moves] = sorted(
+                position.legal, key=lambda move: search.search(position.play(move), ply).value
+            )
+        return self._best_first[position.moves]
 
     def maximise(self, position: Position, ply: int, alpha: float, beta: float) -> SearchResult:
         return self._call("max", super().maximise, position, ply, alpha, beta)
@@ -97,7 +146,7 @@ class _Recorder(Textbook):
         move = position.moves[-1] if position.moves else 0
         node = Node(move, level, visit=self.nodes + 1)
         if self.prune:
-            node.alpha, node.beta = self._named(alpha), self._named(beta)
+            node.alpha, node.beta = self.named(alpha), self.named(beta)
         self._calls.append((node, [], {}))
         result = routine(position, ply, alpha, beta)
         _, child_bounds, lines = self._calls.pop()
@@ -119,7 +168,7 @@ class _Recorder(Textbook):
         """Add the pruned moves, which could have any value, and return the bounds on the node's value."""
         best = max if node.level == "max" else min
         low, high = best(low for low, _ in child_bounds), best(high for _, high in child_bounds)
-        untried = position.legal[len(node.children) :]
+        untried = self.moves(position)[len(node.children) :]
         if not untried:
             return low, high
         reason = self._why_pruned(node.level, low if node.level == "max" else high, limit)
@@ -129,7 +178,7 @@ class _Recorder(Textbook):
         return best(low, LOSS), best(high, WIN)
 
     def _why_pruned(self, level: NodeKind, best: float, limit: float) -> str:
-        found, known = spelled(self._named(best)), spelled(self._named(limit))
+        found, known = spelled(self.named(best)), spelled(self.named(limit))
         comparison = f"{found} ≥ β={known}" if level == "max" else f"{found} ≤ α={known}"
         if abs(limit) == WIN:
             return f"{comparison}, and {level.upper()} cannot do better"
@@ -138,9 +187,9 @@ class _Recorder(Textbook):
     def _set_value(self, node: Node, bounds: Bounds, alpha: float) -> None:
         low, high = bounds
         node.bound = "exact" if low == high else "at_most" if high <= alpha else "at_least"
-        node.value = self._named(high if node.bound == "at_most" else low)
+        node.value = self.named(high if node.bound == "at_most" else low)
 
-    def _named(self, value: float) -> Value:
+    def named(self, value: float) -> Value:
         return self._names.get(value, value + 0.0)  # Adding zero turns -0.0 into 0.0.
 
 
@@ -150,10 +199,3 @@ def _why_a_leaf(level: NodeKind, position: Position, result: SearchResult) -> st
     if result.move is not None:
         return f"{level.upper()} wins at once with {result.move}"
     return "evaluated" if position.legal else None
-
-
-def _mark_chosen(node: Node, line: tuple[int, ...]) -> None:
-    node.chosen = True
-    for child in node.children:
-        if child.move == line[0]:
-            _mark_chosen(child, line[1:])

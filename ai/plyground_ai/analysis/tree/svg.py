@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from plyground_ai.analysis.tree.model import Node, Tree
+from plyground_ai.analysis.tree.model import Node, Tree, spelled
 
 _COLUMN, _LEVEL, _MARGIN, _TOP, _LINE = 58, 144, 64, 130, 13
 _LABEL = 60  # The room under a node for its value and window.
@@ -38,7 +38,7 @@ def tree_svg(tree: Tree) -> str:
     for row, line in enumerate([*tree.summary, _LEGEND]):
         _text(svg, 12, 24 + 20 * row, line, "summary")
     for depth in range(levels):
-        _text(svg, 12, _y(depth) + 5, "MIN" if depth % 2 else "MAX", "level")
+        _text(svg, 12, _y(depth) + 5, "MIN" if depth % 2 == (tree.root.level == "max") else "MAX", "level")
     for node in tree.root.walk():  # Edges first, so that nodes and words lie over them.
         for child in node.children:
             _edge(svg, child, places[id(node)], places[id(child)])
@@ -72,9 +72,17 @@ def _node(svg: Element, node: Node, x: float, depth: int) -> None:
     corners = f"{x:g},{y + tip} {x - 12:g},{y - tip} {x + 12:g},{y - tip}"
     shape = SubElement(svg, "polygon", {"points": corners, "class": "pruned" if node.pruned else node.level})
     SubElement(shape, "title").text = node.reason or node.window_text
-    if node.move is not None:
-        _text(svg, x, y - 18, str(node.move), "note")
+    if node.name or node.move is not None:
+        chance = "" if node.chance is None else f" {node.chance:.0%}"
+        _text(svg, x, y - 18, f"{node.name or node.move}{chance}", "note")
     if node.pruned:
+        _text(
+            svg,
+            x,
+            y + 24,
+            textwrap.shorten(" ".join(map(spelled, node.skipped)), 10, placeholder="…"),
+            "note",
+        )
         return
     _text(svg, x, y + 27, node.value_text, "value")
     notes = node.window_text.split() if node.children or node.folded else textwrap.wrap(node.reason or "", 9)
@@ -86,7 +94,7 @@ def _explain_pruning(svg: Element, parent: Node, places: dict[int, tuple[float, 
     if pruned := [child for child in parent.children if child.pruned]:
         (left, depth), (right, _) = places[id(pruned[0])], places[id(pruned[-1])]
         for row, line in enumerate(textwrap.wrap(pruned[0].reason or "", 10 * len(pruned))):
-            _text(svg, (left + right) / 2, _y(depth) + 27 + _LINE * row, line, "reason")
+            _text(svg, (left + right) / 2, _y(depth) + 38 + _LINE * row, line, "reason")
 
 
 def _text(svg: Element, x: float, y: float, text: str, style: str) -> None:

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 
-from plyground_ai.analysis.tree.model import Node, Tree
+from plyground_ai.analysis.tree.model import Node, Tree, spelled
 
 _LEGEND = "Each line is a move, then who chooses next and the value for MAX. * is the chosen line."
 
 
 def tree_text(tree: Tree) -> str:
-    return "\n".join([*tree.summary, _LEGEND, "", *_outline(tree.root, "", "")]) + "\n"
+    return "\n".join([*tree.summary, _LEGEND, "", *_outline(tree.root, "", ""), *_cuts(tree)]) + "\n"
+
+
+def _cuts(tree: Tree) -> list[str]:
+    """A folded tree has too many, and most are out of sight."""
+    return ["", *(cut.text for cut in tree.cuts)] if tree.cuts and not tree.folded else []
 
 
 def _outline(node: Node, first_indent: str, indent: str) -> Iterator[str]:
@@ -20,8 +25,11 @@ def _outline(node: Node, first_indent: str, indent: str) -> Iterator[str]:
 
 def _line(node: Node) -> str:
     move = "" if node.move is None else f"{node.move}: "
+    move += f"{node.name} " if node.name else ""
+    move += "" if node.chance is None else f"({node.chance:.0%}) "
     if node.pruned:
-        return f"{move}pruned: {node.reason}"
+        skipped = f" ({', '.join(map(spelled, node.skipped))})" if node.skipped else ""
+        return f"{move}pruned{skipped}: {node.reason}"
     inner = bool(node.children or node.folded)
     kind = node.level.upper() if inner or node.reason else "leaf"
     parts = [

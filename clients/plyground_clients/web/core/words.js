@@ -26,7 +26,7 @@ const PLAIN_ENDINGS = {
   agreed: "Both players agreed to it.",
   expired: "Nobody joined in time.",
   paired: "The search found an opponent in another match.",
-  interrupted: "Its ladder or tournament was stopped.",
+  interrupted: "Its ladder was stopped.",
 };
 const ASKS = { draw: "offers a draw", takeback: "asks for a takeback", rematch: "wants a rematch" };
 
@@ -101,6 +101,7 @@ export function endingText(state, ownSeat) {
   const reason = cause?.reason ?? result?.reason ?? "";
   if (reason === "line" && result?.winner)
     return `${who(result.winner)} got ${GAMES[state.game].line} in a row.`;
+  if (reason === "interrupted" && state.tournament) return "The organiser ended the tournament.";
   if (Object.hasOwn(PLAIN_ENDINGS, reason)) return PLAIN_ENDINGS[reason];
   const seat = cause?.seat ?? (result?.winner && otherSeat(result.winner));
   if (!seat || !Object.hasOwn(ENDINGS, reason)) return "";

@@ -37,8 +37,9 @@ export default async function accountPage({ query, signal, setQuery, setTitle })
     ),
     offer,
     guest ? nameCard() : passwordCard(name, account),
-    signInCard(account),
+    guest && signInCard(account),
     devicesCard(account),
+    !guest && signInCard(account),
     card("Appearance", segments("Theme", THEMES, recall("theme") || "system", chooseTheme)),
     dataCard(name, account),
   );
@@ -99,6 +100,7 @@ function devicesCard(account) {
   const ask = async (/** @type {object} */ command) => {
     const answer = await connection.act(command);
     show(answer);
+    fill(secret, button("Make a secret link", reveal)); // The one on show may just have been revoked.
     return answer;
   };
   const show = (/** @type {Account} */ { devices }) => {
@@ -110,7 +112,7 @@ function devicesCard(account) {
           "span",
           { class: "grow" },
           label || "Your first sign-in",
-          h("small", { class: "quiet" }, ` · ${dateText(createdMs)}`),
+          h("div", { class: "quiet small" }, `Since ${dateText(createdMs)}`),
         ),
         current
           ? h("span", { class: "tag" }, "this one")
@@ -133,6 +135,7 @@ function devicesCard(account) {
   };
   show(account);
   const secret = h("div", { class: "secret" });
+  /** @type {() => Promise<void>} */
   const reveal = attempt(async () => {
     const { token } = await ask({ type: "new_token" });
     fill(secret, sharePanel(link(`account#token=${token}`), "Your secret link"));

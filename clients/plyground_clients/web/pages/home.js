@@ -1,19 +1,20 @@
 // The start: play a bot, a friend or anyone, and see who is playing.
 
 import { link } from "../core/address.js";
-import { loadGame } from "../core/api.js";
+import { api, loadGame } from "../core/api.js";
 import { connection } from "../core/connection.js";
 import { button, field, fill, form, h, segments, select } from "../core/dom.js";
 import { disclosure, draft } from "../core/drafts.js";
 import { go, note, setNote } from "../core/navigation.js";
 import { attempt } from "../core/notices.js";
-import { GAME_TITLES, GAMES, gameIn } from "../core/rules.js";
+import { GAME_TITLES, GAMES, gameIn, spellMoves } from "../core/rules.js";
 import { recall, remember } from "../core/storage.js";
 import { clockName, timeControl } from "../core/words.js";
 import { Board } from "../parts/board.js";
 import { customBot, levels } from "../parts/bots.js";
 import { enter } from "../parts/entering.js";
 import { LobbyView } from "../parts/lobby.js";
+import { taskText } from "../parts/puzzle-words.js";
 import { Sizes } from "../parts/sizes.js";
 
 export const STYLE = "home";
@@ -35,8 +36,10 @@ export default async function homePage(visit) {
   const lobby = new LobbyView(GAMES[settings.game].family, visit.signal);
   const [bots] = await Promise.all([levels(), lobby.loadRecent()]);
   const choice = h("div", { class: "row tight choice" });
+  const daily = h("div", { class: "daily" });
   settings.onGame = () => {
     lobby.feature(GAMES[settings.game].family);
+    showDaily(daily, GAMES[settings.game].family);
     fill(choice, gameChoice(settings), ratedField(settings));
   };
   settings.onGame();
@@ -49,6 +52,7 @@ export default async function homePage(visit) {
     lobby.challenges,
     opponentCard(settings, bots, lobby),
     pairingCard(settings),
+    daily,
     lobby.live,
     lobby.recent,
   );
@@ -186,6 +190,11 @@ function opponentCard(settings, bots, lobby) {
       settings.field("You move", "seat"),
     ),
     h("div", { class: "tiles levels" }, ...tiles),
+    button(
+      "A bot of my own strength",
+      attempt(() => create({ opponent: "even" })),
+      "slim",
+    ),
     h(
       "div",
       { class: "controls" },
@@ -211,6 +220,7 @@ function opponentCard(settings, bots, lobby) {
       customBot((opponent) => create({ opponent })),
       settings.sizes.element,
       h("a", { href: link("tournaments") }, "Tournaments"),
+      h("a", { class: "narrowly", href: link("ladders") }, "Ladders"),
     ),
   );
 }
@@ -232,5 +242,27 @@ function pairingCard(settings) {
       h("p", { class: "quiet small" }, "Paired by rating. Minutes each + seconds a move."),
     ),
     h("div", { class: "tiles" }, ...tiles),
+  );
+}
+
+/** @param {HTMLElement} holder @param {GameName} game */
+async function showDaily(holder, game) {
+  Object.assign(holder, { ariaBusy: "true" }).dataset.game = game;
+  /** @type {PuzzleState | null} */
+  const puzzle = await api("daily", { game }).catch(() => null); // The header says when the server is away.
+  if (holder.dataset.game !== game) return;
+  holder.ariaBusy = "false";
+  if (!puzzle) return;
+  const board = new Board(game);
+  board.show(puzzle.moves);
+  const text = h("span", { class: "stack" }, h("strong", {}, "Puzzle of the day"), taskText(puzzle));
+  fill(
+    holder,
+    h(
+      "a",
+      { class: "daily-card", href: link("puzzles", { game, moves: spellMoves(game, puzzle.moves) }) },
+      board.element,
+      text,
+    ),
   );
 }

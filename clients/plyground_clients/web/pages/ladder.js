@@ -79,12 +79,15 @@ function scale({ anchors }) {
   return `Elo with 95% intervals, with ${given.join(" and ") || "the mean at 0"}. A name leads to that bot's matches.`;
 }
 
-/** @param {string} ladder @param {string} name @param {number} index */
-const nameCell = (ladder, name, index) =>
+/** Bots with the same rating share a place. @param {Place[]} standings @param {number} index */
+const placeOf = (standings, index) => 1 + standings.findIndex(({ elo }) => elo === standings[index].elo);
+
+/** @param {string} ladder @param {string} name @param {number} place */
+const nameCell = (ladder, name, place) =>
   h(
     "th",
     { scope: "row" },
-    `${index + 1} `,
+    `${place} `,
     h(
       "a",
       { href: link("ladder", { name: ladder, bot: name }), title: name },
@@ -133,7 +136,12 @@ function standingsTable({ name: ladder, standings, baselines, scores }) {
       `${place.forfeits}`,
       `${place.ms_per_move}`,
     ];
-    return h("tr", {}, nameCell(ladder, name, index), ...cells.map((cell) => h("td", {}, cell)));
+    return h(
+      "tr",
+      {},
+      nameCell(ladder, name, placeOf(standings, index)),
+      ...cells.map((cell) => h("td", {}, cell)),
+    );
   });
   const versus = baselines.map((name) => `Against ${entrantName(name)}`);
   return table(["Bot", "Elo", "Interval", ...versus, "W–D–L", "Forfeits", "ms a move"], rows);
@@ -148,10 +156,10 @@ function crossTable({ name: ladder, standings, crosstable }) {
       const href = link("history", { ladder, entrant: name, rival });
       return h("td", {}, counts && h("a", { href, title: `${name} against ${rival}` }, counts.join("–")));
     });
-    return h("tr", {}, nameCell(ladder, name, index), ...cells);
+    return h("tr", {}, nameCell(ladder, name, placeOf(standings, index)), ...cells);
   });
   const rivals = standings.map(({ name }, index) =>
-    h("span", { class: "upright" }, `${index + 1} `, h("bdi", {}, entrantName(name))),
+    h("span", { class: "upright" }, `${placeOf(standings, index)} `, h("bdi", {}, entrantName(name))),
   );
   return table(["Won–drawn–lost", ...rivals], rows);
 }
@@ -179,7 +187,7 @@ async function entrantView({ name, standings, forfeits }, bot) {
     h(
       "p",
       {},
-      `Place ${standings.indexOf(place) + 1} of ${standings.length} · Elo ${eloText(place)} · ${record}`,
+      `Place ${placeOf(standings, standings.indexOf(place))} of ${standings.length} · Elo ${eloText(place)} · ${record}`,
     ),
     faults.length > 0 && h("ul", { class: "card faults" }, ...faults),
     await matchList({ ladder: name, entrant: bot }),

@@ -1,182 +1,261 @@
-// Minimax beside alpha-beta, on a typed tree or a position, one node at a time.
+// Minimax beside alpha-beta or a gambler, on a typed tree or a position; and alpha-beta as an exercise.
 
 import { link } from "../core/address.js";
-import { connection } from "../core/connection.js";
 import { button, field, fill, form, h, segments, select } from "../core/dom.js";
 import { draft } from "../core/drafts.js";
 import { go } from "../core/navigation.js";
 import { explain } from "../core/problems.js";
 import { GAME_TITLES, gameIn, movesIn, positionOf, spellMoves } from "../core/rules.js";
 import { Board } from "../parts/board.js";
+import { Comparison } from "../parts/learn/comparison.js";
+import { practice, randomTree, SHAPES } from "../parts/learn/practice.js";
+import { Searches } from "../parts/learn/searches.js";
 import { copyLinkButton } from "../parts/share.js";
-import { Stepper } from "../parts/stepper.js";
-import { TreeView } from "../parts/tree.js";
 
 export const STYLE = "learn";
 const EXERCISE = "[[3,12,8],[2,4,6],[14,5,2]]";
+const WORTH_A_GAMBLE = "[[3,4,3],[2,12,14],[1,5,6]]";
 /** @type {Record<GameName, {moves: string, ply: number, deepest: number}>} */
 const EXAMPLES = {
   "tic-tac-toe": { moves: "5137", ply: 5, deepest: 9 },
   "connect-four": { moves: "44", ply: 2, deepest: 5 },
 };
-const AUTOPLAY_MS = 700;
+/** Each setting's label and choices, of which the first is the usual one. @type {Record<string, [string, Record<string, string>]>} */
+const SETTINGS = {
+  beside: ["Minimax beside", { alphabeta: "Alpha-beta", expectimax: "Gambling" }],
+  order: ["Children", { given: "As they come", reversed: "Reversed", best: "Best first" }],
+  root: ["At the root", { max: "MAX", min: "MIN" }],
+  slip: ["MIN moves at random", { 0.3: "30% of the time", 0.1: "10%", 0.5: "50%", 0.8: "80%" }],
+  size: ["Size", { medium: "Medium", small: "Small", large: "Large" }],
+};
+const ABOUT = {
+  alphabeta:
+    "MAX (▲) wants a high value and MIN (▼) a low one. Minimax looks at every branch. Alpha-beta finds the same value, but skips what cannot change it. ≤ and ≥ mark a value that is only a bound.",
+  expectimax:
+    "Minimax expects the best reply. A gambler gives each of MIN's replies a chance, and takes the move with the best average. In a game the chances are those of the human model, and a win counts 1 and a loss -1.",
+};
 // So that a look at a game's tree and back does not cost the typed one.
 let lastTyped = "";
-
-/** @typedef {{lists: string} | {game: GameName, moves: number[], ply: number}} Question */
 
 /** @param {Visit} visit */
 export default function learnPage(visit) {
   const { query } = visit;
   visit.setTitle("Learn");
-  const race = new Race(visit);
-  const source = query.has("game") ? gameIn(query.get("game")) : "typed";
-  const inputs = source === "typed" ? typedInputs(query, race) : positionInputs(source, query, race);
+  const source = query.has("practice") ? "practice" : query.has("game") ? gameIn(query.get("game")) : "typed";
+  const lesson = new Lesson(visit);
+  const inputs =
+    source === "typed"
+      ? typedInputs(lesson)
+      : source === "practice"
+        ? practiceInputs(lesson)
+        : positionInputs(source, lesson);
   const choose = (/** @type {string} */ chosen) =>
-    go(link("learn", chosen === "typed" ? { lists: lastTyped } : { game: chosen }));
-  const about =
-    "MAX (▲) wants a high value and MIN (▼) a low one. Minimax looks at every branch. Alpha-beta finds the same value, but skips what cannot change it.";
+    go(
+      link(
+        "learn",
+        chosen === "typed"
+          ? { lists: lastTyped }
+          : chosen === "practice"
+            ? { practice: "1" }
+            : { game: chosen },
+      ),
+    );
+  const sources = segments(
+    "What to search",
+    { typed: "A typed tree", ...GAME_TITLES, practice: "Practice" },
+    source,
+    choose,
+  );
   return h(
     "div",
     { class: "wide stack loose learn" },
-    h(
-      "div",
-      { class: "heading" },
-      h("h1", {}, "Learn"),
-      segments("What to search", { typed: "A typed tree", ...GAME_TITLES }, source, choose),
-    ),
-    h("p", { class: "quiet" }, about),
-    inputs,
-    race.element,
+    h("div", { class: "heading" }, h("h1", {}, "Learn"), sources),
+    ...inputs,
+    lesson.element,
   );
 }
 
-/** @param {URLSearchParams} given @param {Race} race */
-function typedInputs(given, race) {
-  const searched = given.get("lists") ?? EXERCISE;
-  const lists = h("input", {
-    class: "code",
-    value: searched,
-    oninput: (event) => (lastTyped = event.target.value),
-    required: true,
-    maxlength: 10_000,
-    spellcheck: "false",
-  });
-  lastTyped = draft("lists", lists).value;
-  race.run({ lists: searched });
-  const search = () => race.run({ lists: lists.value.toWellFormed() });
-  return form(search, field("Nested lists of leaves", lists), h("button", { class: "primary" }, "Search"));
-}
-
-/** @param {GameName} game @param {URLSearchParams} given @param {Race} race */
-function positionInputs(game, given, race) {
-  const example = EXAMPLES[game] ?? { moves: "", ply: 2, deepest: 5 };
-  let moves = movesIn(game, given.get("moves") ?? example.moves);
-  const depths = Object.fromEntries(
-    Array.from({ length: example.deepest }, (_, index) => [index + 1, String(index + 1)]),
-  );
-  const ply = select(depths, depths[given.get("ply") ?? ""] ?? String(example.ply), () => set(moves));
-  const board = new Board(game, (move) => set([...moves, move]));
-  const set = (/** @type {number[]} */ next) => {
-    moves = next;
-    board.show(moves, { legal: positionOf(game, moves).legal });
-    race.run({ game, moves, ply: Number(ply.value) });
-  };
-  set(moves);
-  const undo = button("Undo", () => set(moves.slice(0, -1)));
-  board.element.dataset.repeats = undo.dataset.repeats = "";
-  const buttons = h(
-    "div",
-    { class: "row" },
-    field("Ply", ply),
-    undo,
-    button("Clear", () => set([])),
-  );
-  return h(
-    "div",
-    { class: "row setup" },
-    board.element,
-    h("div", { class: "stack" }, h("p", {}, "Play moves to set up a position."), buttons),
-  );
-}
-
-/** Both searches, stepped through together by the number of nodes that each has visited. */
-class Race {
-  /** @type {TreeView[]} */
-  #views = [];
-  /** @type {number[]} */
-  #moments = [];
-  /** @type {Question | null} */
-  #wanted = null;
-  #asking = false;
-  /** What was last asked for, as an address has it. @type {Record<string, string>} */
-  #query = {};
-  #message = h("p", { class: "hint", role: "status" });
-  #trees = h("div", { class: "cards two" });
+/** What the address asks for, and the searches of it. */
+class Lesson {
+  element = h("div", { class: "stack" });
+  #asking = new AbortController();
 
   /** @param {Visit} visit */
   constructor(visit) {
     this.visit = visit;
-    /** The step at which the address has the first search stand. Any other is shown finished. */
-    this.firstStep = Number.parseInt(visit.query.get("step") ?? "");
-    this.stepper = new Stepper("Step", (step) => this.#show(step), AUTOPLAY_MS, visit.signal);
-    const steering = h("div", { class: "row tight steering" }, this.stepper.element, copyLinkButton());
-    this.element = h("div", { class: "stack loose" }, this.#message, steering, this.#trees);
+    this.query = Object.fromEntries(visit.query);
+    visit.signal.addEventListener("abort", () => this.#asking.abort());
   }
 
-  /** Search this. While the server is busy, only the latest wish is kept. @param {Question} question */
-  async run(question) {
-    this.#query =
-      "lists" in question
-        ? { lists: question.lists === EXERCISE ? "" : question.lists }
-        : {
-            game: question.game,
-            moves: spellMoves(question.game, question.moves) || "start",
-            ply: String(question.ply),
-          };
-    this.visit.setQuery({ ...this.#query, step: this.firstStep >= 0 ? String(this.firstStep) : "" });
-    this.#wanted = question;
-    if (this.#asking) return;
-    this.#asking = true;
-    while (this.#wanted && !this.visit.signal.aborted) {
-      const asked = this.#wanted;
-      this.#wanted = null;
-      await this.#ask(asked);
-    }
-    this.#asking = false;
+  /** @param {string} key */
+  chosen(key) {
+    return Object.hasOwn(SETTINGS[key][1], this.query[key] ?? "")
+      ? this.query[key]
+      : Object.keys(SETTINGS[key][1])[0];
   }
 
-  /** @param {Question} question */
-  async #ask(question) {
-    this.stepper.stop();
-    this.#trees.ariaBusy = "true";
-    if (!this.#views.length) this.#message.textContent = "Searching…";
+  /** @param {string} key */
+  field(key) {
+    return field(
+      SETTINGS[key][0],
+      select(SETTINGS[key][1], this.chosen(key), (value) => this.change({ [key]: value })),
+    );
+  }
+
+  /** Ask another question. Its search is shown finished. @param {Record<string, string>} changes */
+  change(changes) {
+    go(link("learn", { ...this.query, step: "", open: "", ...changes }));
+  }
+
+  /** @param {object} question @param {(searches: Searches) => Element} show */
+  async search(question, show) {
+    const { signal } = this.#asking;
+    this.element.ariaBusy = "true";
+    fill(this.element, h("p", { class: "quiet" }, "Searching…"));
     try {
-      const [plain, pruning] = await Promise.all(
-        ["minimax", "alphabeta"].map((algorithm) =>
-          connection.request({ type: "tree", algorithm, ...question }),
-        ),
+      const searches = await Searches.of(
+        { order: this.chosen("order"), ...question },
+        ["minimax", this.chosen("beside")],
+        signal,
       );
-      this.#views = [new TreeView("Minimax", plain.tree), new TreeView("Alpha-beta", pruning.tree)];
-      this.#message.textContent = "";
+      for (const key of (this.query.open ?? "").split("_").filter(Boolean).slice(0, 200))
+        await searches.toggle(key);
+      fill(this.element, show(searches));
+      for (const scroller of this.element.querySelectorAll(".scroller"))
+        scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2;
     } catch (error) {
-      this.#views = [];
-      this.#message.textContent = explain(error);
+      if (!signal.aborted) fill(this.element, h("p", { class: "hint", role: "status" }, explain(error)));
     }
-    this.#trees.ariaBusy = "false";
-    this.stepper.element.hidden = !this.#views.length;
-    fill(this.#trees, ...this.#views.map((view) => view.element));
-    this.#moments = [...new Set(this.#views.flatMap((view) => view.moments))].sort((a, b) => a - b);
-    const last = this.#moments.length - 1;
-    this.#show(this.firstStep >= 0 ? Math.min(this.firstStep, last) : last);
-    this.firstStep = NaN;
+    this.element.ariaBusy = "false";
   }
 
-  /** @param {number} step */
-  #show(step) {
-    const last = this.#moments.length - 1;
-    this.visit.setQuery({ ...this.#query, step: step < last ? String(step) : "" });
-    this.stepper.show(step, last);
-    for (const view of this.#views) view.show(this.#moments[step]);
+  /** @param {object} question @param {(path: number[]) => void} [follow] @param {Element} [board] */
+  compare(question, follow, board) {
+    const onShow = (/** @type {number[]} */ path, /** @type {Record<string, string>} */ shown) => {
+      this.visit.setQuery(Object.assign(this.query, shown));
+      follow?.(path);
+    };
+    const titles = ["Minimax", SETTINGS.beside[1][this.chosen("beside")]];
+    this.search(question, (searches) => {
+      const { element } = new Comparison(searches, titles, this.visit.query, onShow, this.visit.signal);
+      if (board) element.querySelector(".steering")?.append(board);
+      return element;
+    });
   }
+
+  about() {
+    return h(
+      "p",
+      { class: "quiet" },
+      ABOUT[this.chosen("beside") === "alphabeta" ? "alphabeta" : "expectimax"],
+    );
+  }
+}
+
+/** @param {Lesson} lesson */
+function typedInputs(lesson) {
+  const isGamble = lesson.chosen("beside") === "expectimax";
+  const searched = lesson.query.lists || (isGamble ? WORTH_A_GAMBLE : EXERCISE);
+  const oninput = () => (lastTyped = lists.value);
+  const lists = draft(
+    "lists",
+    h("input", {
+      class: "code",
+      value: searched,
+      oninput,
+      required: true,
+      maxlength: 10_000,
+      spellcheck: "false",
+    }),
+  );
+  lastTyped = lists.value === EXERCISE ? "" : lists.value;
+  // A root that is named MIN needs no setting.
+  if (!lesson.query.root && /^\W*min\b/i.test(searched)) lesson.query.root = "min";
+  lesson.compare({
+    lists: searched.toWellFormed(),
+    root: lesson.chosen("root"),
+    slip: Number(lesson.chosen("slip")),
+  });
+  const typed = () => ({
+    lists: lists.value === (isGamble ? WORTH_A_GAMBLE : EXERCISE) ? "" : lists.value.toWellFormed(),
+  });
+  const settings = ["beside", "order", "root", ...(isGamble ? ["slip"] : [])].map((key) =>
+    field(
+      SETTINGS[key][0],
+      select(SETTINGS[key][1], lesson.chosen(key), (value) => lesson.change({ ...typed(), [key]: value })),
+    ),
+  );
+  return [
+    lesson.about(),
+    form(
+      () => lesson.change(typed()),
+      field("Nested lists of leaves", lists),
+      h("button", { class: "primary" }, "Search"),
+    ),
+    h(
+      "p",
+      { class: "quiet small" },
+      "Nodes and leaves may have names, as in A[B[d=3, e=inf], C[2, 4]] or (A (B 3 12) (C 2 4)).",
+    ),
+    h("div", { class: "row ends" }, ...settings),
+  ];
+}
+
+/** @param {GameName} game @param {Lesson} lesson */
+function positionInputs(game, lesson) {
+  const example = EXAMPLES[game] ?? { moves: "", ply: 2, deepest: 5 };
+  const moves = movesIn(game, lesson.query.moves ?? example.moves);
+  const depths = Object.fromEntries(
+    Array.from({ length: example.deepest }, (_, index) => [index + 1, String(index + 1)]),
+  );
+  const ply = select(depths, depths[lesson.query.ply] ?? String(example.ply), (value) =>
+    lesson.change({ ply: value }),
+  );
+  const set = (/** @type {number[]} */ next) => lesson.change({ moves: spellMoves(game, next) || "start" });
+  const [board, following] = [new Board(game, (move) => set([...moves, move])), new Board(game)];
+  board.show(moves, { legal: positionOf(game, moves).legal });
+  lesson.compare(
+    { game, moves, ply: Number(ply.value) },
+    (path) => following.show([...moves, ...path]),
+    following.element,
+  );
+  const buttons = h(
+    "div",
+    { class: "row" },
+    field("Ply", ply),
+    button("Undo", () => set(moves.slice(0, -1))),
+    button("Clear", () => set([])),
+  );
+  return [
+    lesson.about(),
+    h(
+      "div",
+      { class: "row setup" },
+      board.element,
+      h("div", { class: "stack" }, h("p", {}, "Play moves to set up a position."), buttons),
+    ),
+    h("div", { class: "row ends" }, lesson.field("beside"), lesson.field("order")),
+  ];
+}
+
+/** @param {Lesson} lesson */
+function practiceInputs(lesson) {
+  const seed = Math.abs(Number.parseInt(lesson.query.practice) || 1) % 1e9;
+  const [lists, root] = [randomTree(seed, SHAPES[lesson.chosen("size")]), lesson.chosen("root")];
+  Object.assign(lesson.query, { beside: "", order: "", open: "" });
+  lesson.search({ lists, root }, practice);
+  const another = button("Another tree", () => lesson.change({ practice: String(seed + 1) }));
+  const solution = h("a", { class: "button", href: link("learn", { lists, root }) }, "See it solved");
+  return [
+    h(
+      "div",
+      { class: "row ends" },
+      h("h2", {}, `Tree ${seed}`),
+      lesson.field("size"),
+      lesson.field("root"),
+      another,
+      solution,
+      copyLinkButton(),
+    ),
+  ];
 }

@@ -23,6 +23,7 @@ import { Board, sizeFor } from "../parts/board.js";
 import { MatchControls } from "../parts/match-controls.js";
 import { moveList, showMoves } from "../parts/moves.js";
 import { seatLabel } from "../parts/players.js";
+import { ringMove } from "../parts/reasons.js";
 import { copyLinkButton, sharePanel } from "../parts/share.js";
 
 const TICK_MS = 100;
@@ -80,6 +81,7 @@ class MatchView {
   #detail = h("p", { class: "detail" });
   #terms = h("span", { class: "quiet grow" });
   #countdown = h("p", { class: "hint countdown" });
+  #advice = h("p", { class: "hint", role: "alert" });
   #claim = h("div", { class: "controls" });
   #invitation = h("div");
   #moves = moveList();
@@ -91,13 +93,14 @@ class MatchView {
     /** @type {Seat | null} */
     this.seat = null;
     this.board = new Board(state.game, (move) => this.#play(move));
-    this.controls = new MatchControls(state.match);
+    this.controls = new MatchControls(state.match, () => this.#hint());
     const panel = h(
       "section",
       { class: "panel card" },
       h("div", {}, this.#status, this.#detail),
       this.#invitation,
       this.controls.element,
+      this.#advice,
       this.#countdown,
       this.#claim,
       this.#moves,
@@ -202,7 +205,15 @@ class MatchView {
     this.tick();
   }
 
+  async #hint() {
+    const { version, move, text } = await connection.act({ type: "hint", match: this.state.match });
+    if (version !== this.state.version || this.#pending) return;
+    this.#advice.textContent = text;
+    ringMove(this.board, this.state.moves, move);
+  }
+
   #drawBoard() {
+    this.#advice.textContent = "";
     const { moves, turn, legal } = this.state;
     if (this.#pending) this.board.show([...moves, this.#pending]);
     else this.board.show(moves, { legal: this.seat && turn === this.seat ? legal : [] });

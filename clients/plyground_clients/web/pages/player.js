@@ -1,4 +1,4 @@
-// A player's ratings and matches.
+// A player's ratings, progress and matches.
 
 import { api } from "../core/api.js";
 import { connection } from "../core/connection.js";
@@ -8,9 +8,12 @@ import { GAME_TITLES } from "../core/rules.js";
 import { dateText, ratingText } from "../core/words.js";
 import { enter } from "../parts/entering.js";
 import { matchList } from "../parts/match-list.js";
+import { progressPart } from "../parts/progress.js";
+
+export const STYLE = "player";
 
 /** @param {Visit} visit */
-export default async function playerPage({ query, setQuery, setTitle }) {
+export default async function playerPage({ query, signal, setQuery, setTitle }) {
   await connection.ready();
   /** @type {Profile} */
   const profile = await api("player", { name: query.get("name") || (connection.player?.name ?? "") });
@@ -30,15 +33,15 @@ export default async function playerPage({ query, setQuery, setTitle }) {
     h(
       "div",
       { class: "cards two results" },
-      ...Object.keys(GAME_TITLES).map((game) => ratingCard(profile, game)),
+      ...Object.keys(GAME_TITLES).map((game) => ratingCard(profile, game, signal)),
     ),
     h("h2", {}, "Matches"),
     await matchList({ player: name }),
   );
 }
 
-/** @param {Profile} profile @param {string} game */
-function ratingCard({ player, banned, standings }, game) {
+/** @param {Profile} profile @param {string} game @param {AbortSignal} signal */
+function ratingCard({ player, banned, standings }, game, signal) {
   const standing = standings.find((each) => each.game === game);
   const challenge = attempt(() => enter({ type: "create", game, challenge: player.name }));
   return h(
@@ -53,6 +56,7 @@ function ratingCard({ player, banned, standings }, game) {
         ? `${standing.wins} won, ${standing.draws} drawn, ${standing.losses} lost`
         : "No rated match yet",
     ),
+    progressPart(game, player.name, signal),
     !banned && player.name !== connection.player?.name && button("Challenge: rated, no clock", challenge),
   );
 }

@@ -4,22 +4,22 @@ import { link } from "../core/address.js";
 import { api } from "../core/api.js";
 import { connection } from "../core/connection.js";
 import { button, fill, h, onKey, redraw } from "../core/dom.js";
-import { announce } from "../core/notices.js";
-import { explain } from "../core/problems.js";
+import { announce, attempt } from "../core/notices.js";
+import { explain, unreachable } from "../core/problems.js";
 import { GAMES, movesIn, positionOf, spellMoves, turnAfter } from "../core/rules.js";
 import { endingText, moveText, nameAt, statusText } from "../core/words.js";
 import { Board, sizeFor } from "../parts/board.js";
 import { levels } from "../parts/bots.js";
 import { Explorer } from "../parts/explorer.js";
-import { graphLegend, showGraph, signsOf } from "../parts/graph.js";
+import { graphLegend, showGraph, SIGNS, signsOf } from "../parts/graph.js";
 import { moveList, showMoves } from "../parts/moves.js";
 import { PlayOn } from "../parts/play-on.js";
 import { seatLabel } from "../parts/players.js";
-import { Retry } from "../parts/retry.js";
+import { drawReason, ringMove, summary } from "../parts/reasons.js";
 import { copyLinkButton } from "../parts/share.js";
 import { spell, stateIn } from "../parts/spelled.js";
 import { Stepper } from "../parts/stepper.js";
-import { mistakesOf, valueLabels, verdict } from "../parts/values.js";
+import { betterIn, mistakesOf, valueLabels, verdict } from "../parts/values.js";
 
 const AUTOPLAY_MS = 900;
 
@@ -53,8 +53,10 @@ class ReplayView {
   #analysed = new Map();
   #asking = false;
   #refusal = "";
-  /** @type {Retry | null} */
+  /** @type {import("../parts/retry.js").Retry | null} */
   #retry = null;
+  #summary = h("div", { class: "stack summary" });
+  #whose = h("p", { class: "small quiet" });
   #comment = h("p", { class: "comment" });
   #lineActions = h("div", { class: "row" });
   #graph = h("div");
@@ -106,7 +108,7 @@ class ReplayView {
     const seat = /** @type {Seat} */ (Number(query.get("retry")));
     if (!seat) return;
     await analysing;
-    if (this.#main && mistakesOf(this.#main, seat).length) this.#startRetry(this.#main, seat, query);
+    if (this.#main && mistakesOf(this.#main, seat).length) await this.#startRetry(this.#main, seat, query);
   }
 
   /** A stored match opens at its start. Moves that someone gave are shown where they lead. */
@@ -150,7 +152,15 @@ class ReplayView {
     this.#retry = null;
     this.stepper.element.hidden = false;
     const legend = this.state.moves.length > 0 && graphLegend();
-    fill(this.#body, this.stepper.element, this.#comment, this.#lineActions, this.explorer.element);
+    fill(
+      this.#body,
+      this.#whose,
+      this.stepper.element,
+      this.#summary,
+      this.#comment,
+      this.#lineActions,
+      this.explorer.element,
+    );
     this.#body.append(this.#graph, legend || "", this.#moves, this.#retryButtons);
   }
 
@@ -173,7 +183,8 @@ class ReplayView {
     const { game, notes = [] } = this.state;
     const moves = this.line.slice(0, this.#ply);
     const here = this.#at(this.#ply);
-    this.board.show(moves, { legal: positionOf(game, moves).legal, labels: here && valueLabels(here) });
+    this.#drawBoard(moves);
+    this.#summary.hidden = !this.#onMainLine || (this.#ply > 0 && this.#ply < this.line.length);
     this.explorer.show(moves, here);
     this.stepper.show(this.#ply, this.line.length);
     this.playOn.show(moves, this.#side);
@@ -184,7 +195,11 @@ class ReplayView {
     );
     const signs =
       main && this.#onMainLine
-        ? this.line.map((_, index) => Object.values(signsOf(main, notes, index)).join(""))
+        ? this.line.map((_, index) =>
+            Object.values(signsOf(main, notes, index))
+              .join("")
+              .replace(SIGNS.deep, ""),
+          )
         : [];
     showMoves(this.#moves, game, this.line, {
       current: this.#ply,
@@ -197,12 +212,32 @@ class ReplayView {
       );
   }
 
+  /** The analysis of the move that led here. */
+  get #before() {
+    return (this.#onMainLine && this.#main?.[this.#ply - 1]) || (this.#ply > 0 && this.#at(this.#ply - 1));
+  }
+
+  /** Where the text names a better move of the match, the values are those that it speaks of. @param {number[]} moves */
+  #drawBoard(moves) {
+    const { game } = this.state;
+    const [before, move] = [this.#before, moves[moves.length - 1]];
+    const faulted =
+      before && !(before.preset && move === before.move) && !before.best.includes(move) && before;
+    const valued = (this.#onMainLine && faulted) || this.#at(this.#ply);
+    this.board.show(moves, { legal: positionOf(game, moves).legal, labels: valued && valueLabels(valued) });
+    const side = valued && GAMES[game].sides[turnAfter(valued.ply - 1) - 1];
+    this.#whose.textContent = !side
+      ? "\u00a0"
+      : `The values are for ${side}'s ${valued === faulted ? "choice at this move" : "next move"}.`;
+    if (!faulted) return;
+    if (faulted.reason && move === faulted.move) drawReason(this.board, moves, faulted.reason);
+    ringMove(this.board, moves.slice(0, -1), betterIn(faulted));
+  }
+
   /** @param {number[]} moves */
   #commentOn(moves) {
     const { game, notes = [] } = this.state;
-    const before =
-      (this.#onMainLine && this.#main?.[moves.length - 1]) ||
-      (moves.length > 0 && this.#at(moves.length - 1));
+    const before = this.#before;
     const here = this.#at(moves.length);
     return [
       before ? verdict(game, before, moves[moves.length - 1]) : moveText(game, moves),
@@ -279,6 +314,13 @@ class ReplayView {
       /** @type {PlyAnalysis[]} */
       const plies = reply.analysis.plies;
       for (const ply of plies.slice(known)) this.#analysed.set(line.slice(0, ply.ply - 1).join(), ply);
+      if (!this.#main && plies.some(({ move, preset }) => move && !preset)) {
+        const own = connection.seatIn(this.state);
+        fill(
+          this.#summary,
+          ...summary(game, reply.analysis, own, (ply) => this.#follow(this.state.moves, ply)),
+        );
+      }
       if (!this.#main) this.#offerRetry((this.#main = plies));
       this.#refusal = "";
     } catch (error) {
@@ -296,14 +338,15 @@ class ReplayView {
     const buttons = (own ? [own] : /** @type {Seat[]} */ ([1, 2])).map((seat) => {
       const count = mistakesOf(plies, seat).length;
       const whose = own ? "my" : `${GAMES[this.state.game].sides[seat - 1]}'s`;
-      const start = () => this.#startRetry(plies, seat, new URLSearchParams());
+      const start = attempt(() => this.#startRetry(plies, seat, new URLSearchParams()));
       return count > 0 && button(`Retry ${whose} mistakes (${count})`, start, own ? "primary" : "");
     });
     fill(this.#retryButtons, ...buttons);
   }
 
   /** @param {PlyAnalysis[]} plies @param {Seat} seat @param {URLSearchParams} query */
-  #startRetry(plies, seat, query) {
+  async #startRetry(plies, seat, query) {
+    const { Retry } = await import("../parts/retry.js").catch(() => Promise.reject(unreachable()));
     this.stepper.stop();
     this.stepper.element.hidden = true;
     const onDone = () => {
@@ -311,7 +354,7 @@ class ReplayView {
       this.#goTo(this.#ply);
     };
     const { board, playOn } = this;
-    this.#retry = new Retry(this.state, plies, seat, {
+    this.#retry = new Retry(this.state, mistakesOf(plies, seat), seat, {
       board,
       playOn,
       onChange: () => this.#showInAddress(),

@@ -71,7 +71,7 @@ class TournamentView {
     );
     const share = sharePanel(link("tournament", { id }), "The link to join");
     this.#sharing.append(disclosure("Invite players", Boolean(this.organiser), share));
-    const rules = `${RULES[format]} Whoever makes no first move within ${noShowS} s forfeits, and sits out until they are back. There are no takebacks.`;
+    const rules = `${RULES[format]} Whoever makes no first move within ${noShowS} s forfeits, and ${format === "knockout" ? "is out" : "sits out until they are back"}. There are no takebacks.`;
     const projector = h(
       "a",
       { class: "button", href: link("tournament", { id, view: "projector" }) },
@@ -122,7 +122,11 @@ class TournamentView {
     [this.state, this.#receivedAt] = [state, performance.now()];
     const isOver = state.status === "over";
     const key = JSON.stringify([state.standings, state.pairings, state.you, state.rounds, state.status]);
-    Object.assign(this.element.dataset, { status: state.status, format: state.format });
+    Object.assign(this.element.dataset, {
+      status: state.status,
+      format: state.format,
+      few: state.players <= 10,
+    });
     this.#count.textContent = state.status === "open" ? counted(state.players, "player") : "Standings";
     this.#sharing.hidden = isOver || (state.format === "knockout" && state.round > 1);
     this.#played.hidden = !state.pairings.length;

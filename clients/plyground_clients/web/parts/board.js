@@ -26,6 +26,8 @@ export class Board {
   #pieces = svg("g");
   #ghost = svg("g", { class: "ghost" });
   #lines = svg("g");
+  /** For whoever explains something on it. It is emptied whenever the board is shown anew. */
+  overlay = svg("g", { class: "overlay" });
   /** @type {HTMLButtonElement[]} */
   #buttons = [];
 
@@ -37,7 +39,7 @@ export class Board {
     const size = { x: -RIM, y: -RIM, width: columns * CELL + 2 * RIM, height: rows * CELL + 2 * RIM };
     const back = svg("rect", { ...size, rx: RIM, class: "back" });
     const picture = svg("svg", { viewBox: Object.values(size).join(" "), "aria-hidden": "true" });
-    picture.append(back, this.#ghost, this.#pieces, frame(game), this.#lines);
+    picture.append(back, this.#ghost, this.#pieces, frame(game), this.#lines, this.overlay);
     this.element = h("div", { class: `board ${GAMES[game].family}` }, picture, onMove && this.#controls());
     this.element.classList.toggle("dense", columns > 8);
     sizeFor(this.element, game);
@@ -53,6 +55,7 @@ export class Board {
       piece.classList.toggle("faded", lines.length > 0 && !lines.flat().includes(filled[ply]));
     });
     fill(this.#lines, ...lines.flatMap((line) => this.#winningLine(line)));
+    fill(this.overlay);
     this.#legal = legal;
     this.#buttons.forEach((button, index) => {
       const label = labels[index + 1];
@@ -97,7 +100,7 @@ export class Board {
 
   /** @param {number} cell @param {Seat} seat */
   #piece(cell, seat) {
-    const [x, y] = this.#centre(cell);
+    const [x, y] = this.centre(cell);
     return svg(
       "g",
       { class: `piece seat${seat}`, transform: `translate(${x} ${y})` },
@@ -109,7 +112,7 @@ export class Board {
   #animate(piece, cell) {
     if (!GAMES[this.game].falls)
       return piece.firstElementChild?.animate({ scale: [0.3, 1], opacity: [0, 1] }, 140);
-    const height = this.#centre(cell)[1] + CELL / 2;
+    const height = this.centre(cell)[1] + CELL / 2;
     const frames = [
       { translate: `0 ${-height}px`, easing: "cubic-bezier(.45, 0, .9, .6)" },
       { translate: "0 0", offset: 0.72, easing: "ease-out" },
@@ -121,12 +124,12 @@ export class Board {
 
   /** @param {number[]} line */
   #winningLine(line) {
-    const d = `M${this.#centre(line[0])} L${this.#centre(line[line.length - 1])}`;
+    const d = `M${this.centre(line[0])} L${this.centre(line[line.length - 1])}`;
     return [svg("path", { d, class: "winning edge" }), svg("path", { d, class: "winning" })];
   }
 
   /** @param {number} cell */
-  #centre(cell) {
+  centre(cell) {
     const { columns } = GAMES[this.game];
     return [((cell % columns) + 0.5) * CELL, (Math.floor(cell / columns) + 0.5) * CELL];
   }
@@ -136,6 +139,7 @@ export class Board {
     this.#buttons = moves.map((move) =>
       h("button", {
         type: "button",
+        "data-move": move,
         tabindex: move === Math.ceil(moves.length / 2) ? 0 : -1,
         onpointerdown: (event) => (this.#isByFinger = event.pointerType === "touch"),
         onclick: (event) => this.#tap(move, event),

@@ -7,21 +7,20 @@ const WIDTH = 340;
 const MIDDLE = 42;
 const REACH = 27;
 const HEIGHT = 2 * MIDDLE;
-export const SIGNS = { blunder: "??", lesson: "?", slower: "?!", trap: "◆", gamble: "★" };
+export const SIGNS = { blunder: "??", lesson: "?", deep: "·", trap: "◆", gamble: "★" };
 
 export const graphLegend = () =>
   h(
     "p",
     { class: "small quiet" },
-    `${SIGNS.blunder} changed the outcome · ${SIGNS.lesson} missed or allowed a quick win · ${SIGNS.slower} slowed a win · ${SIGNS.trap} set a trap · ${SIGNS.gamble} gamble`,
+    `${SIGNS.blunder} a mistake that changed the outcome, ${SIGNS.lesson} one that did not, ${SIGNS.deep} a swing that only the solver sees, ${SIGNS.trap} a trap, ${SIGNS.gamble} a gamble`,
   );
 
 /** A move's signs. It set a trap if people tend to go wrong right after it. @param {PlyAnalysis[]} plies @param {Note[]} notes @param {number} index */
 export function signsOf(plies, notes, index) {
-  const { mark, lesson } = plies[index];
+  const { mark, reason } = plies[index];
   return {
-    mistake:
-      mark === "blunder" ? SIGNS.blunder : lesson ? SIGNS.lesson : mark === "slower" ? SIGNS.slower : "",
+    mistake: mark === "blunder" ? SIGNS[reason ? "blunder" : "deep"] : reason ? SIGNS.lesson : "",
     trap: plies[index + 1]?.tricky ? SIGNS.trap : "",
     gamble: notes[index]?.gamble ? SIGNS.gamble : "",
   };

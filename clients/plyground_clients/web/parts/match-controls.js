@@ -21,9 +21,10 @@ export class MatchControls {
   #armed = 0;
   #canAbort = false;
 
-  /** @param {string} match */
-  constructor(match) {
+  /** @param {string} match @param {() => Promise<unknown>} askHint */
+  constructor(match, askHint) {
     this.match = match;
+    this.hint = button("Hint", attempt(askHint));
     const takeBack = () => connection.act({ type: "takeback", match });
     const warning = "Against a bot, a takeback is rated as a loss.";
     this.takeback = button(
@@ -52,7 +53,7 @@ export class MatchControls {
 
   /** @param {State} state @param {Seat | null} seat @param {boolean} [isNews] whether it changed before the visitor's eyes */
   show(state, seat, isNews = false) {
-    const phase = [state.status, seat, state.next].join();
+    const phase = [state.status, seat, state.next, state.rated].join();
     if (redraw(this.#buttons, phase, () => this.#buttonsFor(state, seat)) && isNews) settling(this.#buttons);
     const offers = JSON.stringify([phase, state.offers, state.declined?.rematch]);
     if (redraw(this.#offers, offers, () => (seat ? this.#offersTo(state, seat) : [])) && isNews)
@@ -67,6 +68,7 @@ export class MatchControls {
       state.offers?.[kind] ? state.offers[kind] === seat : Boolean(state.declined?.[kind]?.includes(seat));
     this.takeback.disabled = !hasMoved || isBarred("takeback") || Boolean(state.offers?.takeback);
     this.draw.disabled = played < 2 || isBarred("draw");
+    this.hint.disabled = state.turn !== seat;
     this.rematch.disabled = isBarred("rematch");
     const canAbort = played < 2 && !state.tournament;
     if (this.#canAbort !== canAbort || !this.end.textContent) {
@@ -89,7 +91,13 @@ export class MatchControls {
       h("a", { class: `button ${style}`, href: link(path) }, label);
     const standings = state.tournament && anchor("Standings", `tournament?id=${state.tournament}`);
     if (state.status === "playing")
-      return seat ? [!standings && this.takeback, !hasBot(state) && this.draw, this.end] : [standings];
+      return seat
+        ? [
+            !standings && this.takeback,
+            hasBot(state) ? !state.rated && !standings && this.hint : this.draw,
+            this.end,
+          ]
+        : [standings];
     if (state.status === "waiting") {
       if (seat) return [this.command("Cancel", "abort")];
       if (!state.challenged) return [this.command("Join the match", "join", "primary")];
@@ -100,7 +108,7 @@ export class MatchControls {
     return [
       state.next && anchor(full ? "Go to the rematch" : "Go to the match", `match/${state.next}`, "primary"),
       !state.next && full && seat && !standings && this.rematch,
-      state.moves.length > 0 && anchor("Replay and analyse", `replay/${state.match}`),
+      state.moves.length > 0 && anchor("Analyse", `replay/${state.match}`),
       standings || anchor("New match", ""),
     ];
   }

@@ -3,7 +3,8 @@
 import { button, fill, h } from "../core/dom.js";
 import { announce } from "../core/notices.js";
 import { GAMES, positionOf } from "../core/rules.js";
-import { isGood, mistakesOf, valueLabels, verdict } from "./values.js";
+import { ringMove } from "./reasons.js";
+import { betterIn, valueLabels, verdict } from "./values.js";
 
 export class Retry {
   #index = 0;
@@ -13,13 +14,13 @@ export class Retry {
   element = h("div", { class: "stack" });
 
   /**
-   * @param {State} state @param {PlyAnalysis[]} plies @param {Seat} seat
+   * @param {State} state @param {PlyAnalysis[]} mistakes @param {Seat} seat
    * @param {{board: import("./board.js").Board, playOn: import("./play-on.js").PlayOn, onChange: () => void, onDone: () => void}} host
    */
-  constructor(state, plies, seat, host) {
+  constructor(state, mistakes, seat, host) {
     this.state = state;
     this.seat = seat;
-    this.mistakes = mistakesOf(plies, seat);
+    this.mistakes = mistakes;
     this.host = host;
   }
 
@@ -43,14 +44,20 @@ export class Retry {
     const mistake = this.#mistake;
     const labels = valueLabels(mistake);
     this.#tried = move;
-    if (this.#revealed || isGood(mistake, move)) {
-      const text = verdict(this.state.game, mistake, move);
+    if (mistake.good.includes(move)) {
+      const isLost = mistake.scores[mistake.best[0]] < 0;
+      const text = `${isLost ? "All was lost here with best play, but this makes it hard. " : ""}${verdict(this.state.game, mistake, move)}`;
       const isLast = this.#index + 1 === this.mistakes.length;
       this.#say(
         [move],
         labels,
         `${this.#revealed ? "" : "Well found. "}${text}${isLast ? " That was the last one." : ""}`,
         this.#next("primary"),
+      );
+      ringMove(
+        this.host.board,
+        this.state.moves.slice(0, mistake.ply - 1),
+        mistake.best.includes(move) ? move : betterIn(mistake),
       );
     } else {
       const again = button("Try again", () => this.#ask(this.#index), "primary");
@@ -85,7 +92,7 @@ export class Retry {
 
   #reveal() {
     this.#revealed = true;
-    this.answer(this.#mistake.best[0]);
+    this.answer(betterIn(this.#mistake));
   }
 
   #next(style = "") {
@@ -99,7 +106,10 @@ export class Retry {
   #say(answer, labels, text, ...buttons) {
     const { board, playOn, onChange, onDone } = this.host;
     const moves = [...this.state.moves.slice(0, this.#mistake.ply - 1), ...answer];
-    board.show(moves, { labels, legal: answer.length ? [] : positionOf(this.state.game, moves).legal });
+    // After a wrong try, another move on the board is the next try.
+    const isOpen = !this.#mistake.good.includes(answer[0]);
+    const { legal } = positionOf(this.state.game, moves.slice(0, this.#mistake.ply - 1));
+    board.show(moves, { labels, legal: isOpen ? legal : [] });
     playOn.show(moves, this.seat);
     fill(
       this.element,

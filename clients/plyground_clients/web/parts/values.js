@@ -24,18 +24,18 @@ export function verdict(game, ply, move) {
   if (ply.preset && move === ply.move)
     return `${side}'s move in ${word} ${move} was set on the board beforehand.`;
   const played = `${side} plays ${word} ${move}${ply.words[move] ? `, which ${ply.words[move]}` : ""}.`;
-  const [best] = ply.best;
+  const best = betterIn(ply);
   if (ply.best.includes(move)) return played;
   const isSure = move in ply.scores && best in ply.scores;
-  return `${played} ${isSure ? "Better was" : "The search prefers"} ${best}, which ${ply.words[best]}.`;
+  const better = `${isSure ? "Better was" : "The search prefers"} ${best} (ringed in green)`;
+  const outlook = ply.scores[best] < 0 ? `: all was lost with best play, but that only` : ", which";
+  const why = move === ply.move && ply.reason ? ` ${ply.reason.text}` : "";
+  return `${played}${why} ${better}${outlook} ${ply.words[best]}.`;
 }
 
-/** Whether a move is as good as the best in outcome, and nearly so in speed. @param {PlyAnalysis} ply @param {number} move */
-export function isGood(ply, move) {
-  const [score, best] = [move, ply.best[0]].map((each) => (each in ply.estimates ? 0 : ply.scores[each]));
-  return move !== ply.move && Math.sign(score) === Math.sign(best) && (!ply.lesson || best - score < 3);
-}
+/** @param {PlyAnalysis} ply */
+export const betterIn = (ply) => ply.reason?.better ?? ply.best[0];
 
 /** @param {PlyAnalysis[]} plies @param {Seat} seat */
 export const mistakesOf = (plies, seat) =>
-  plies.filter((ply) => turnAfter(ply.ply - 1) === seat && (ply.lesson || ply.mark === "blunder"));
+  plies.filter((ply) => turnAfter(ply.ply - 1) === seat && ply.reason);

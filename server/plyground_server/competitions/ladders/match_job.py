@@ -50,7 +50,12 @@ class MatchJob:
     def seed_of(self, seat: Seat) -> int:
         """Return a seed that depends on the slot, and so not on which worker plays it, or when."""
         first, second = self.entrants
-        text = repr((self.seed, first.name, second.name, self.terms.opening, seat))
+        own, rival = (first, second) if seat == 1 else (second, first)
+        # A built-in bot draws the same numbers against each outside one, so equal bots get equal results.
+        names = (
+            (own.name,) if rival.spec.is_outside and not own.spec.is_outside else (first.name, second.name)
+        )
+        text = repr((self.seed, *names, self.terms.opening, seat))
         return int.from_bytes(hashlib.sha256(text.encode()).digest()[:7])
 
 

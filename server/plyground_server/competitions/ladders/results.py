@@ -75,7 +75,8 @@ def whole(number: float) -> int:
 
 
 def rank_of(report: Report, place: Place) -> int:
-    return 1 + report.standings.index(place)
+    """Bots with the same rating share a place."""
+    return 1 + sum(each.elo > place.elo for each in report.standings)
 
 
 def score_text(score: Score | None) -> str:

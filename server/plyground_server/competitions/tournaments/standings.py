@@ -45,9 +45,10 @@ def ranked(tournament: Tournament, breaks: dict[int, float] | None = None) -> di
         reached = 0
         if tournament.rules.format == "knockout" and each.latest is not None:
             reached = 2 * tournament.pairings[each.latest].round - is_knocked_out(tournament, number)
+        if tournament.rules.format == "knockout":  # Byes give points, so only the round can count.
+            return each.status != "removed", reached
         return (
             each.status != "removed",
-            reached,
             each.tally.half_points,
             (breaks or {}).get(number, 0),
             each.tally.wins,

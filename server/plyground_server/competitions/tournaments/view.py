@@ -5,8 +5,6 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from plyground_games import game_named
 from plyground_games.formats.table import escape_cell
 from plyground_server.competitions.tournaments import rounds
@@ -97,9 +95,26 @@ class View:
         return Paired(number + 1, pairing.round, (one or "", two), tuple(legs), pairing.done, winning)
 
     def standings_csv(self) -> str:
-        rows = (replace(each, name=escape_cell(each.name)) for each in self._placings.values())
-        columns = ("rank", "name", "points", "tiebreak", "wins", "draws", "losses", "status")
-        return _csv([columns, *([getattr(row, column) for column in columns] for row in rows)])
+        rows: list[Sequence[object]] = [
+            ("rank", "name", "points", "tiebreak", "wins", "draws", "losses", "status")
+        ]
+        for each in self._placings.values():
+            status = (
+                "finished" if (each.status, self.tournament.status) == ("waiting", "over") else each.status
+            )
+            rows.append(
+                (
+                    each.rank,
+                    escape_cell(each.name),
+                    each.points,
+                    each.tiebreak,
+                    each.wins,
+                    each.draws,
+                    each.losses,
+                    status,
+                )
+            )
+        return _csv(rows)
 
     def results_csv(self, site: str) -> str:
         rows: list[Sequence[object]] = [

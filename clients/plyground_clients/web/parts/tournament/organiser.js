@@ -6,7 +6,7 @@ import { disclosure, draft } from "../../core/drafts.js";
 import { attempt } from "../../core/notices.js";
 import { Problem } from "../../core/problems.js";
 import { askFirst } from "../question.js";
-import { nameIn, scoreText } from "./words.js";
+import { nameIn, roundName, scoreText } from "./words.js";
 
 export class Organiser {
   buttons = h("div", { class: "row" });
@@ -63,11 +63,11 @@ export class Organiser {
       .toReversed()
       .flatMap(({ pairing, round, players: [one, two], matches: played }) =>
         played.flatMap(({ points }, index) =>
-          two && points
+          two && points && (state.format !== "knockout" || round === state.round)
             ? [
                 [
                   `${pairing} ${index + 1}`,
-                  `Round ${round}, match ${index + 1}: ${nameIn(state, one)} ${scoreText(points)} ${nameIn(state, two)}`,
+                  `${roundName(state, round)}, match ${index + 1}: ${nameIn(state, one)} ${scoreText(points)} ${nameIn(state, two)}`,
                 ],
               ]
             : [],

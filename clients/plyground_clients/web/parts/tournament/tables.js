@@ -25,7 +25,7 @@ export function standingsTable(state) {
       String(hasBegun ? each.rank : index + 1),
       h("span", { class: "seat" }, playerName(each, false), tag),
       hasBegun && h("strong", {}, pointsText(each.points)),
-      hasBegun && hasBreaks && String(each.tiebreak),
+      hasBegun && hasBreaks && pointsText(each.tiebreak),
       hasBegun && `${each.wins}–${each.draws}–${each.losses}`,
     ].filter(Boolean);
     return h("tr", { class: each.name === own?.name && "own" }, ...cells.map((cell) => h("td", {}, cell)));
@@ -52,7 +52,7 @@ export function podium(state) {
       "div",
       { class: "step" },
       h("strong", {}, String(rank)),
-      there[0] && `${pointsText(there[0].points)} pt`,
+      there[0] && state.format !== "knockout" && `${pointsText(there[0].points)} pt`,
     );
     return (
       there.length > 0 &&
@@ -68,6 +68,8 @@ export function podium(state) {
 /** @param {Tournament} state */
 export function bracket(state) {
   const columns = [];
+  const paired = state.pairings.flatMap(({ players }) => players);
+  const late = state.standings.filter(({ name, status }) => status === "waiting" && !paired.includes(name));
   let count = 0;
   for (let round = state.pairings[0]?.round ?? 1; round <= (state.rounds ?? state.round); round++) {
     const boxes = state.pairings
@@ -80,7 +82,17 @@ export function bracket(state) {
       { class: "boxes" },
       ...(boxes.length ? boxes : Array.from({ length: count }, empty)),
     );
-    columns.push(h("div", { class: "stack" }, h("h3", {}, roundName(state, round)), column));
+    const joining =
+      round === 2 && state.round === 1 && late.map(({ name }) => nameIn(state, name)).join(", ");
+    columns.push(
+      h(
+        "div",
+        { class: "stack" },
+        h("h3", {}, roundName(state, round)),
+        column,
+        joining && h("small", {}, `Joining late: ${joining}`),
+      ),
+    );
   }
   return h(
     "div",
@@ -91,11 +103,14 @@ export function bracket(state) {
 
 /** @param {Tournament} state @param {Paired} pairing */
 function bracketBox(state, pairing) {
+  const gone = (/** @type {string | null} */ name) =>
+    state.standings.find((each) => each.name === name && ["left", "removed"].includes(each.status))?.status;
   const lines = pairing.players.map((name, side) =>
     h(
       "div",
-      { class: name === pairing.winner ? "winner" : pairing.done ? "quiet" : "" },
+      { class: name === pairing.winner && !gone(name) ? "winner" : pairing.done ? "quiet" : "" },
       h("span", { class: "name" }, name ? nameIn(state, name) : "bye"),
+      gone(name) && h("span", { class: "tag" }, gone(name)),
       pairing.players[1] && pointsText(totals(pairing)[side]),
     ),
   );

@@ -6,7 +6,7 @@ import { clockName, shownName } from "../../core/words.js";
 export const FORMATS = { swiss: "Swiss", arena: "Arena", "round-robin": "Round robin", knockout: "Knockout" };
 export const RULES = {
   swiss:
-    "Each round pairs players with like scores. A win is 1 point and a draw ½. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
+    "Each round pairs players with like scores, and a late joiner gets half of one round's points. A win is 1 point and a draw ½. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
   arena:
     "You are paired again as soon as you are free, until time is up. A win is 2 points and a draw 1, doubled while you have won the last two matches.",
   "round-robin":
@@ -20,7 +20,11 @@ export const counted = (count, word) =>
   `${count} ${word}${count === 1 ? "" : word.endsWith("ch") ? "es" : "s"}`;
 
 /** @param {number} points */
-export const pointsText = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
+export const pointsText = (points) =>
+  String(points).replace(
+    /(?:^0)?\.(25|5|75)$/,
+    (_, part) => ({ 25: "¼", 5: "½", 75: "¾" })[Number(part)] ?? "",
+  );
 
 /** @param {number[]} points */
 export const scoreText = (points) => points.map(pointsText).join("–");
@@ -58,7 +62,7 @@ function timeText(ms) {
 export function nextText(state, elapsedMs) {
   const { status, round, rounds, next_in_ms: nextInMs, ends_in_ms: endsInMs } = state;
   if (status === "over") return "It is over.";
-  if (status === "open") return `It begins when \u2068${state.organiser}\u2069 starts it.`;
+  if (status === "open") return "It begins when the organiser starts it.";
   if (state.paused) return "Paused by the organiser. Matches in play go on, and no new one begins.";
   if (endsInMs !== undefined)
     return endsInMs > elapsedMs

@@ -1,0 +1,208 @@
+// Minimax beside another search of the same tree, one node at a time.
+
+import { button, fill, h } from "../../core/dom.js";
+import { attempt } from "../../core/notices.js";
+import { capital } from "../../core/words.js";
+import { copyLinkButton } from "../share.js";
+import { Stepper } from "../stepper.js";
+import { nameOf, picture, short, valueOf } from "./picture.js";
+import { inOrder, lastUnder, placeOf } from "./searches.js";
+
+const AUTOPLAY_MS = 900;
+const ZOOMS = [40, 55, 70, 85, 100, 125, 150];
+
+/** @typedef {import("./searches.js").Spot} Spot */
+
+export class Comparison {
+  /** @type {Spot[]} */
+  #spots = [];
+  /** The key of the node that the searches are at, or null once they are done. @type {string | null} */
+  #at = null;
+  #story = h("p", { class: "comment", "aria-live": "polite" });
+
+  /**
+   * @param {import("./searches.js").Searches} searches @param {string[]} titles @param {URLSearchParams} query
+   * @param {(path: number[], shown: Record<string, string>) => void} onShow @param {AbortSignal} signal
+   */
+  constructor(searches, titles, query, onShow, signal) {
+    this.searches = searches;
+    this.titles = titles;
+    this.onShow = onShow;
+    this.zoom = ZOOMS.includes(Number(query.get("zoom"))) ? Number(query.get("zoom")) : 100;
+    this.stepper = new Stepper(
+      "Step",
+      (step) => this.#go(this.#spots[step]?.key ?? null),
+      AUTOPLAY_MS,
+      signal,
+    );
+    this.panels = titles.map((title) => ({
+      count: h("p", { class: "figure" }),
+      scroller: h("div", {
+        class: "scroller",
+        tabindex: 0,
+        role: "group",
+        "aria-label": `The tree of ${title}`,
+      }),
+    }));
+    const zoomer = (/** @type {string} */ label, /** @type {number} */ by) => {
+      const control = button(
+        label,
+        () => {
+          this.zoom = ZOOMS[ZOOMS.indexOf(this.zoom) + by] ?? this.zoom;
+          this.#go(this.#at);
+        },
+        "slim",
+      );
+      control.dataset.repeats = "";
+      return control;
+    };
+    const { cuts, pruned } = searches.trees[1];
+    const unlisted = pruned - cuts.flatMap(({ moves }) => moves).length;
+    const cards = this.panels.map(({ count, scroller }, index) =>
+      h(
+        "section",
+        { class: "card stack" },
+        h("div", { class: "heading" }, h("h2", {}, titles[index]), count),
+        scroller,
+      ),
+    );
+    this.element = h(
+      "div",
+      { class: "stack loose" },
+      h("div", { class: "stack steering" }, this.stepper.element, this.#story),
+      h(
+        "div",
+        { class: "row" },
+        zoomer("Zoom out", -1),
+        zoomer("Zoom in", 1),
+        copyLinkButton(),
+        h("span", { class: "quiet small" }, "Press a node to open or close it."),
+      ),
+      h("div", { class: "cards two" }, ...cards),
+      h(
+        "section",
+        { class: "card stack" },
+        h("h2", {}, cuts.length ? "The cuts, in order" : "Nothing is cut"),
+        h(
+          "ol",
+          { class: "cuts", tabindex: 0, "aria-label": "The cuts" },
+          ...cuts.map(({ text }) => h("li", {}, text)),
+        ),
+        unlisted > 0 &&
+          h("p", { class: "quiet" }, `Later cuts skip ${unlisted.toLocaleString()} more branches.`),
+      ),
+    );
+    const step = Number.parseInt(query.get("step") ?? "");
+    this.#go(inOrder(searches.root())[step]?.key ?? null);
+  }
+
+  /** @param {string | null} key */
+  #go(key) {
+    const root = this.searches.root();
+    const spots = (this.#spots = inOrder(root));
+    const found = spots.findIndex((spot) => spot.key === key);
+    const step = found < 0 ? spots.length : found;
+    const current = /** @type {Spot | undefined} */ (spots[step]);
+    this.#at = current?.key ?? null;
+    const steps = new Map(spots.map((spot, index) => [spot, index]));
+    const isPast = (/** @type {Spot} */ spot) => (steps.get(spot) ?? 0) <= step;
+    this.panels.forEach(({ count, scroller }, index) => {
+      const tree = picture(this.titles[index], root, (spot) => this.#node(spot, index, isPast, current));
+      tree.style.fontSize = `${this.zoom}%`;
+      const left = scroller.scrollLeft;
+      fill(scroller, tree);
+      scroller.scrollLeft = left;
+      const next = spots.slice(step + 1).find((spot) => spot.nodes[index]?.visit)?.nodes[index]?.visit;
+      const visited = next ? next - 1 : this.searches.trees[index].nodes;
+      count.textContent = `${visited.toLocaleString()} ${visited === 1 ? "node" : "nodes"}`;
+      const shown = tree.querySelector(".current > .node")?.getBoundingClientRect();
+      if (shown)
+        scroller.scrollLeft += shown.x - scroller.getBoundingClientRect().x - scroller.clientWidth / 2;
+    });
+    this.stepper.show(step, spots.length);
+    this.#story.textContent = current ? this.#narrate(current) : this.#ending();
+    this.onShow(current?.path ?? [], {
+      open: this.searches.toggled.join("_"),
+      zoom: this.zoom === 100 ? "" : String(this.zoom),
+      step: current ? String(step) : "",
+    });
+  }
+
+  /** @param {Spot} spot @param {number} index @param {(spot: Spot) => boolean} isPast @param {Spot | undefined} current */
+  #node(spot, index, isPast, current) {
+    const [plain, own] = [spot.nodes[0], spot.nodes[index]];
+    const [isSeen, isKnown, isSkipped] = [isPast(spot), isPast(lastUnder(spot)), !own || own.pruned];
+    const isLeaf = !spot.isInner;
+    const value = isLeaf ? short(plain?.value) : own && !isSkipped && isKnown ? valueOf(own) : "";
+    const window =
+      own && own.alpha !== null && !isLeaf && isSeen ? [`α ${short(own.alpha)}`, `β ${short(own.beta)}`] : [];
+    const chance = own?.chance === null || !own ? "" : `${Math.round(100 * own.chance)}%`;
+    const isOpen = spot.children.length > 0;
+    const notes = [chance, ...window, isSeen && own?.pruned && "cut", !isLeaf && !isOpen && "+"].filter(
+      Boolean,
+    );
+    const parts = [...nameOf(spot), h("strong", {}, value), ...notes.map((note) => h("small", {}, note))];
+    const words = [
+      isLeaf ? `Leaf ${plain?.name ?? spot.key}` : capital(placeOf(spot)),
+      value,
+      ...notes.filter((each) => each !== "+"),
+      isSeen ? isSkipped && "not searched" : "not reached yet",
+    ];
+    const label = words.filter(Boolean).join(", ");
+    const toggle = attempt(() => this.searches.toggle(spot.key).then(() => this.#go(this.#at)));
+    const content =
+      isLeaf || !spot.key
+        ? h("div", { class: "node", role: "img", "aria-label": label }, ...parts)
+        : h(
+            "button",
+            {
+              class: "node",
+              type: "button",
+              "data-key": spot.key,
+              "aria-label": label,
+              "aria-expanded": String(isOpen),
+              onclick: toggle,
+            },
+            ...parts,
+          );
+    const states = {
+      seen: isSeen && !isSkipped,
+      pruned: isSeen && isSkipped,
+      current: spot === current,
+      chosen: !current && own?.chosen,
+    };
+    return {
+      style: Object.entries(states)
+        .flatMap(([name, holds]) => (holds ? [name] : []))
+        .join(" "),
+      content,
+    };
+  }
+
+  /** Say what happens at a node, and each cut that follows from it. @param {Spot} spot */
+  #narrate(spot) {
+    const [plain, other] = spot.nodes;
+    const isSearched = other && !other.pruned;
+    const window =
+      isSearched && other.alpha !== null ? `, with α = ${other.alpha} and β = ${other.beta}` : "";
+    const what = spot.children.length
+      ? `${plain?.level.toUpperCase()} chooses at ${placeOf(spot)}${window}.`
+      : `${spot.isInner ? `${capital(placeOf(spot))} is` : "A leaf"} worth ${short(plain?.value)}${plain?.reason ? `: ${plain.reason}` : ""}.`;
+    if (!isSearched) return `${what} Only minimax looks at it.`;
+    const lastSearched = (/** @type {Spot} */ each) =>
+      inOrder(each).findLast(({ nodes }) => nodes[1] && !nodes[1].pruned);
+    const cuts = this.searches.trees[1].cuts.filter(({ path }) => {
+      const at = this.#spots.find(({ key }) => key === path.join("."));
+      return at && lastSearched(at) === spot;
+    });
+    return [what, ...cuts.map(({ text }) => text)].join(" ");
+  }
+
+  #ending() {
+    const [plain, other] = this.searches.trees;
+    return (
+      other.verdict ??
+      `Done: the value is ${plain.value}, by the line ${plain.line.join(" ")}. Branches pruned: ${other.pruned.toLocaleString()}.`
+    );
+  }
+}

@@ -1,0 +1,96 @@
+// A player's progress at a game: rating and accuracy over time, and what to do next.
+
+import { link } from "../core/address.js";
+import { connection } from "../core/connection.js";
+import { button, fill, h, svg } from "../core/dom.js";
+import { attempt } from "../core/notices.js";
+import { explain } from "../core/problems.js";
+import { capital, dateText, ratingText } from "../core/words.js";
+import { enter } from "./entering.js";
+import { THEMES } from "./puzzle-words.js";
+
+const [WIDTH, HEIGHT, LEFT, EDGE] = [400, 90, 38, 9];
+/** @type {Record<string, string>} */
+const MISTAKES = {
+  missed_win: "missing a win at once",
+  unblocked_threat: "not blocking a threat",
+  uncovered_cell: "uncovering the opponent's winning cell",
+  double_threat: "allowing a double threat",
+  missed_double_threat: "missing a double threat",
+  zugzwang: "misjudging who runs out of safe moves",
+};
+
+/** It fills in as the matches are analysed. @param {GameName} game @param {string} name @param {AbortSignal} signal */
+export function progressPart(game, name, signal) {
+  const element = h("div", { class: "stack progress", "aria-busy": "true" });
+  const load = async () => {
+    for (let pending = 1; pending;) {
+      /** @type {Progress} */
+      const progress = await connection.request({ type: "progress", game, name }, signal);
+      pending = progress.pending;
+      fill(element, ...parts(progress, name === connection.player?.name));
+    }
+  };
+  load()
+    .catch((error) => signal.aborted || fill(element, h("p", { class: "hint" }, explain(error))))
+    .finally(() => (element.ariaBusy = "false"));
+  return element;
+}
+
+/** @param {Progress} progress @param {boolean} isOwn @returns {Child[]} */
+function parts({ game, matches, mistakes, theme, level, puzzles, pending }, isOwn) {
+  const [commonest] = mistakes;
+  const practice = (/** @type {string} */ kind, /** @type {string} */ label) =>
+    h("a", { class: "button", href: link("puzzles", { game, kind }) }, label);
+  return [
+    plot("Rating", matches, "rating"),
+    plot("Accuracy, in %", matches, "accuracy"),
+    pending > 0 && h("p", { class: "quiet" }, `Analysing ${pending} more…`),
+    commonest &&
+      h(
+        "p",
+        {},
+        "The commonest mistake lately is ",
+        h("strong", {}, MISTAKES[commonest[0]]),
+        `: ${commonest[1]} of ${mistakes.reduce((sum, [, count]) => sum + count, 0)}.`,
+      ),
+    puzzles && h("p", {}, `Puzzle rating: ${ratingText(puzzles, puzzles.value)}`),
+    isOwn &&
+      h(
+        "div",
+        { class: "row" },
+        theme && practice(theme, `Practise: ${THEMES[theme].toLowerCase()}`),
+        theme && practice("own", "My own mistakes"),
+        button(
+          `Play next: ${capital(level)}`,
+          attempt(() => enter({ type: "create", game, opponent: level })),
+          "primary",
+        ),
+      ),
+  ];
+}
+
+/** @param {string} title @param {Progress["matches"]} matches @param {"rating" | "accuracy"} key */
+function plot(title, matches, key) {
+  const points = matches.flatMap((each) =>
+    each[key] === null ? [] : [{ ...each, value: Math.round(each[key]) }],
+  );
+  if (!points.length) return null;
+  const values = points.map(({ value }) => value);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const x = (/** @type {number} */ index) =>
+    LEFT + EDGE + ((WIDTH - LEFT - 2 * EDGE) * index) / (points.length - 1 || 1);
+  const y = (/** @type {number} */ value) =>
+    HEIGHT - EDGE - (HEIGHT - 2 * EDGE) * (high > low ? (value - low) / (high - low) : 0.5);
+  const label = `${title}: from ${values[0]} to ${values.at(-1)}, over ${points.length} ${points.length > 1 ? "matches" : "match"}`;
+  const picture = svg(
+    "svg",
+    { class: "plot", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
+    ...[...new Set([low, high])].map((value) => svg("text", { x: LEFT - 4, y: y(value) + 4 }, String(value))),
+    svg("polyline", { points: values.map((value, index) => `${x(index)},${y(value)}`).join(" ") }),
+    ...points.map(({ value, created_ms: at }, index) =>
+      svg("circle", { cx: x(index), cy: y(value), r: 3 }, svg("title", {}, `${value}, ${dateText(at)}`)),
+    ),
+  );
+  return h("div", {}, h("p", { class: "quiet small" }, label), picture);
+}
