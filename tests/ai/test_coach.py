@@ -57,7 +57,7 @@ def test_a_deep_swing_is_no_moment_and_costs_little():
 
 
 def test_one_mistake_made_again_and_again_is_one_moment():
-    analysis = analyze(parse_position(CONNECT_FOUR, "1717162535"))
+    analysis = analyze(parse_position(CONNECT_FOUR, "1717162662"))
     assert sum(bool(ply.reason) for ply in analysis.plies) >= 5
     assert sorted(ply % 2 for ply in analysis.moments if analysis.plies[ply - 1].reason.length == 1) == [0, 1]
 

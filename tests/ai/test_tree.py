@@ -14,7 +14,9 @@ from tests.boards import CONNECT_FOUR, TIC_TAC_TOE
 
 ALPHABETA, MINIMAX = parse_bot("alphabeta"), parse_bot("minimax")
 EXERCISE = "[[3,12,8],[2,4,6],[14,5,2]]"
-OPTIONS = st.builds(Options, st.sampled_from(["max", "min"]), st.sampled_from(["given", "reversed", "best"]))
+OPTIONS = st.sampled_from(
+    [Options(root, order) for root in ("max", "min") for order in ("given", "reversed", "best")]
+)
 subtrees = st.recursive(
     st.integers(-9, 9), lambda inner: st.lists(inner, min_size=1, max_size=4), max_leaves=30
 )
