@@ -11,7 +11,7 @@ from plyground_ai.bots.levels import RATINGS, RUNGS, bot_rated
 from plyground_games import GAMES
 from plyground_server.glicko import Glicko
 
-SETTLING, MATCHES = 10, int(sys.argv[1]) if len(sys.argv) > 1 else 300
+SETTLING, MATCHES = 10, int(sys.argv[1]) if len(sys.argv) > 1 else 150
 BETWEEN = {"connect-four": ["alphabeta:ply=2", "human:level=regular"], "tic-tac-toe": []}
 
 

@@ -38,7 +38,8 @@ def test_the_classic_exercise():
         "   ├─ 2: leaf 5",
         "   └─ 3: leaf 2",
         "",
-        "Alpha pruning at MIN node 2 skips branches 2, 3: 2 ≤ α=3, and MAX already has 3 elsewhere.",
+        "Alpha pruning at MIN node 2 skips branches 2, 3 (leaves 4, 6): "
+        "2 ≤ α=3, and MAX already has 3 elsewhere.",
     ]
 
 
@@ -102,7 +103,8 @@ def test_the_picture_has_a_shape_for_each_node_and_the_reasons():
         ("[1, true]", "'true' needs a number"),
         ("[1,5 2,5]", "character 6.*a comma between them"),
         ("[(1,2]]", r"the \( at character 2 needs its \)"),
-        ("[3-2]", "out of place"),
+        ("[3-2]", "'3-2' is out of place"),
+        ("[3,1O]", "'1O' is out of place"),
         ("max(max(1,2),3)", "MIN chooses here"),
         ("[1e400]", "a leaf is a number"),
         ("[" * 22 + "1" + "]" * 22, "20 levels"),

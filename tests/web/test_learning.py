@@ -22,6 +22,10 @@ async def test_the_last_cut_is_explained_and_its_leaves_stay_in_view(server, bro
     await expect(page.locator(".pruned strong")).to_have_text(["4", "6"])
     await page.get_by_label("Step").fill("6")
     await expect(page.locator(".comment")).to_contain_text("Alpha pruning at MIN node 2 skips branches 2, 3")
+    for tree, value in (("min(max(3,5),max(6,9))", 5), ("[[3,12,8],[2,4,6]]", 3)):
+        await page.get_by_label("Nested lists").fill(tree)
+        await press(page, "Search")
+        await shows(page, f"Done: the value is {value}")
     await page.get_by_label("Minimax beside").select_option("Gambling")
     await shows(page, "Both choose 1.")
     await page.get_by_label("Nested lists").fill("[[1,")

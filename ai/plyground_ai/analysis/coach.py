@@ -55,7 +55,7 @@ def _findable(ply: PlyAnalysis) -> float:
 
 def _worth(ply: PlyAnalysis) -> float:
     assert ply.reason is not None
-    return math.sqrt(_findable(ply)) * (1 + (ply.mark == "blunder")) / ply.reason.length
+    return math.sqrt(_findable(ply)) * (1 + 3 * (ply.mark == "blunder")) / ply.reason.length
 
 
 def hint(position: Position, cap_s: float | None = None) -> tuple[int, str]:

@@ -1,6 +1,7 @@
 """Saying why a move was a mistake. Each reason is read off a line that a search has proven."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from plyground_ai.analysis import proofs
 from plyground_ai.analysis.proofs import Trap, line_game, open_threats
@@ -20,7 +21,12 @@ def reason_for(
     missed = moves_to_win(position, top) if proofs.misses_a_short_win(position, score, top) else None
     allowed = moves_to_win(position, score) if proofs.allows_a_short_win(position, score, top) else None
     if missed and (not allowed or missed <= allowed):
-        return _missed(position, better, missed, deadline)
+        reason = _missed(position, better, missed, deadline)
+        return (
+            replace(reason, text=f"{reason.text} With best play, the move played loses.")
+            if score < 0
+            else reason
+        )
     if allowed:
         return _allowed(position, move, better, allowed, deadline)
     if sign(score) == sign(top) or not (position.game.is_usual and line_game(position).falls):

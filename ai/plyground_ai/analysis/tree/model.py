@@ -116,6 +116,8 @@ def cuts_in(node: Node, path: tuple[int, ...] = ()) -> Iterator[Cut]:
         how = "A cut by the bound" if kind == "bound" else f"{kind.capitalize()} pruning"
         names = ", ".join(child.name or str(child.move) for child in pruned)
         what = f"{'branches' if len(pruned) > 1 else 'branch'} {names}"
+        if 0 < len(leaves := [spelled(value) for child in pruned for value in child.skipped]) <= 8:
+            what += f" ({'leaves' if len(leaves) > 1 else 'the leaf'} {', '.join(leaves)})"
         text = f"{how} at {place_of(node, path)} skips {what}: {pruned[0].reason}."
         yield Cut(path, kind, tuple(child.move or 0 for child in pruned), text)
 

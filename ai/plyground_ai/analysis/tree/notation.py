@@ -16,7 +16,7 @@ _MINUSES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\uff
 _TOKEN = re.compile(
     r"""(?P<number>(?:[-+]\s?)?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?|∞)(?![\w.]|[-+]))
     |(?P<name>[^\W\d][\w']*|['"\u2018\u201c][^'"\u2019\u201d\n]*['"\u2019\u201d])
-    |(?P<opening>[\[({])|(?P<closing>[\])}])|(?P<comma>[,;])|(?P<colon>[:=])|(?P<stray>\S)""",
+    |(?P<opening>[\[({])|(?P<closing>[\])}])|(?P<comma>[,;])|(?P<colon>[:=])|(?P<stray>[\w.+-]+|\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
 

@@ -34,6 +34,7 @@ const ABOUT = {
   expectimax:
     "Minimax expects the best reply. A gambler gives each of MIN's replies a chance, and takes the move with the best average. In a game the chances are those of the human model, and a win counts 1 and a loss -1.",
 };
+const NOTATION = "Nodes and leaves may have names, as in A[B[d=3, e=12], C[2, 4]] or (A (B 3 12) (C 2 4)).";
 // So that a look at a game's tree and back does not cost the typed one.
 let lastTyped = "";
 
@@ -72,6 +73,8 @@ export default function learnPage(visit) {
     h("div", { class: "heading" }, h("h1", {}, "Learn"), sources),
     ...inputs,
     lesson.element,
+    source !== "practice" && lesson.about(),
+    source === "typed" && h("p", { class: "quiet" }, NOTATION),
   );
 }
 
@@ -169,33 +172,25 @@ function typedInputs(lesson) {
     }),
   );
   lastTyped = lists.value === EXERCISE ? "" : lists.value;
-  // A root that is named MIN needs no setting.
-  if (!lesson.query.root && /^\W*min\b/i.test(searched)) lesson.query.root = "min";
-  lesson.compare({
-    lists: searched.toWellFormed(),
-    root: lesson.chosen("root"),
-    slip: Number(lesson.chosen("slip")),
-  });
+  // A root that is named MIN or MAX says itself who chooses, and only for this tree.
+  const named = searched.match(/^\W*(min|max)\b/i)?.[1].toLowerCase();
+  const chosen = (/** @type {string} */ key) => (key === "root" && named) || lesson.chosen(key);
+  lesson.compare({ lists: searched.toWellFormed(), root: chosen("root"), slip: Number(chosen("slip")) });
   const typed = () => ({
     lists: lists.value === (isGamble ? WORTH_A_GAMBLE : EXERCISE) ? "" : lists.value.toWellFormed(),
   });
-  const settings = ["beside", "order", "root", ...(isGamble ? ["slip"] : [])].map((key) =>
-    field(
-      SETTINGS[key][0],
-      select(SETTINGS[key][1], lesson.chosen(key), (value) => lesson.change({ ...typed(), [key]: value })),
-    ),
-  );
+  const settings = ["beside", "order", "root", ...(isGamble ? ["slip"] : [])].map((key) => {
+    const menu = select(SETTINGS[key][1], chosen(key), (value) =>
+      lesson.change({ ...typed(), [key]: value }),
+    );
+    menu.disabled = key === "root" && Boolean(named);
+    return field(SETTINGS[key][0], menu);
+  });
   return [
-    lesson.about(),
     form(
       () => lesson.change(typed()),
       field("Nested lists of leaves", lists),
       h("button", { class: "primary" }, "Search"),
-    ),
-    h(
-      "p",
-      { class: "quiet small" },
-      "Nodes and leaves may have names, as in A[B[d=3, e=inf], C[2, 4]] or (A (B 3 12) (C 2 4)).",
     ),
     h("div", { class: "row ends" }, ...settings),
   ];
@@ -227,7 +222,6 @@ function positionInputs(game, lesson) {
     button("Clear", () => set([])),
   );
   return [
-    lesson.about(),
     h(
       "div",
       { class: "row setup" },

@@ -53,7 +53,7 @@ function ratingCard({ player, banned, standings }, game, signal) {
       "p",
       { class: "quiet" },
       standing
-        ? `${standing.wins} won, ${standing.draws} drawn, ${standing.losses} lost`
+        ? `Rated: ${standing.wins} won, ${standing.draws} drawn, ${standing.losses} lost`
         : "No rated match yet",
     ),
     progressPart(game, player.name, signal),

@@ -165,6 +165,6 @@ class PuzzleView {
         ? "You went wrong here. It comes back until you solve it at the first try."
         : "There is one right move at every step.";
     const about = text ?? `Theme: ${THEMES[theme ?? ""].toLowerCase()}. Rated ${rating}.`;
-    return `${status === "solved" ? "Solved!" : `The answer is ${line.join(" ")}.`} ${about}`;
+    return `${status === "solved" ? "Solved!" : `The answer is ${line.map((move, step) => (step % 2 ? `(reply ${move})` : move)).join(" ")}.`} ${about}`;
   }
 }

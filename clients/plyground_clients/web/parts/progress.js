@@ -44,7 +44,7 @@ function parts({ game, matches, mistakes, theme, level, puzzles, pending }, isOw
     h("a", { class: "button", href: link("puzzles", { game, kind }) }, label);
   return [
     plot("Rating", matches, "rating"),
-    plot("Accuracy, in %", matches, "accuracy"),
+    plot("Accuracy (%)", matches, "accuracy"),
     pending > 0 && h("p", { class: "quiet" }, `Analysing ${pending} more…`),
     commonest &&
       h(
@@ -82,7 +82,10 @@ function plot(title, matches, key) {
     LEFT + EDGE + ((WIDTH - LEFT - 2 * EDGE) * index) / (points.length - 1 || 1);
   const y = (/** @type {number} */ value) =>
     HEIGHT - EDGE - (HEIGHT - 2 * EDGE) * (high > low ? (value - low) / (high - low) : 0.5);
-  const label = `${title}: from ${values[0]} to ${values.at(-1)}, over ${points.length} ${points.length > 1 ? "matches" : "match"}`;
+  const label =
+    points.length > 1
+      ? `${title}: ${values[0]} after the first of these ${points.length} matches, and ${values.at(-1)} after the last`
+      : `${title} after one match: ${values[0]}`;
   const picture = svg(
     "svg",
     { class: "plot", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },

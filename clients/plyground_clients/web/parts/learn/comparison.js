@@ -200,9 +200,11 @@ export class Comparison {
 
   #ending() {
     const [plain, other] = this.searches.trees;
+    const chosen = this.#spots.filter(({ key, nodes }) => key && nodes[0]?.chosen);
+    const line = plain.line.map((move, index) => chosen[index]?.nodes[0]?.name ?? move);
     return (
       other.verdict ??
-      `Done: the value is ${plain.value}, by the line ${plain.line.join(" ")}. Branches pruned: ${other.pruned.toLocaleString()}.`
+      `Done: the value is ${plain.value}, by the line ${line.join(" ")}. Branches pruned: ${other.pruned.toLocaleString()}.`
     );
   }
 }
