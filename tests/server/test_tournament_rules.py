@@ -168,3 +168,17 @@ def test_both_beaten_semi_finalists_are_third_although_one_had_a_bye():
         each.rank
         for each in table(hold("knockout", 5, winner=lambda *seats: 1 if seats[0] > seats[1] else 2))
     ] == [1, 2, 3, 3, 5]
+
+
+def test_a_knockouts_late_joiner_ranks_above_the_beaten_and_nobody_gets_a_second_bye():
+    event = Tournament("t", CreateTournament("tic-tac-toe", "knockout", matches=1), 0, 1)
+    for number in range(3):
+        decisions.enter(event, number)
+    decisions.start(event, 1)
+    progress.begin_round(event, rounds.draw(event), 1)
+    decisions.enter(event, 3)
+    (playing,) = progress.due_matches(event, 1)
+    progress.open_match(event, playing, "m")
+    progress.record(event, playing, RESULTS[1], lambda _: True, 1)
+    assert [(each.name, each.rank) for each in table(event)] == [("p0", 1), ("p1", 1), ("p3", 1), ("p2", 4)]
+    assert set(rounds.draw(event)) == {(0, 3), (1, None)}

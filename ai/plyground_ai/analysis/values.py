@@ -32,7 +32,8 @@ class Values:
     def words(self, position: Position) -> dict[int, str]:
         words = {move: in_words(position, score) for move, score in self.scores.items()}
         words |= {
-            move: f"is estimated at {guess:+.2f} ({self.ply} ply)" for move, guess in self.estimates.items()
+            move: f"is estimated at {int(100 * guess)} ({self.ply} ply)"
+            for move, guess in self.estimates.items()
         }
         return dict(sorted(words.items()))
 

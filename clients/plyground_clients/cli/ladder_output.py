@@ -152,21 +152,22 @@ def _standings(report: Report) -> list[str]:
             *(score_text(report.scores.get(each.name, {}).get(baseline)) for baseline in report.baselines),
             {True: "yes", False: "no", None: ""}[report.passed.get(each.name)],
         )
-        for rank, each in enumerate(report.standings, start=1)
+        for rank, each in ((rank_of(report, each), each) for each in report.standings)
     ]
     return aligned([header, *rows])
 
 
 def _crosstable(report: Report) -> Iterator[str]:
     names = [each.name for each in report.standings]
+    ranks = [rank_of(report, each) for each in report.standings]
     if len(names) > MAX_CROSSTABLE:
         yield f"With over {MAX_CROSSTABLE} bots the crosstable is only in --json."
         return
     rows = [
         (str(rank), *("-".join(map(str, report.crosstable[name].get(rival, ()))) or "." for rival in names))
-        for rank, name in enumerate(names, start=1)
+        for rank, name in zip(ranks, names, strict=True)
     ]
-    yield from aligned([("W-D-L", *(str(rank) for rank in range(1, len(names) + 1))), *rows])
+    yield from aligned([("W-D-L", *(str(rank) for rank in ranks)), *rows])
     yield ""
 
 

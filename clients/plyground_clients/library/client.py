@@ -303,7 +303,9 @@ async def connect(
         [*hellos, Hello(PROTOCOL, name, token, bot, boards=boards, password=password, device=_DEVICE)]
     ):
         if hellos and name is None and client.token not in {each.token for each in hellos}:
-            logging.getLogger("plyground").warning("This computer was signed out, so you are a new guest.")
+            logging.getLogger("plyground").warning(
+                "You were signed out, so you are a new guest. See `plyground login`."
+            )
         if saved:
             saved.remember(client.token)
             client._remember = lambda name: TokenFile(address.http, name).remember(client.token)

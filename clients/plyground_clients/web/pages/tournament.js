@@ -134,7 +134,7 @@ class TournamentView {
     redraw(this.#bracket, key, () => [state.format === "knockout" && state.round > 0 && bracket(state)]);
     redraw(this.#standings, key, () => [standingsTable(state)]);
     redraw(this.#corrections, key, () => correctionsList(state));
-    redraw(this.#results, JSON.stringify(state.pairings), () => resultsList(state));
+    redraw(this.#results, JSON.stringify([state.pairings, state.rounds]), () => resultsList(state));
     this.entry.show(state);
     this.organiser?.show(state);
     this.boards.show(state.pairings);

@@ -91,7 +91,11 @@ def _knockout(tournament: Tournament) -> Draw:
         latest = tournament.entrants[number].latest
         return len(tournament.pairings) if latest is None else latest
 
-    return pairings.knockout(sorted(seeds, key=place), seeds)
+    played = Counter(
+        each for pairing in tournament.pairings if pairing.two is not None for each in pairing.players
+    )
+    # A bye after the first round goes to whoever has played most.
+    return pairings.knockout(sorted(seeds, key=place), sorted(seeds, key=lambda number: -played[number]))
 
 
 def _unmet(tournament: Tournament, players: list[int]) -> list[tuple[int, int]]:

@@ -42,7 +42,7 @@ def ranked(tournament: Tournament, breaks: dict[int, float] | None = None) -> di
 
     def merit(number: int) -> tuple[float, ...]:
         each = tournament.entrants[number]
-        reached = 0
+        reached = 0 if each.is_gone else 2 * tournament.round  # One who has joined late is still in.
         if tournament.rules.format == "knockout" and each.latest is not None:
             reached = 2 * tournament.pairings[each.latest].round - is_knocked_out(tournament, number)
         if tournament.rules.format == "knockout":  # Byes give points, so only the round can count.

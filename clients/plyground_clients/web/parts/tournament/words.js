@@ -6,11 +6,11 @@ import { clockName, shownName } from "../../core/words.js";
 export const FORMATS = { swiss: "Swiss", arena: "Arena", "round-robin": "Round robin", knockout: "Knockout" };
 export const RULES = {
   swiss:
-    "Each round pairs players with like scores, and a late joiner gets half of one round's points. A win is 1 point and a draw ½. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
+    "Each round pairs players with like scores, and a late joiner gets half of one round's points. A win is 1 point, a draw ½, and a bye counts as won. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
   arena:
     "You are paired again as soon as you are free, until time is up. A win is 2 points and a draw 1, doubled while you have won the last two matches.",
   "round-robin":
-    "Everyone meets everyone. A win is 1 point and a draw ½. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
+    "Everyone meets everyone. A win is 1 point, a draw ½, and a bye counts as won. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
   knockout:
     "The loser of a pairing is out. A tied pairing plays one decider, and if that is drawn, whoever moved second in it goes on.",
 };
@@ -46,10 +46,14 @@ export function termsText(state) {
 }
 
 /** @param {Tournament} state @param {number} round */
-export function roundName({ format, rounds }, round) {
-  const fromTheEnd =
-    format === "knockout" && rounds && ["Final", "Semi-finals", "Quarter-finals"][rounds - round];
-  return fromTheEnd || `Round ${round}`;
+export function roundName({ format, rounds = 0, pairings }, round) {
+  // Late joins and withdrawals change the number of rounds, so a round must also have the size for its name.
+  const [size, usual] = [pairings.filter((each) => each.round === round).length, 2 ** (rounds - round)];
+  const name =
+    format === "knockout" &&
+    (!size || size === usual) &&
+    ["Final", "Semi-finals", "Quarter-finals"][rounds - round];
+  return name || `Round ${round}`;
 }
 
 /** @param {number} ms */
