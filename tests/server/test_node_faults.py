@@ -165,7 +165,7 @@ def check(connection, seen):
     rated = [match for match in stored.values() if match.rated]
     at_tables = [match for match in stored.values() if not match.terms.ladder]
     assert len(at_tables) == TABLES * MATCHES_EACH
-    assert rated == [match for match in at_tables if match.under_way]
+    assert rated == [match for match in at_tables if len(match.position.moves) >= 2]
     assert sum(bool(match.terms.ladder and match.result) for match in stored.values()) == 2 * LADDER_PAIRS
     played, gained = Counter(), Counter()
     for match in rated:

@@ -38,7 +38,7 @@ async def test_firefox_plays_a_match_and_opens_no_socket_that_would_fail(server,
         await exchange(1, 2)
         await exchange(1)
         await page.find("h1", "You win")
-        await page.click("a", "Replay and analyse")
+        await page.click("a", "Analyse")
         await page.find(".graph")
         await page.click("button", "»")
         await page.click(".top a", "History")

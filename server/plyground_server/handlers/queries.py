@@ -47,7 +47,8 @@ from plyground_server.workers.queue import Kind
 from plyground_server.workers.shared_jobs import SharedJobs
 
 Answer = Analyzed | Hint | DrawnTree | DrawnQr | Records
-TREE_SIZE = 200
+# The second is for a node with more children than the first, which could otherwise never be opened.
+TREE_SIZE, WIDE_TREE_SIZE = 200, 1000
 MAX_RECORDS, MAX_FAULTS = 20, 5
 # A client has no command line to be told about.
 _HINTS = Hints(
@@ -148,6 +149,8 @@ def _tree(query: DrawTree, root: Position | None) -> DrawnTree:
     options = Options(query.root, query.order, is_gamble, query.slip, query.under)
     if root is None:
         tree = typed_tree(query.lists or "", BotSpec(kind), TREE_SIZE, options)
+        if tree.root.folded:
+            tree = typed_tree(query.lists or "", BotSpec(kind), WIDE_TREE_SIZE, options)
     else:
         deadline = Deadline.after(shared_jobs.CAP_S)
         tree = game_tree(root, BotSpec(kind, ply=query.ply), TREE_SIZE, MAX_TREE_NODES, deadline, options)
