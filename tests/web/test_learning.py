@@ -51,11 +51,7 @@ async def test_practice_names_the_first_slip_and_takes_the_solution(server, brow
     await shows(page, "The first thing to mend: C has no value yet.")
     solved = await browse(await page.get_by_role("link", name="See it solved").get_attribute("href"))
     await expect(solved.locator(".figure")).to_have_count(2)
-    labels = (
-        await solved.locator(".tree")
-        .last.locator(".node")
-        .evaluate_all("all => all.map(each => each.ariaLabel)")
-    )
+    labels = await solved.locator(".tree").last.locator(".unseen").all_text_contents()
     for index, label in enumerate(labels):
         node, (name, value, *_) = page.locator(".node").nth(index), label.split(", ")
         if ", cut" in label:

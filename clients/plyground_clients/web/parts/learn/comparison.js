@@ -150,16 +150,17 @@ export class Comparison {
     ];
     const label = words.filter(Boolean).join(", ");
     const toggle = attempt(() => this.searches.toggle(spot.key).then(() => this.#go(this.#at)));
+    for (const part of parts) part.ariaHidden = "true";
+    parts.push(h("span", { class: "unseen" }, label));
     const content =
       isLeaf || !spot.key
-        ? h("div", { class: "node", role: "img", "aria-label": label }, ...parts)
+        ? h("div", { class: "node" }, ...parts)
         : h(
             "button",
             {
               class: "node",
               type: "button",
               "data-key": spot.key,
-              "aria-label": label,
               "aria-expanded": String(isOpen),
               onclick: toggle,
             },
