@@ -58,6 +58,7 @@ def test_analyze_marks_the_moves_and_shows_the_refutation(capsys):
     assert run(["analyze", "connect-four", "4455"]) == 0
     out = capsys.readouterr().out
     assert "?? 5 loses in 2 moves" in out
+    assert "there is a double threat, in columns 2 and 6" in out
     assert "The line: O 5, X 3, O 2, X 6." in out
 
 

@@ -218,5 +218,5 @@ async def test_a_long_export_opens_on_its_first_match_without_a_complaint(server
 
 async def test_every_mistake_that_can_be_retried_has_a_sign(server, browse):
     page = await browse(f"{server.url}/replay?moves=44247474")
-    await shows(page, "Retry Red's mistakes (3)")
-    await expect(page.locator(".move.seat1").filter(has_text=re.compile(r"\?(?!!)"))).to_have_count(3)
+    await shows(page, "Retry Red's mistakes (2)")
+    await expect(page.locator(".move.seat1").filter(has_text="?")).to_have_count(2)

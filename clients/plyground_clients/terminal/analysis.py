@@ -112,11 +112,19 @@ def _moment(position: Position, ply: PlyAnalysis, state: State | None) -> Text:
     reason, game = ply.reason, position.game
     values = f"{ply.move} {ply.words[ply.move]}, where {reason.better} {ply.words[reason.better]}."
     shown = f"After {' '.join(map(str, reason.moves))}" if reason.moves else "Before it"
+    fault = "missed a win" if reason.seat == position.turn else "allowed a win"
+    # A move can both miss a win and allow one, and then the lesson may be about the other.
+    line = (
+        ply.lesson.line
+        if ply.lesson and (ply.lesson.kind == "missed_win") == (reason.seat == position.turn)
+        else ()
+    )
+    played = ", ".join(f"{MARKS[SEATS[(ply.ply - 1 + step) % 2]]} {move}" for step, move in enumerate(line))
     return Text("\n").join(
         [
-            Text(f"Ply {ply.ply}: {_who(position.turn, state)} played {game.move_word} {ply.move}.", "bold"),
+            Text(f"Ply {ply.ply}: {_who(position.turn, state)} {fault}.", "bold"),
             Text(reason.text),
-            Text(values),
+            Text(f"{values} The line: {played}." if line else values),
             Text(f"{shown}, * marks where {MARKS[reason.seat]} wins:", "dim"),
             board_text(game.position(position.moves + reason.moves), reason.cells),
         ]
