@@ -97,9 +97,9 @@ async def get(url):
     return status, json.loads(body)
 
 
-async def eventually(condition):
+async def eventually(condition, within_s=PATIENCE_S):
     """Wait for something in another process, which sends no news."""
-    async with asyncio.timeout(PATIENCE_S):
+    async with asyncio.timeout(within_s):
         while not (value := condition()):
             await asyncio.sleep(0.01)
     return value

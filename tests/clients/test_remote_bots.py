@@ -14,6 +14,9 @@ from tests.clients.test_ladder import LEFTMOST, STARTER, slots
 from tests.processes import PLYGROUND, plyground_async
 from tests.wire import eventually, get
 
+# A scheduler, a worker and a ladder each start Python and import a great deal.
+CLUSTER_START_S = 120
+
 
 @pytest.fixture
 def spawn():
@@ -115,7 +118,7 @@ async def test_a_dask_cluster_plays_the_same_matches_although_a_worker_is_killed
     _, address, start_worker, arguments = dask
     doomed = start_worker()
     ladder = spawn(*PLYGROUND, *arguments, "--scheduler", address, stdout=subprocess.DEVNULL)
-    await eventually(lambda: slots(db))
+    await eventually(lambda: slots(db), CLUSTER_START_S)
     doomed.kill()
     assert len(slots(db)) < 48
     start_worker()
@@ -131,7 +134,7 @@ async def test_a_lost_dask_scheduler_gives_a_sentence(dask, spawn, db):
     scheduler, address, start_worker, arguments = dask
     start_worker()
     ladder = spawn(*PLYGROUND, *arguments, "--scheduler", address, stderr=subprocess.PIPE)
-    await eventually(lambda: slots(db))
+    await eventually(lambda: slots(db), CLUSTER_START_S)
     scheduler.kill()
     said = str((await asyncio.to_thread(ladder.communicate))[1])
     assert (ladder.returncode, "Lost the Dask scheduler" in said, "Traceback" in said) == (1, True, False), (

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -34,7 +35,9 @@ async def test_after_sigkill_every_match_goes_on_and_no_worker_is_left(server_pr
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 async def test_a_signal_says_goodbye_and_stops_even_a_thinking_worker(visit, stop):
-    server = ServerProcess("--max-think", 3600).start()
+    # A shell's background job ignores SIGINT, and the server would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    server = ServerProcess("--max-think", 3600).start(preexec_fn=heed)
     try:
         ann = await visit(server)
         await ann.ask("create", game="connect-four", opponent="minimax:ply=40", seat=2)
