@@ -31,6 +31,11 @@ def test_a_trees_format_follows_its_file(tmp_path, name, start):
     assert (tmp_path / name).read_text("utf-8").startswith(start)
 
 
+def test_the_best_line_of_a_typed_tree_has_its_names(capsys):
+    assert run(["tree", "A[B[2, 4], C[x=5, 7]]"]) == 0
+    assert "Value 5, by the line C x." in capsys.readouterr().out
+
+
 def test_a_typed_tree_as_json(capsys):
     assert run(["tree", "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]", "--json"]) == 0
     tree = json.loads(capsys.readouterr().out)

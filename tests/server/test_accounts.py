@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import sqlite3
+from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
@@ -82,6 +84,20 @@ async def test_signing_the_others_out_revokes_links_and_closes_their_sockets(ser
         "bad_token",
         "ann",
     ]
+
+
+async def test_a_command_in_hand_is_answered_before_its_socket_is_closed(server, db, visit, clock, ann):
+    await ann.ask("new_token")
+    await ann.ask("sign_out")
+    idle = await visit(server, token=ann.token)
+    with closing(sqlite3.connect(db)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await ann.socket.send(json.dumps({"type": "new_token"}))
+        await idle.ask("ping")
+        await clock.advance(1)
+        await idle.socket.wait_closed()
+    assert (await ann.until(type="account"))["token"]
+    await ann.socket.wait_closed()
 
 
 async def test_a_player_downloads_their_matches_and_deletes_their_account(server, safe, bob):

@@ -44,6 +44,17 @@ async def test_a_games_tree_opens_past_what_was_sent_and_its_board_follows(serve
     await expect(page.locator(".steering .piece")).to_have_count(3)
 
 
+async def test_on_a_phone_the_two_trees_scroll_together_and_an_exercise_fits(server, browse):
+    page = await learn(server, browse)
+    await page.set_viewport_size({"width": 390, "height": 844})
+    await page.locator(".scroller").first.evaluate("tree => tree.scrollLeft = 90")
+    await expect(page.locator(".scroller").last).to_have_js_property("scrollLeft", 90)
+    await page.get_by_text("Practice").click()
+    await page.get_by_label("Size").select_option("small")
+    await expect(page.locator(".practice .node")).to_have_count(13)
+    assert await page.locator(".scroller").evaluate("tree => tree.scrollWidth == tree.clientWidth")
+
+
 async def test_practice_names_the_first_slip_and_takes_the_solution(server, browse):
     page = await learn(server, browse)
     await page.get_by_text("Practice").click()

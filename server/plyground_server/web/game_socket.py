@@ -39,6 +39,7 @@ class GameSocket(WebSocket):
     def __init__(self, context: SocketContext, *, server_state: ServerState, **_: object) -> None:
         super().__init__(context.settings.limits)
         self._context, self._server = context, server_state
+        self._is_answering = self._is_dismissed = False
         self.address = ""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -67,7 +68,10 @@ class GameSocket(WebSocket):
             task.add_done_callback(self._server.tasks.discard)
 
     def dismiss(self) -> None:
-        self.transport.close()
+        """A command in hand is answered first, since it may be the one that led to this."""
+        self._is_dismissed = True
+        if not self._is_answering:
+            self.transport.close()
 
     def shutdown(self) -> None:
         """uvicorn calls this when the server stops."""
@@ -98,7 +102,11 @@ class GameSocket(WebSocket):
             too_late.cancel()
             self.measure_lag()
             while (message := await self.receive()) is not None:
+                self._is_answering = True
                 await session.receive(message)
+                self._is_answering = False
+                if self._is_dismissed:
+                    self.transport.close()
         finally:
             quotas.disconnect(self.address)
             session.close(on_purpose=self.said_goodbye)

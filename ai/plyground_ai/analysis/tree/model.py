@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Literal
 
 from plyground_games import BadInput
@@ -92,9 +92,11 @@ class Tree:
 
     @property
     def summary(self) -> list[str]:
+        names = [node.name for node in self.root.walk() if node.chosen and node is not self.root]
+        line = " ".join(name or str(move) for move, name in zip_longest(self.line, names[: len(self.line)]))
         lines = [
             f"{self.title}: textbook {self.algorithm}",
-            f"Value {spelled(self.value)}, by the line {' '.join(map(str, self.line))}. Nodes visited: "
+            f"Value {spelled(self.value)}, by the line {line}. Nodes visited: "
             f"{self.nodes:,}. Leaves: {self.leaves:,}. Branches pruned: {self.pruned:,}.",
         ]
         if self.folded:

@@ -35,6 +35,7 @@ export class Comparison {
       AUTOPLAY_MS,
       signal,
     );
+    /** @type {{count: HTMLElement, scroller: HTMLElement}[]} */
     this.panels = titles.map((title) => ({
       count: h("p", { class: "figure" }),
       scroller: h("div", {
@@ -42,6 +43,12 @@ export class Comparison {
         tabindex: 0,
         role: "group",
         "aria-label": `The tree of ${title}`,
+        // The two have one layout, so they scroll together.
+        onscroll: (/** @type {{target: Element}} */ { target }) => {
+          for (const { scroller } of this.panels)
+            if (Math.abs(scroller.scrollLeft - target.scrollLeft) > 1)
+              scroller.scrollLeft = target.scrollLeft;
+        },
       }),
     }));
     const zoomer = (/** @type {string} */ label, /** @type {number} */ by) => {
