@@ -7,9 +7,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from plyground_ai.puzzles.stock import shipped
 from plyground_clients.cli.serve import WEB_FOLDER
+from plyground_games import game_named
 from plyground_server.app import running
 from plyground_server.settings import Settings
+from plyground_server.training.mining import INTERVAL_S
 from tests.clock import FakeClock
 from tests.games.episodes import episode
 from tests.processes import plyground
@@ -17,6 +20,7 @@ from tests.released import surface
 from tests.released.transcript import Recorder, promised
 from tests.wire import Wire, get, pair, play
 
+PASSWORD = "a frozen password"
 BLITZ = {"initial_s": 60, "increment_s": 1}
 ROUTES = [
     *(
@@ -29,6 +33,7 @@ ROUTES = [
         "/api/player?name=ann",
         "/api/ladder?name=cup",
         "/api/ladders",
+        "/api/tournaments",
     ),
 ]
 
@@ -116,6 +121,51 @@ async def converse(talk):
     return tokens
 
 
+async def converse_more(talk):
+    """Accounts, another board, a hint, a puzzle and a tournament's opening."""
+    say = talk.say
+    await say("ann", "set_password", password=PASSWORD)
+    await say("phone", "hello", protocol=1, name="ann", password="a wrong guess")
+    await say("ann", "new_token")
+    await say("ann", "account")
+    await say("dee", "hello", protocol=1, name="dee", boards=True)
+    state = await say("dee", "create", game="connect-four:columns=8,rows=7", opponent="easy", seat=1)
+    await say("dee", "abort", match=state["match"])
+    state = await say(
+        "dee", "create", game="tic-tac-toe", opponent="perfect", seat=1, moves=[1, 4, 2, 5], rated=False
+    )
+    await say("dee", "hint", match=state["match"])
+    await say("dee", "move", match=state["match"], version=state["version"], move=3)
+    await say("dee", "puzzle", game="tic-tac-toe", moves=list(shipped(game_named("tic-tac-toe"))[0].moves))
+    created = await say("dee", "create_tournament", game="tic-tac-toe", format="swiss", name="Empty")
+    about = {"tournament": created["tournament"]}
+    for who, kind in [("dee", "join"), ("bob", "watch"), ("bob", "start"), ("dee", "leave"), ("dee", "end")]:
+        await say(who, f"{kind}_tournament", **about)
+    await say("dee", "delete_account")
+
+
+async def leave_a_club_night(server, clock):
+    """A tournament with a corrected result and a match in play, and what training stores."""
+    eve, flo = [await Wire.open(server.url) for _ in range(2)]
+    await eve.hello(name="eve")
+    await flo.hello(name="flo")
+    rules = {"game": "connect-four", "format": "swiss", "public": True, "pause_s": 0, "no_show_s": 600}
+    about = {"tournament": (await eve.ask("create_tournament", name="Friday", **rules))["tournament"]}
+    await play(await pair(eve, flo), eve, flo, "1212131")
+    await flo.ask("progress", game="connect-four", name="flo")
+    puzzle = await flo.ask("puzzle", game="tic-tac-toe")
+    await flo.ask("try_puzzle", game="tic-tac-toe", moves=puzzle["moves"], line=[])
+    await clock.advance(INTERVAL_S)
+    for wire in (eve, flo):
+        await wire.ask("join_tournament", **about)
+    await eve.ask("start_tournament", **about)
+    state = await flo.until(type="state", status="playing")
+    await flo.ask("resign", match=state["match"])
+    await flo.until(type="state", status="playing")
+    await eve.ask("correct_tournament", pairing=1, match=1, winner=None, **about)
+    return about["tournament"]
+
+
 async def leave_more(server, tokens):
     """What a conversation does not leave behind: live matches, a gamble, a pairing and a renaming."""
     ann, bob, guest = [await Wire.open(server.url) for _ in range(3)]
@@ -158,17 +208,21 @@ async def freeze(out, folder):
     server_on = partial(running, Settings(str(db), port=0, workers=1, web_folder=WEB_FOLDER), clock)
     async with server_on() as server:
         tokens = await converse(talk := Recorder(server, clock))
+        await converse_more(talk)
+        tournament = await leave_a_club_night(server, clock)
         live = await leave_more(server, tokens)
     add_from_commands(db, folder)
     clock.jump(60)
     async with server_on() as server:
-        answers = {path: promised((await get(server.url + path))[1]) for path in ROUTES}
+        paths = [*ROUTES, f"/api/tournament?id={tournament}"]
+        answers = {path: promised((await get(server.url + path))[1]) for path in paths}
         lines = await surface.promised(server)
     out.mkdir()
     (out / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(lines)))
     assert plyground("db", "backup", out / "plyground.db", "--db", db).returncode == 0
     (out / "transcript.jsonl").write_text(talk.text())
     facts = {"now_ms": clock.now_ms(), "tokens": tokens, "live": live, "answers": answers}
+    facts["passwords"] = {"ann": PASSWORD}
     (out / "facts.json").write_text(json.dumps(facts) + "\n")
 
 

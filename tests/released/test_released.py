@@ -53,6 +53,8 @@ async def test_its_database_opens_whole(release, either_db, start_server, visit,
     for path, expected in facts["answers"].items():
         assert fits(expected, (await get(server.url + path))[1], {}), path
     ann, bob = [await visit(server, token=token) for token in facts["tokens"].values()]
+    for name, password in facts.get("passwords", {}).items():
+        assert (await visit(server, name=name, password=password)).name == name
     live = await ann.ask("resign", match=facts["live"], id="kept")
     assert (live["offers"], (await bob.move(live, 5))["moves"]) == ({"draw": 1}, [4, 4, 5, 5])
 

@@ -9,7 +9,18 @@ import re
 from tests.wire import Wire, get
 
 # Free to change: wording, and what follows from the engine's version or the human model.
-UNPROMISED = {"message", "faults", "assumptions", "engine", "error_chance", "tricky"}
+UNPROMISED = {
+    "message",
+    "text",
+    "findable",
+    "accuracy",
+    "moments",
+    "faults",
+    "assumptions",
+    "engine",
+    "error_chance",
+    "tricky",
+}
 RATINGS = {"rated", "ratings", "rating", "deviation", "wins", "losses"}
 RANDOM = re.compile(r'(?<=")([0-9a-f]{64}|guest-\w{6}|[2-9a-hjkmnp-z]{12})(?=")')
 
@@ -74,7 +85,9 @@ class Recorder:
     async def listen(self):
         for who, wire in self.wires.items():
             await wire.ask("ping", id="sync")
-            self.lines += [{"to": who, "expect": promised(each)} for each in wire.heard[:-1]]
+            # A tournament's news is sent when it suits the server, so only its replies are promised.
+            heard = [each for each in wire.heard[:-1] if each["type"] != "tournament" or "id" in each]
+            self.lines += [{"to": who, "expect": promised(each)} for each in heard]
             wire.heard.clear()
 
     def text(self):
@@ -103,7 +116,8 @@ async def replay(text, server, clock):
             status, answer = await get(server.url + line["get"])
             assert (status, fits(line["expect"], answer, names)) == (line["status"], True), (source, answer)
         else:
-            heard.append(await wires[line["to"]].until(type=line["expect"]["type"]))
+            wanted = {key: line["expect"][key] for key in ("type", "id") if key in line["expect"]}
+            heard.append(await wires[line["to"]].until(**wanted))
             assert fits(line["expect"], heard[-1], names), (source, heard[-1])
     for wire in wires.values():
         wire.drop()

@@ -1,5 +1,6 @@
 """Whole tournaments of 2 to 200 players, with no server: results by chance, late joins and withdrawals."""
 
+import csv
 import math
 import random
 from collections import Counter
@@ -182,3 +183,23 @@ def test_a_knockouts_late_joiner_ranks_above_the_beaten_and_nobody_gets_a_second
     progress.record(event, playing, RESULTS[1], lambda _: True, 1)
     assert [(each.name, each.rank) for each in table(event)] == [("p0", 1), ("p1", 1), ("p3", 1), ("p2", 4)]
     assert set(rounds.draw(event)) == {(0, 3), (1, None)}
+
+
+def test_a_pairing_that_a_removal_has_decided_still_counts_one_for_the_next_round():
+    event = Tournament("t", CreateTournament("tic-tac-toe", "knockout"), 0, 1)
+    for number in range(4):
+        decisions.enter(event, number)
+    decisions.start(event, 1)
+    progress.begin_round(event, rounds.draw(event), 1)
+    decisions.enter(event, 4)
+    decisions.remove(event, 0)
+    assert rounds.expected_rounds(event) == 3
+
+
+@pytest.mark.parametrize("format", ["swiss", "round-robin"])
+def test_the_results_add_up_to_the_standings(format):
+    event, points = hold(format, 9, churn=0.8), Counter()
+    for row in csv.DictReader(View(event, PEOPLE).results_csv("").splitlines()):
+        for seat in ("first", "second"):
+            points[row[seat]] += float(row[f"{seat}_points"])
+    assert [each.points for each in table(event)] == [points[each.name] for each in table(event)]

@@ -157,6 +157,7 @@ async def test_a_removed_player_forfeits_and_cannot_come_back(host, ann, bob):
     event = await begun(host, ann, bob)
     await next_match(ann, event)
     await host.ask("remove_from_tournament", **event, name="bob")
+    assert (await ann.until(type="state", status="over"))["cause"] == {"reason": "removed", "seat": 2}
     assert (await bob.ask("join_tournament", **event))["type"] == "error"
     assert points(await host.until(type="tournament", status="over")) == {"ann": 2, "bob": 0}
 

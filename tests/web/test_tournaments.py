@@ -43,9 +43,10 @@ async def test_an_evening_runs_itself_from_a_code_to_a_podium(server, browse):
         await move((ann, bob)[ply % 2], square)
         await expect(host.locator(".match-card .piece")).to_have_count(ply + 1)
     await shows(bob, "Your turn")
+    await shows(bob, "Final, match 2 of 2")
     await press(bob, "Resign")
     await press(bob, "Really resign?")
-    await shows(ann, "You finished in place 1 of 2, with 2 points.")
+    await shows(ann, "You finished in place 1 of 2.")
     await expect(host.locator(".podium .place1")).to_contain_text("ann")
 
     await follow(host, "Usual view")
@@ -59,6 +60,21 @@ async def test_an_evening_runs_itself_from_a_code_to_a_podium(server, browse):
     assert "1,ann,1.5" in (await (await saved.value).path()).read_text("utf-8")
     await follow(bob, "In History")
     await expect(bob.locator(".match-card")).to_have_count(2)
+
+
+async def test_a_late_joiner_leaves_a_whole_bracket_that_fits_the_wall(server, browse, visit):
+    host = await create(server, browse, "Knockout")
+    about = {"tournament": host.url.rpartition("=")[2]}
+    ann = await join(browse, host.url, "ann")
+    for _ in range(5):
+        await (await visit(server)).ask("join_tournament", **about)
+    await follow(host, "Projector view")
+    await press(host, "Start")
+    await expect(host.locator(".box")).to_have_count(4 + 2 + 1)
+    await (await visit(server)).ask("join_tournament", **about)
+    await expect(host.locator(".box")).to_have_count(4 + 4 + 2 + 1)
+    assert await host.locator(".bracket").evaluate("each => each.scrollWidth == each.clientWidth")
+    await shows(ann, "You are still in. You have a bye this round.")
 
 
 async def test_a_closed_tab_finds_its_match_again_and_only_the_organiser_has_controls(server, browse):

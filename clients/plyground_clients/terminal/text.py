@@ -20,6 +20,8 @@ _CAUSES = {
     "aborted": "{} aborted it",
     "no_move": "{} did not move in time",
     "absent": "{} left",
+    "retired": "{} left the tournament",
+    "removed": "{} got removed from the tournament",
     "banned": "{} was banned",
     "interrupted": "its ladder or tournament was stopped",
 }

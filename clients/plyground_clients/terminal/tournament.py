@@ -7,7 +7,7 @@ from plyground_clients.terminal.history import aligned
 from plyground_clients.terminal.keyboard import Keyboard
 from plyground_clients.terminal.play import MatchView
 from plyground_games.errors import sanitize
-from plyground_server.protocol import Paired, TournamentState
+from plyground_server.protocol import Paired, PairedMatch, TournamentState
 
 
 def tournament_lines(state: TournamentState, *, with_results: bool = False) -> Iterator[str]:
@@ -81,9 +81,11 @@ def _own_place(state: TournamentState) -> str:
 
 
 def _pairing_row(paired: Paired) -> tuple[str, ...]:
-    results = (
-        f"{'{:g}-{:g}'.format(*each.points) if each.points else 'in play'} ({each.match or 'not played'})"
-        for each in paired.matches
-    )
-    matches = ", ".join(results) if paired.players[1] else "a bye"
+    matches = ", ".join(map(_result, paired.matches)) if paired.players[1] else "a bye"
     return str(paired.pairing), str(paired.round), sanitize(" v ".join(filter(None, paired.players))), matches
+
+
+def _result(played: PairedMatch) -> str:
+    score = "{:g}-{:g}".format(*played.points) if played.points else "in play"
+    note = " corrected" if played.corrected else " forfeit" if played.forfeit else ""
+    return f"{score}{note} ({played.match or 'not played'})"

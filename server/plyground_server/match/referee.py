@@ -1,6 +1,7 @@
 """Who may do what. Each decision returns the event that follows, or raises Refused."""
 
 import math
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -103,9 +104,11 @@ def claim(match: Match, seat: Seat, wait_ms: int | None) -> Ended | Aborted:
     return _abandoned(match, "absent", other(seat))
 
 
-def withdraw(seat: Seat, match: Match, _: int) -> Ended | Aborted | None:
+def withdraw(
+    seat: Seat, reason: Literal["retired", "removed"], match: Match, _: int
+) -> Ended | Aborted | None:
     """End a match of someone who is no longer in its tournament."""
-    return None if match.finished else _abandoned(match, "absent", seat)
+    return None if match.finished else _abandoned(match, reason, seat)
 
 
 def expel(match: Match, person: Person) -> Ended | Aborted | None:

@@ -41,6 +41,7 @@ class Cause(Struct, frozen=True):
     | `aborted` | a player aborted it |
     | `no_move` | a player did not move in time |
     | `absent` | a player left, or never came |
+    | `retired`, `removed` | a player left its tournament, or its organiser removed them |
     | `banned` | the operator banned a player |
     | `interrupted` | its ladder or its tournament stopped |
     """

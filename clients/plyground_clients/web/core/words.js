@@ -13,6 +13,8 @@ const ENDINGS = {
   processes: "started too many processes",
   abandoned: "left the match",
   absent: "left the match",
+  retired: "left the tournament",
+  removed: "got removed from the tournament",
   no_move: "did not move in time",
   banned: "got banned",
   aborted: "aborted the match",

@@ -24,6 +24,8 @@ import { MatchControls } from "../parts/match-controls.js";
 import { moveList, showMoves } from "../parts/moves.js";
 import { seatLabel } from "../parts/players.js";
 import { ringMove } from "../parts/reasons.js";
+import { ownTournaments } from "../parts/own-tournaments.js";
+import { matchName } from "../parts/tournament/words.js";
 import { copyLinkButton, sharePanel } from "../parts/share.js";
 
 const TICK_MS = 100;
@@ -79,6 +81,7 @@ class MatchView {
   );
   #status = h("h1", { class: "status" });
   #detail = h("p", { class: "detail" });
+  #round = h("p", { class: "detail quiet" });
   #terms = h("span", { class: "quiet grow" });
   #countdown = h("p", { class: "hint countdown" });
   #advice = h("p", { class: "hint", role: "alert" });
@@ -97,7 +100,7 @@ class MatchView {
     const panel = h(
       "section",
       { class: "panel card" },
-      h("div", {}, this.#status, this.#detail),
+      h("div", {}, this.#status, this.#detail, this.#round),
       this.#invitation,
       this.controls.element,
       this.#advice,
@@ -161,6 +164,8 @@ class MatchView {
     const claimable = isUnderWay(state) && claimInMs !== null && claimInMs <= 0;
     const claim = () => [claimable && settling(this.controls.command("Claim the win", "claim", "primary"))];
     redraw(this.#claim, String(claimable), claim);
+    const event = ownTournaments.get(state.tournament ?? "");
+    this.#round.textContent = event && state.turn ? matchName(event, state.match) : "";
     const leavesInMs = this.#leavesAt - performance.now();
     this.#countdown.textContent =
       (leavesInMs < Infinity && `Back to the tournament in ${seconds(leavesInMs)} s.`) ||

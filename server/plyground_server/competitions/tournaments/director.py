@@ -88,11 +88,18 @@ class Director:
         for pairing in (tournament.pairings[number] for number in tournament.unfinished()):
             if room := self._rooms.live_room(pairing.live_match or ""):
                 seats = zip(SEATS, progress.seating(pairing, len(pairing.legs) - 1), strict=True)
-                gone = [seat for seat, number in seats if tournament.entrants[number].is_gone]
+                gone = [
+                    (seat, each) for seat, number in seats if (each := tournament.entrants[number]).is_gone
+                ]
                 if tournament.status == "over":
                     await room.submit(referee.call_off)
                 elif gone:
-                    await room.submit(partial(referee.withdraw, gone[0]))
+                    seat, entrant = gone[0]
+                    await room.submit(
+                        partial(
+                            referee.withdraw, seat, "removed" if entrant.status == "removed" else "retired"
+                        )
+                    )
 
     async def _advance(self, held: Held, draft: Tournament) -> Sequence[Entry]:
         is_here = partial(self._is_here, draft)

@@ -27,7 +27,10 @@ def expected_rounds(tournament: Tournament) -> int | None:
     if tournament.rules.format == "swiss":
         return tournament.rounds or tournament.rules.rounds or pairings.swiss_rounds(max(2, count))
     if tournament.rules.format == "knockout":
-        return tournament.round + math.ceil(math.log2(max(1, count - len(tournament.unfinished()))))
+        contested = sum(
+            set(tournament.pairings[number].players).issubset(remaining) for number in tournament.unfinished()
+        )
+        return tournament.round + math.ceil(math.log2(max(1, count - contested)))
     if tournament.rules.format == "round-robin":
         unmet = _unmet(tournament, remaining)
         most = max(Counter(each for pair in unmet for each in pair).values(), default=0)

@@ -130,6 +130,19 @@ class View:
                 replay = each.match and f"{site}/replay/{each.match}"
                 points: Sequence[object] = each.points or ("", "")
                 rows.append((paired.round, *names[by_seat], *points[by_seat], note, replay))
+        for player, entrant in zip(self._players, self.tournament.entrants, strict=True):
+            if entrant.is_late:
+                rows.append(
+                    (
+                        "",
+                        escape_cell(player.name),
+                        "",
+                        self.tournament.rules.matches / 2,
+                        0.0,
+                        "joined late",
+                        "",
+                    )
+                )
         return _csv(rows)
 
     def _placing(self, number: int, rank: int, tiebreak: float) -> Placing:

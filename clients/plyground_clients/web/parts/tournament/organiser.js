@@ -11,6 +11,7 @@ import { nameIn, roundName, scoreText } from "./words.js";
 export class Organiser {
   buttons = h("div", { class: "row" });
   #question = h("div", { class: "stack" });
+  #whetherToRemove = h("div", { class: "stack" });
   #player = h("select");
   #match = h("select", { onchange: () => this.#showWinners() });
   #winner = h("select");
@@ -39,6 +40,7 @@ export class Organiser {
       "Remove a player",
       false,
       form(() => this.#remove(), field("Player", this.#player), h("button", {}, "Remove")),
+      this.#whetherToRemove,
     );
     const correct = attempt(() => this.#correct());
     this.correcting = disclosure(
@@ -108,7 +110,8 @@ export class Organiser {
   #remove() {
     const name = this.#player.value;
     const warning = `Remove ${nameIn(this.state, name)}? They cannot join again.`;
-    if (name) askFirst(this.#question, warning, "Remove them", () => this.#send("remove_from", { name }));
+    if (name)
+      askFirst(this.#whetherToRemove, warning, "Remove them", () => this.#send("remove_from", { name }));
   }
 
   async #correct() {

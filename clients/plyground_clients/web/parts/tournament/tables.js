@@ -14,6 +14,7 @@ export function standingsTable(state) {
   if (!state.players) return h("p", { class: "quiet" }, "Nobody has joined yet.");
   const own = state.you?.placing;
   const hasBegun = state.status !== "open";
+  const hasPoints = hasBegun && state.format !== "knockout";
   const hasBreaks = state.format === "swiss" || state.format === "round-robin";
   const shown =
     own && !state.standings.some(({ name }) => name === own.name)
@@ -24,15 +25,17 @@ export function standingsTable(state) {
     const cells = [
       String(hasBegun ? each.rank : index + 1),
       h("span", { class: "seat" }, playerName(each, false), tag),
-      hasBegun && h("strong", {}, pointsText(each.points)),
+      hasPoints && h("strong", {}, pointsText(each.points)),
       hasBegun && hasBreaks && pointsText(each.tiebreak),
       hasBegun && `${each.wins}–${each.draws}–${each.losses}`,
     ].filter(Boolean);
     return h("tr", { class: each.name === own?.name && "own" }, ...cells.map((cell) => h("td", {}, cell)));
   });
-  const heads = ["#", "Player", ...(hasBegun ? ["Points", hasBreaks && "Tie-break", "W–D–L"] : [])].filter(
-    Boolean,
-  );
+  const heads = [
+    "#",
+    "Player",
+    ...(hasBegun ? [hasPoints && "Points", hasBreaks && "Tie-break", "W–D–L"] : []),
+  ].filter(Boolean);
   const more = state.players - shown.length;
   return h(
     "table",
@@ -70,17 +73,16 @@ export function bracket(state) {
   const columns = [];
   const paired = state.pairings.flatMap(({ players }) => players);
   const late = state.standings.filter(({ name, status }) => status === "waiting" && !paired.includes(name));
-  let count = 0;
-  for (let round = state.pairings[0]?.round ?? 1; round <= (state.rounds ?? state.round); round++) {
+  const last = state.rounds ?? state.round;
+  for (let round = state.pairings[0]?.round ?? 1; round <= last; round++) {
     const boxes = state.pairings
       .filter((each) => each.round === round)
       .map((each) => bracketBox(state, each));
-    count = boxes.length || Math.ceil(count / 2);
     const empty = () => h("div", { class: "box quiet" }, h("div", {}, "–"), h("div", {}, "–"));
     const column = h(
       "div",
       { class: "boxes" },
-      ...(boxes.length ? boxes : Array.from({ length: count }, empty)),
+      ...(boxes.length ? boxes : Array.from({ length: 2 ** (last - round) }, empty)),
     );
     const joining =
       round === 2 && state.round === 1 && late.map(({ name }) => nameIn(state, name)).join(", ");
@@ -114,7 +116,13 @@ function bracketBox(state, pairing) {
       pairing.players[1] && pointsText(totals(pairing)[side]),
     ),
   );
-  return h("div", { class: "box" }, ...lines);
+  const isForfeited = pairing.done && !pairing.winner && pairing.matches.at(-1)?.forfeit;
+  return h(
+    "div",
+    { class: "box" },
+    ...lines,
+    isForfeited && h("div", { class: "quiet small" }, "Both forfeited"),
+  );
 }
 
 /** Newest first. Each result leads to its replay. @param {Tournament} state */

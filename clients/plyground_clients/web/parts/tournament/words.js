@@ -56,6 +56,18 @@ export function roundName({ format, rounds = 0, pairings }, round) {
   return name || `Round ${round}`;
 }
 
+/** Which of a player's matches this is, if it is in their latest pairing. @param {Tournament} state @param {string} id */
+export function matchName(state, id) {
+  const pairing = state.you?.pairing;
+  const number = 1 + (pairing?.matches.findIndex(({ match }) => match === id) ?? -1);
+  if (!pairing || !number) return "";
+  const which =
+    number > state.matches
+      ? "the decider. A draw goes to whoever moves second"
+      : state.matches > 1 && `match ${number} of ${state.matches}`;
+  return [state.format !== "arena" && roundName(state, pairing.round), which].filter(Boolean).join(", ");
+}
+
 /** @param {number} ms */
 function timeText(ms) {
   const seconds = Math.max(0, Math.ceil(ms / 1000));
@@ -84,7 +96,9 @@ export function nextText(state, elapsedMs) {
 export function ownText(state) {
   if (!state.you) return "";
   const { placing, pairing } = state.you;
-  const place = `place ${placing.rank} of ${state.players}, with ${pointsText(placing.points)} ${placing.points === 1 ? "point" : "points"}`;
+  const isKnockout = state.format === "knockout";
+  const points = `, with ${pointsText(placing.points)} ${placing.points === 1 ? "point" : "points"}`;
+  const place = `place ${placing.rank} of ${state.players}${isKnockout ? "" : points}`;
   if (placing.status === "removed") return "The organiser has removed you.";
   if (state.status === "over") return `You finished in ${place}.`;
   if (placing.status === "left") return "You have left.";
@@ -100,5 +114,5 @@ export function ownText(state) {
       : !rival && pairing.round === state.round
         ? " You have a bye this round."
         : "";
-  return `You are in ${place}.${now}`;
+  return `You are ${isKnockout ? "still in" : `in ${place}`}.${now}`;
 }
