@@ -49,6 +49,7 @@ async def test_a_wrong_move_costs_rating_and_gives_nothing_away(ann):
     wrong = next(move for move in CONNECT_FOUR.position(puzzle["moves"]).legal if move != right)
     judged = await ann.ask("try_puzzle", **GAME, moves=puzzle["moves"], line=[wrong])
     assert (judged["status"], judged.get("line"), judged["player"]["change"] < 0) == ("wrong", None, True)
+    assert judged["text"] == "With best play it loses in 1 move."
 
 
 async def test_the_daily_puzzle_changes_with_the_day(server, clock, ann):
@@ -69,6 +70,7 @@ async def test_an_own_mistake_comes_back_until_it_is_solved_at_the_first_try(ann
         ("solved", 1),
         ("solved", 0),
     ]
+    assert tries[0]["text"] == "With best play it loses in 1 move."
     assert (await bob.ask("delete_account"))["type"] == "ok"
 
 

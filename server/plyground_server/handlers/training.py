@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -43,8 +44,19 @@ class Training:
             return await self._reviewer.progress(
                 account.person, game, person.id, address, self._clock.now_ms()
             )
-        if command.own:
-            return await self._own_mistake(person, address, game, command)
+        state = await (
+            self._own_mistake(person, address, game, command)
+            if command.own
+            else self._puzzle(person, game, command)
+        )
+        if isinstance(command, TryPuzzle) and state.status == "wrong":
+            tried = game.position(state.moves + command.line[: len(state.line) + 1])
+            with suppress(Refused):  # The workers are too busy. The verdict stands without its reason.
+                outcome = await self._reviewer.outcome(tried, person.id, address)
+                return replace(state, text=f"With best play it {outcome}.")
+        return state
+
+    async def _puzzle(self, person: Person, game: Game, command: AskPuzzle | TryPuzzle) -> PuzzleState:
         await self._stock(game)
         own = await self._store.read(puzzles.rating_of, person.id, game.name) or Glicko()
         if command.moves is not None:

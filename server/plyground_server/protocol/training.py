@@ -46,6 +46,7 @@ class PuzzleState(Message, frozen=True, tag="puzzle"):
 
     - `line` has the right moves so far, with the opponent's replies. After `shown` it is the solution.
     - `theme`, `rating` and `text` come once it is `solved` or `shown`, and `player` is one's puzzle rating.
+    - After a `wrong` move, `text` says what that move comes to.
     - The goal `improve` is an own mistake, from this `match`. `left` counts those that are not yet solved.
     """
 

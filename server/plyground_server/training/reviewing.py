@@ -47,6 +47,11 @@ class Reviewer:
             known[match.serial] = review
         return latest, known
 
+    async def outcome(self, after: Position, asker: int, address: str) -> str:
+        """Say what the last move comes to with best play, such as "loses in 2 moves"."""
+        key = "outcome", after.game.name, after.moves
+        return await self._jobs.request(asker, address, Kind.ANALYSIS, key, partial(_outcome, after))
+
     async def progress(self, player: Person, game: Game, asker: int, address: str, now_ms: int) -> Progress:
         latest, known = await self.review(player, game, asker, address)
         recent = [known.get(each.serial) for each in latest[:REVIEWED]]
@@ -68,6 +73,12 @@ def _milestone(match: Match, player: Person, review: Review | None) -> Milestone
     rating = match.ratings[(match.seat_of(player) or 0) - 1] if match.ratings else None
     after = rating.value + rating.change if rating and rating.change is not None else None
     return Milestone(match.id, match.created_ms, after, review.accuracy if review else None)
+
+
+def _outcome(after: Position) -> str:
+    """This runs in a worker."""
+    *before, move = after.moves
+    return analyze(after, cap_s=CAP_S, set_plies=len(before)).plies[len(before)].words[move]
 
 
 def _reviewed(match_id: str, end: Position, set_plies: int, seat: int) -> tuple[Review, Sequence[Mistake]]:

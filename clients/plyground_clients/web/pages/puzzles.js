@@ -158,7 +158,7 @@ class PuzzleView {
   #words() {
     const { game, status, line = [], tried, theme, rating, text, goal } = this.puzzle;
     const { word } = GAMES[game];
-    if (status === "wrong") return `${capital(word)} ${tried} is not it. Try again.`;
+    if (status === "wrong") return `${capital(word)} ${tried} is not it. ${text ?? ""} Try again.`;
     if (status === "open" && line.length) return `Right. The reply is ${word} ${line.at(-1)}. Go on.`;
     if (status === "open")
       return goal === "improve"
