@@ -212,12 +212,15 @@ def _safe_moves(position: Position) -> tuple[int, ...]:
 def summary_of(found: Review) -> list[str]:
     """Return a review's verdict in sentences."""
     seat = "first" if found.beaten_in_seat == 1 else "second"
+    blunders = "1 was a blunder" if found.blunders == 1 else f"{found.blunders:,} were blunders"
+    times = "once," if found.forfeits == 1 else f"{found.forfeits:,} times, first"
     lines = [
-        f"Of {found.moves:,} moves, {found.blunders:,} were blunders, {found.missed_wins:,} missed "
-        "a win at once, "
+        f"Of {found.moves:,} move{'s' * (found.moves != 1)}, {found.missed_wins:,} missed a win at once, "
         f"and {found.allowed_wins:,} allowed one.",
-        found.unsolved and f"{found.unsolved:,} could not be solved in time, and so count as no blunder.",
-        found.fault and f"It forfeited {found.forfeits:,} times, first {found.fault}",
+        f"{blunders}, among the {found.moves - found.unsolved:,} that could be solved in time."
+        if found.unsolved
+        else f"{blunders}.",
+        found.fault and f"It forfeited {times} {found.fault}",
         found.beaten_by and f"It can be beaten: moving {seat}, it loses the match {found.beaten_by}.",
         found.unbeatable and "It is unbeatable: every line was tried.",
         found.unbeatable

@@ -308,3 +308,74 @@ def test_the_gymnasium_example_learns():
     check_env(example["AgainstABot"]("connect-four", "random"), skip_render_check=True)
     before, after = example["train"](example["AgainstABot"]("tic-tac-toe", "random"))
     assert (abs(before) < 0.2, after > 0.6) == (True, True)
+
+
+def test_where_several_files_could_be_the_bot_the_choice_is_said(cli):
+    broken = "def choose(position"
+    write({"class/again_1_99_bot.py": broken, "class/again_1_100_bot-1.py": LEFTMOST})
+    write({"class/book_2_5_bot.py": LEFTMOST, "class/book_2_6_bot.ipynb": notebook(LEFTMOST)})
+    write({"class/packed_3_7_bot.py": LEFTMOST, "class/weights_4_9_bot.py": LEFTMOST})
+    Path("class/packed_3_8_hw.zip").write_bytes(zipped({"hw/bot.py": LEFTMOST}))
+    Path("class/weights_4_10_net.zip").write_bytes(zipped({"data.pkl": ""}))
+    write({"class/stale_5_11_bot.py": broken, "class/stale_5_12_bot.ipynb": notebook(LEFTMOST)})
+    for name in ("twice_6_13_old.zip", "twice_6_14_new.zip"):
+        Path("class", name).write_bytes(zipped({"bot.py": LEFTMOST}))
+    options = "--submissions", "class", "--entry", "bot.py", "--report", "out", "--review-time", 0
+    ran = cli("ladder", "tic-tac-toe", *options, *QUICK)
+    rows = {name: (row["status"], row["reason"]) for name, row in grades().items()}
+    assert "and not bot.ipynb" in rows.pop("stale")[1]
+    assert rows == {
+        "twice": ("left out", "it has several entries: new.zip/bot.py, old.zip/bot.py."),
+        "again": ("played", "Of the uploads of bot.py, the last is used."),
+        "book": ("played", "The bot is taken from bot.py, and not bot.ipynb."),
+        "packed": ("played", "The bot is taken from bot.py, and not hw.zip."),
+        "weights": ("played", ""),
+    }
+    for text in (ran.err, Path("out/index.html").read_text(), Path("out/packed-3.html").read_text()):
+        assert "and not hw.zip" in text
+
+
+@pytest.mark.parametrize("work", ["mine", "mine/player.py", "mine.zip"])
+def test_a_student_checks_their_own_work_with_the_courses_options(cli, work):
+    source = "import rules\ndef choose(position): return position.legal[rules.PICK]"
+    write({"mine/player.py": source, "mine/old.py": "def choose(p): return 99", "given/rules.py": "PICK = 0"})
+    Path("mine.zip").write_bytes(zipped({"player.py": source}))
+    options = "--entry", "player.py", "--provide", "given/rules.py", "--json"
+    assert [each["fault"] for each in cli("check", "tic-tac-toe", work, *options).objects] == [None]
+    assert cli("review", "tic-tac-toe", work, *options).objects[0]["unbeatable"] is False
+    assert not Path("mine/rules.py").exists()
+    assert "one submission's folder" in cli("check", "random", *options).err
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (  # Canvas: a namesake leaves, and a student changes name.
+            ["sam_1_1_a.py", "sam_2_2_a.py", "ann_3_3_a.py"],
+            ["sam_2_4_a.py", "anna_3_5_a.py"],
+            {"sam (1)": "gone", "sam (2)": "both", "anna (3)": "both"},
+        ),
+        (  # Canvas: one namesake in each week.
+            ["sam_1_1_a.py", "ann_3_3_a.py"],
+            ["sam_2_4_a.py", "ann_3_5_a.py"],
+            {"sam (1)": "gone", "sam (2)": "new", "ann (3)": "both"},
+        ),
+        (  # Moodle: new ids each week.
+            [f"{who}_assignsubmission_file/a.py" for who in ("Sam_1", "Sam_2", "Ann_3")],
+            [f"{who}_assignsubmission_file/a.py" for who in ("Sam_4", "Ann_5")],
+            {"Sam (1)": "gone", "Sam (2)": "gone", "Sam (4)": "new", "Ann (5)": "both"},
+        ),
+    ],
+)
+def test_two_weeks_are_compared_student_by_student(cli, first, second, expected):
+    for week, files in (("one", first), ("two", second)):
+        write({f"{week}/{file}": LEFTMOST for file in files})
+        cli("ladder", "tic-tac-toe", "--submissions", week, "--name", week, *QUICK)
+    printed = cli("results", "two", "--compare", "one", "--report", "out").out.partition("From one to two")[2]
+    rows = {line.partition(")")[0] + ")": line for line in printed.splitlines() if " -> " in line}
+    assert {
+        name: "gone" if "-> absent" in row else "new" if "absent ->" in row else "both"
+        for name, row in rows.items()
+    } == expected
+    assert ("namesakes cannot be followed: Sam." in printed) == ("Sam (1)" in expected)
+    assert all(name in Path("out/index.html").read_text() for name in expected)

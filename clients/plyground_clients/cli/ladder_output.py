@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
 from pathlib import Path
+from string import ascii_uppercase
 from urllib.parse import quote
 
 from rich.console import Console
@@ -16,9 +17,10 @@ from plyground_clients.terminal.history import aligned
 from plyground_games import BadInput
 from plyground_games.errors import sanitize
 from plyground_server.competitions.ladders import export, feedback
+from plyground_server.competitions.ladders.comparison import Comparison, compared
 from plyground_server.competitions.ladders.field import Field
 from plyground_server.competitions.ladders.report import report_on
-from plyground_server.competitions.ladders.results import Report, rank_of, score_text, whole
+from plyground_server.competitions.ladders.results import Report, cautions_on, rank_of, score_text, whole
 from plyground_server.competitions.ladders.run import Run
 from plyground_server.competitions.ladders.sprt import Sprt
 from plyground_server.store import ladder_setups
@@ -35,6 +37,8 @@ _SHOWN = {
 def tell_of_field(field: Field) -> None:
     for name, left_out in field.left_out.items():
         _notice(f"{name} is left out: {left_out.reason}")
+    for name, note in field.notes.items():
+        _notice(f"{name}: {note}")
     if field.passed_over:
         _notice(f"Not taken for bots: {', '.join(field.passed_over)}. To enter one, give its path.")
 
@@ -72,6 +76,7 @@ def present(
 ) -> None:
     with database.snapshot() as connection:
         now, before = report_on(connection, name), report_on(connection, compare) if compare else None
+        changes = compared(connection, before, now) if before else None
         if json:
             test = sprt and {
                 "decided": sprt.decided,
@@ -86,7 +91,7 @@ def present(
             )
             lines = [
                 *_lines(now),
-                *(_changes(now, before) if before else ()),
+                *(_changes(changes) if changes else ()),
                 sprt.verdict if sprt else shown,
             ]
             print(*map(sanitize, lines), sep="\n")
@@ -95,7 +100,7 @@ def present(
         if plot:
             write_file(plot, export.as_svg(now).encode())
         if report:
-            _write_report(report, feedback.files_for(connection, now))
+            _write_report(report, feedback.files_for(connection, now, changes))
 
 
 def _write_report(folder: Path, files: Iterator[tuple[str, str]]) -> None:
@@ -129,13 +134,8 @@ def _lines(report: Report) -> Iterator[str]:
     left = (report.total or 0) - report.matches
     unplayed = f" {left:,} are still to play." if left > 0 else ""
     yield f"{report.matches:,} matches, {report.distinct_matches:,} distinct.{unplayed}"
-    if 2 * report.distinct_matches < report.matches:
-        yield "So many matches repeat each other that the intervals may be too narrow."
     yield f"The first seat is worth {whole(report.first_move_elo):+} Elo on these openings."
-    if any(not (each.draws or (each.wins and each.losses)) for each in report.standings):
-        yield "For a bot that won or lost every match, the size of the gap comes from the prior."
-    if report.capped_moves:
-        yield f"--move-time cut {report.capped_moves:,} searches short, so a seed may not repeat them."
+    yield from cautions_on(report)
     for each in report.forfeits:
         yield f"{each.name} forfeited {each.times} ({each.fault}), as in `replay {each.match}`: {each.reason}"
     yield from (f"{name} did not play: {reason}" for name, reason in report.left_out.items())
@@ -159,47 +159,24 @@ def _standings(report: Report) -> list[str]:
 
 def _crosstable(report: Report) -> Iterator[str]:
     names = [each.name for each in report.standings]
-    ranks = [rank_of(report, each) for each in report.standings]
     if len(names) > MAX_CROSSTABLE:
         yield f"With over {MAX_CROSSTABLE} bots the crosstable is only in --json."
         return
+    letters = ascii_uppercase[: len(names)]  # Places would not do, since bots can share one.
     rows = [
-        (str(rank), *("-".join(map(str, report.crosstable[name].get(rival, ()))) or "." for rival in names))
-        for rank, name in zip(ranks, names, strict=True)
+        (
+            f"{letter} {name}",
+            *("-".join(map(str, report.crosstable[name].get(rival, ()))) or "." for rival in names),
+        )
+        for letter, name in zip(letters, names, strict=True)
     ]
-    yield from aligned([("W-D-L", *(str(rank) for rank in ranks)), *rows])
+    yield from aligned([("W-D-L", *letters), *rows])
     yield ""
 
 
-def _changes(now: Report, before: Report) -> Iterator[str]:
-    """Ratings are relative to each ladder's own field. Scores against a shared baseline are not."""
-    baselines = [each for each in now.baselines if each in before.baselines]
-
-    def cells(report: Report, name: str) -> list[str]:
-        place = next((each for each in report.standings if each.name == name), None)
-        if place is None:
-            return ["left out" if name in report.left_out else "absent", *["-"] * (1 + len(baselines))]
-        scores = (report.scores.get(name, {}).get(each) for each in baselines)
-        return [
-            str(rank_of(report, place)),
-            str(whole(place.elo)),
-            *(f"{each.share:.0%}" if each else "-" for each in scores),
-        ]
-
-    names = [
-        name
-        for report in (now, before)
-        for name in (*(each.name for each in report.standings), *report.left_out)
-    ]
-    rows = [
-        (name, *map(" -> ".join, zip(cells(before, name), cells(now, name), strict=True)))
-        for name in dict.fromkeys(names)
-    ]
-    yield from ("", f"From {before.name} to {now.name}:")
-    yield from aligned([("BOT", "PLACE", "ELO", *(f"VS {each}" for each in baselines)), *rows])
-    if not (now.anchors and now.anchors == before.anchors):
-        yield "The two have no --anchor in common, so their ratings are on different scales."
-    yield ""
+def _changes(comparison: Comparison) -> Iterator[str]:
+    header = ["BOT", "PLACE", "ELO (95%)", *(f"VS {each} (95%)" for each in comparison.baselines)]
+    yield from ("", f"{comparison.title}:", *aligned([header, *comparison.rows]), *comparison.cautions, "")
 
 
 def _notice(text: str) -> None:

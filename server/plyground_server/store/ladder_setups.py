@@ -43,6 +43,8 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     left_out: dict[str, LeftOut] = {}
     students: dict[str, Student] = {}
     pseudonyms: dict[str, str] = {}
+    # By student, which file played where there was a choice.
+    notes: dict[str, str] = {}
 
 
 class Stored(NamedTuple):

@@ -23,6 +23,8 @@ class Entrant:
     spec: BotSpec
     # For a submission, the hash of all that was handed in.
     digest: str | None = None
+    # Which of its files plays, if there was a choice.
+    note: str = ""
 
     @cached_property
     def as_player(self) -> Bot:

@@ -35,6 +35,7 @@ def grades_csv(report: Report, setup: Setup) -> str:
     for place in report.standings:
         if place.name not in report.baselines:
             rows[place.name] = asdict(place) | {"status": "played", "rank": rank_of(report, place)}
+            rows[place.name]["reason"] = escape_cell(setup.notes.get(place.name, ""))
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(escape_cell, columns))

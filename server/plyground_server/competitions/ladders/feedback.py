@@ -13,22 +13,41 @@ import sqlalchemy as sa
 from plyground_ai.review import Review, summary_of
 from plyground_games import format_moves, game_named, parse_position
 from plyground_server.competitions.ladders import export
+from plyground_server.competitions.ladders.comparison import Comparison
 from plyground_server.competitions.ladders.markup import Child, board, h, output, page, replay, table
-from plyground_server.competitions.ladders.results import Place, Report, rank_of, score_text, whole
+from plyground_server.competitions.ladders.results import (
+    Place,
+    Report,
+    cautions_on,
+    rank_of,
+    score_text,
+    whole,
+)
 from plyground_server.store import ladder_setups, ladders, matches
 from plyground_server.store.ladders import SlotRow
 
 _RESULTS = ("lost", "drew", "won")
+_SIDES = ("red", "yellow")
 _SHOWN_FORFEITS = 3
 
 
-def files_for(connection: sa.Connection, report: Report) -> Iterator[tuple[str, str]]:
+def files_for(
+    connection: sa.Connection, report: Report, changes: Comparison | None
+) -> Iterator[tuple[str, str]]:
     """Yield each file's name and text."""
     pages = _Pages(connection, report)
     yield "grades.csv", "\ufeff" + export.grades_csv(report, pages.setup)  # Excel needs the mark.
-    yield "index.html", pages.index()
+    yield "index.html", pages.index(changes)
     for name, file in pages.files.items():
         yield file, page(name, *pages.about(name))
+
+
+def _changes(changes: Comparison) -> Iterator[Child]:
+    yield h("h2", changes.title)
+    yield table(
+        ["Name", "Place", "Elo (95%)", *(f"Against {each}" for each in changes.baselines)], changes.rows
+    )
+    yield from (h("p", caution) for caution in changes.cautions)
 
 
 class _Pages:
@@ -62,7 +81,7 @@ class _Pages:
         elif not half_points and len(self._forfeits[name]) < _SHOWN_FORFEITS:
             self._forfeits[name].setdefault(row.forfeit, row)
 
-    def index(self) -> str:
+    def index(self, changes: Comparison | None) -> str:
         report = self._report
 
         def link(name: str) -> Child:
@@ -83,6 +102,9 @@ class _Pages:
             for place in report.standings
         ]
         left_out = table(["Name", "Reason"], ([link(name), why] for name, why in report.left_out.items()))
+        notes = table(
+            ["Name", "What played"], ([link(name), note] for name, note in self.setup.notes.items())
+        )
         plot = fromstring(export.as_svg(report).replace(' xmlns="http://www.w3.org/2000/svg"', "", 1))
         return page(
             report.name,
@@ -93,13 +115,17 @@ class _Pages:
                 " has a row for each entrant.",
             ),
             table([*header, "Won-drawn-lost", "Forfeits", "Pass" * bool(report.pass_marks)], rows),
+            *(h("p", caution) for caution in cautions_on(report)),
             *([h("h2", "Left out"), left_out] if report.left_out else []),
+            *([h("h2", "Handed in more than once"), notes] if self.setup.notes else []),
+            *(_changes(changes) if changes else ()),
             h("h2", "Ratings"),
-            plot,
+            h("div", plot, **{"class": "wide"}),
         )
 
     def about(self, name: str) -> Iterator[Child]:
         yield h("p", f"{self._report.name}: {self._progress()}")
+        yield h("p", self.setup.notes[name]) if name in self.setup.notes else None
         if left_out := self.setup.left_out.get(name):
             yield from (h("h2", "It did not play"), h("p", left_out.reason), output(left_out.printed))
             return
@@ -125,7 +151,7 @@ class _Pages:
             "p",
             f"{standing}, at {whole(place.elo)} ± {whole(place.error)} Elo. It won {place.wins}, "
             f"drew {place.draws} "
-            f"and lost {place.losses}, and took {place.ms_per_move:g} ms a move.",
+            f"and lost {place.losses}, and took {place.ms_per_move:g} ms for each move that it made.",
         )
         rows = [
             (
@@ -166,9 +192,8 @@ class _Pages:
         yield h("p", "A blunder changes the outcome with best play. ✗ is the bot's move, and ✓ a best one.")
         for each in review.worst:
             position = parse_position(self._game, each.moves)
-            caption = (
-                f"After {each.moves}, as {'XO'[position.turn - 1]}, it plays {each.move}, which {each.words}."
-            )
+            side = _SIDES[position.turn - 1]
+            caption = f"After {each.moves}, as {side}, it plays {each.move}, which {each.words}."
             yield h("figure", board(position, played=each.move, best=each.best), h("figcaption", caption))
         if review.beaten_by:
             yield replay(parse_position(self._game, review.beaten_by), "The line that beats it.")
@@ -181,7 +206,7 @@ class _Pages:
         for (opponent, half_points), row in examples:
             match, is_first = matches.required(self._connection, row.match), row.first == name
             opening = f" The first {len(match.terms.moves)} moves were set." if match.terms.moves else ""
-            caption = f"As {'red' if is_first else 'yellow'} it {_RESULTS[half_points]} against {opponent}."
+            caption = f"As {_SIDES[not is_first]} it {_RESULTS[half_points]} against {opponent}."
             yield replay(match.position, caption + opening)
             own = [
                 each for each in ladders.remarks_on(self._connection, row.match) if each.ply % 2 == is_first

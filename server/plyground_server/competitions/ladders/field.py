@@ -15,7 +15,14 @@ from plyground_ai.external.limits import Forfeit
 from plyground_ai.external.sandbox import why_there_is_no_sandbox
 from plyground_games import BadInput, game_named
 from plyground_server.competitions.ladders import submissions
-from plyground_server.competitions.ladders.archives import Allowance, Member, copy_out, is_archive, opener_of
+from plyground_server.competitions.ladders.archives import (
+    Allowance,
+    Member,
+    copy_out,
+    is_archive,
+    members_of,
+    opener_of,
+)
 from plyground_server.competitions.ladders.entrants import Entrant, told_apart
 from plyground_server.competitions.ladders.folders import bots_among, python_files_in
 from plyground_server.competitions.ladders.plan import Plan
@@ -31,8 +38,13 @@ class Field:
     # A folder's Python files that were not taken for bots.
     passed_over: list[str] = field(default_factory=list)
 
+    @property
+    def notes(self) -> dict[str, str]:
+        return {each.name: each.note for each in self.entrants if each.note}
+
     def leave_out(self, name: str, fault: Forfeit) -> None:
-        self.left_out[name] = LeftOut(fault.reason, fault.printed)
+        note = self.notes.get(name)
+        self.left_out[name] = LeftOut(f"{fault.reason} ({note})" if note else fault.reason, fault.printed)
         self.entrants = [each for each in self.entrants if each.name != name]
 
 
@@ -44,7 +56,7 @@ def gathered(plan: Plan, base: Path, work: Path, pool: Executor) -> Field:
             f"There is no sandbox here: {cause}. With --no-sandbox, bots run with all of your rights."
         )
     reader = _Reader(plan, base, work, found)
-    bots = [entrant for text in plan.bots for entrant in reader.entrants_in(text, plan.adapter)]
+    bots = reader.bots()
     baselines = [entrant for text in plan.baseline for entrant in reader.entrants_in(text, None)]
     bots = [entrant for entrant in bots if entrant not in baselines]
     if plan.submissions:
@@ -85,6 +97,22 @@ class _Reader:
     work: Path
     found: Field
 
+    def bots(self) -> list[Entrant]:
+        """With the options that are about submissions, and no class, each path is one student's work."""
+        plan, bots = self.plan, list[Entrant]()
+        is_one_each = not plan.submissions and (plan.entry or plan.provide or plan.programs)
+        for text in plan.bots:
+            if is_one_each and (path := self.base / Path(text).expanduser()).exists():
+                bots.append(self._handed_in(path))
+            else:
+                bots += self.entrants_in(text, plan.adapter)
+        if is_one_each and not any(each.digest for each in bots):
+            raise BadInput(
+                "An entry, provided files and programs are for --submissions, "
+                "or for one submission's folder, archive or file."
+            )
+        return bots
+
     def entrants_in(self, text: str, adapter: str | None) -> Iterator[Entrant]:
         """Read a bot's spec, a bot's file or archive, or a folder of files."""
         path = self.base / Path(text).expanduser()
@@ -93,7 +121,7 @@ class _Reader:
         if not is_spec and path.is_dir():
             yield from self._in_folder(path, adapter)
         elif not is_spec and is_archive(text) and path.is_file():
-            yield self._in_archive(path)
+            yield self._handed_in(path)
         else:
             is_path = not is_spec and (path.with_name(path.name.partition(":")[0]).exists() or ".py" in text)
             spec = _anchored(parse_bot(str(path) if is_path else text), self.base)
@@ -114,12 +142,18 @@ class _Reader:
             else:
                 self.found.passed_over.append(name)
 
-    def _in_archive(self, path: Path) -> Entrant:
-        """One bot's archive, such as Kaggle takes."""
-        name, folder = readable(path.name), Path(tempfile.mkdtemp(dir=self.work), "agent")
-        copy_out([Member((name,), 0, False, opener_of(path))], folder, Allowance())
+    def _handed_in(self, path: Path) -> Entrant:
+        """One bot's folder, file or archive, such as Kaggle takes."""
+        name = readable(path.resolve().name if path.is_dir() else path.name)
+        (folder := Path(tempfile.mkdtemp(dir=self.work), "agent")).mkdir()
+        if path.is_dir():
+            with members_of(path) as members:
+                copy_out(members, folder, Allowance())
+        else:
+            copy_out([Member((name,), 0, False, opener_of(path))], folder, Allowance())
+        is_one_file = path.is_file() and not is_archive(name)
         built = submissions.entrant_for(
-            submissions.Submission(name, Student(name, ""), folder, False), self.plan
+            submissions.Submission(name, Student(name, ""), folder, is_one_file), self.plan
         )
         if isinstance(built, Forfeit):
             raise BadBot(f"{name}: {built}")

@@ -10,7 +10,11 @@ from plyground_games.lines import LineGame
 Child = Element | str | None
 _STYLE = """
 body { font: 16px/1.45 system-ui, sans-serif; max-width: 62rem; margin: 1.5rem auto; padding: 0 1rem }
-table { border-collapse: collapse; display: block; overflow-x: auto }
+table { border-collapse: collapse; display: block }
+/* A shadow at the right edge says that there is more, and a white patch covers it at the end. */
+table, .wide { overflow-x: auto; background: linear-gradient(#fff, #fff) right / 2rem no-repeat local,
+  linear-gradient(to left, #0005, #0000) right / 1rem no-repeat }
+.wide svg { max-width: none }
 th, td { padding: .3rem .7rem; border-bottom: 1px solid #d9dde4; text-align: left }
 p { overflow-wrap: anywhere }
 pre { background: #f2f4f7; padding: .7rem; overflow-x: auto; font-size: .85rem }

@@ -151,8 +151,6 @@ def _require_coherent(plan: Plan) -> None:
         raise BadInput("A sequential test is between two bots, so it is no Swiss ladder.")
     if not plan.baseline and (plan.format == "baselines" or plan.pass_mark):
         raise BadInput("That format, and a pass mark, need at least one --baseline.")
-    if not plan.submissions and (plan.entry or plan.provide or plan.programs):
-        raise BadInput("An entry, provided files and programs are for --submissions.")
     for path in filter(None, (plan.submissions, plan.adapter, *plan.provide)):
         if not Path(path).exists():
             raise BadInput(f"There is no file or folder {path}.")

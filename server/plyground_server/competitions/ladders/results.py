@@ -1,6 +1,7 @@
 """A ladder's results. Every form of output is made from these values."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 
@@ -81,3 +82,12 @@ def rank_of(report: Report, place: Place) -> int:
 
 def score_text(score: Score | None) -> str:
     return f"{score.share:.1%} ({score.low:.0%}-{score.high:.0%})" if score else ""
+
+
+def cautions_on(report: Report) -> Iterator[str]:
+    if 2 * report.distinct_matches < report.matches:
+        yield "So many matches repeat each other that the intervals may be too narrow."
+    if any(not (each.draws or (each.wins and each.losses)) for each in report.standings):
+        yield "For a bot that won or lost every match, the size of the gap comes from the prior."
+    if report.capped_moves:
+        yield f"--move-time cut {report.capped_moves:,} searches short, so a seed may not repeat them."

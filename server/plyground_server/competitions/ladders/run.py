@@ -89,6 +89,7 @@ def _setup_of(plan: Plan, field: Field, listed: Sequence[str]) -> Setup:
         pass_marks=grading.pass_marks_in(plan.pass_mark, field.baselines),
         left_out=field.left_out,
         students=field.students,
+        notes=field.notes,
     )
 
 

@@ -5,12 +5,13 @@ import re
 import shlex
 import shutil
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from plyground_ai.bots.python_source import entry_point, imported_modules, kind_of, parsed
+from plyground_ai.bots.python_source import SUFFIXES, entry_point, imported_modules, kind_of, parsed
 from plyground_ai.bots.spec import BotSpec
 from plyground_ai.external.child_process import Child
 from plyground_ai.external.limits import Forfeit, ResourceLimits
@@ -25,22 +26,27 @@ from plyground_server.store.ladder_setups import Student
 BUILD_S = 120
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _CANVAS = re.compile(
-    r"(?P<name>[^_\s]+)_(?:LATE_|late_)?(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html))(?P<file>.+)"
+    r"(?P<name>[^_\s]+)_(?:LATE_|late_)?(?P<id>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html))(?P<file>.+)"
 )
 # Canvas numbers a file that is handed in again.
 _AGAIN = re.compile(r"-\d{1,2}(?=(\.tar)?\.\w+$)")
+_UNREAD = (".rar", ".7z")
 _SHOWN_FILES, _LONGEST_NAME = 8, 100
 
 
 @dataclass(frozen=True, slots=True)
 class Submission:
-    """`is_one_file` means that the file's name is the student's, and so need not be the entry's."""
+    """`is_one_file` means that the file's name is the student's, and so need not be the entry's.
+
+    `repeated` names the files that were uploaded more than once, of which the last is kept.
+    """
 
     name: str
     student: Student
     folder: Path
     is_one_file: bool
     fault: str | None = None
+    repeated: tuple[str, ...] = ()
 
 
 def unpacked(source: Path, work: Path, entry: str | None) -> Iterator[Submission]:
@@ -48,15 +54,20 @@ def unpacked(source: Path, work: Path, entry: str | None) -> Iterator[Submission
     with members_of(source) as members:
         groups: dict[tuple[Student, str], list[Member]] = {}
         for member in _without_wrapper(members, entry):
-            student, key, parts = _owner(member.parts)
-            groups.setdefault((student, key), []).append(member._replace(parts=parts))
+            groups.setdefault(_owner(member.parts)[:2], []).append(member)
         if not 0 < len(groups) <= MAX_ENTRANTS:
             raise BadInput(f"{source} has {len(groups)} submissions. A ladder takes 1 to {MAX_ENTRANTS:,}.")
         namesakes = Counter(student.name for student, _ in groups)
-        for number, ((student, key), files) in enumerate(groups.items()):
+        for number, ((student, key), uploads) in enumerate(groups.items()):
+            files = [
+                each._replace(parts=_owner(each.parts)[2]) for each in sorted(uploads, key=_upload_number)
+            ]
+            copies = Counter("/".join(each.parts) for each in files)
             name = student.name if namesakes[student.name] == 1 else f"{student.name} ({student.id or key})"
             (folder := work / str(number) / "agent").mkdir(parents=True)
-            submission = Submission(name, student, folder, files[0].parts == (key,) and not is_archive(key))
+            is_one_file = files[0].parts == (key,) and not is_archive(key)
+            repeated = tuple(file for file, count in copies.items() if count > 1)
+            submission = Submission(name, student, folder, is_one_file, repeated=repeated)
             try:
                 copy_out(files, folder, Allowance())
             except BadInput as error:
@@ -70,7 +81,7 @@ def entrant_for(submission: Submission, plan: Plan) -> Entrant | Forfeit:
         if submission.fault:
             raise BadInput(submission.fault)
         file, program = _entry_in(submission, plan)
-        folder = _root_of(submission.folder, file, program)
+        folder, note = _root_of(submission.folder, file, program), _note_on(submission, file)
         for provided in map(Path, plan.provide):
             _provide(provided, folder)
         digest = hash_of(sorted(each for each in folder.rglob("*") if each.is_file())) + _settings_hash(
@@ -80,7 +91,7 @@ def entrant_for(submission: Submission, plan: Plan) -> Entrant | Forfeit:
             kind = "python" if plan.adapter else kind_of(file)
             adapter = plan.adapter and str(Path(plan.adapter).resolve())
             return Entrant(
-                submission.name, BotSpec(kind, adapter, file=str(file), folder=str(folder)), digest
+                submission.name, BotSpec(kind, adapter, file=str(file), folder=str(folder)), digest, note
             )
         if program.build:
             _build(program.build, folder, plan.resource_limits)
@@ -88,6 +99,7 @@ def entrant_for(submission: Submission, plan: Plan) -> Entrant | Forfeit:
             submission.name,
             BotSpec("ugi", command=program.run, moves=program.moves, folder=str(folder)),
             digest,
+            note,
         )
     except Forfeit as forfeit:
         return Forfeit(forfeit.fault, f"its build failed: {forfeit}", forfeit.printed)
@@ -116,22 +128,49 @@ def _owner(parts: tuple[str, ...]) -> tuple[Student, str, tuple[str, ...]]:
     return Student(name[:_LONGEST_NAME], ""), top, tuple(rest) or (top,)
 
 
+def _upload_number(member: Member) -> int:
+    """Canvas counts uploads, so a later one has a higher number."""
+    named = _CANVAS.fullmatch(member.parts[0])
+    return int(named["upload"] or 0) if named else 0
+
+
+def _note_on(submission: Submission, entry: Path) -> str:
+    """Say what was chosen, if another of the student's files could have been their bot."""
+    folder, suffixes = submission.folder, (entry.suffix, *SUFFIXES)
+
+    def is_rival(file: Path) -> bool:
+        if is_archive(file.name):
+            with suppress(BadInput), members_of(file) as members:
+                return any(each.parts[-1].endswith(suffixes) for each in members)
+        is_namesake = file.stem.casefold() == entry.stem.casefold() and file.suffix in suffixes
+        return file != entry and (is_namesake or file.suffix in _UNREAD)
+
+    notes = [f"Of the uploads of {name}, the last is used." for name in submission.repeated[:_SHOWN_FILES]]
+    if rivals := [file for file in sorted(folder.rglob("*")) if file.is_file() and is_rival(file)]:
+        notes.append(f"The bot is taken from {_listed([entry], folder)}, and not {_listed(rivals, folder)}.")
+    return " ".join(notes)
+
+
 def _entry_in(submission: Submission, plan: Plan) -> tuple[Path, Program | None]:
     """Archives are opened only if the bot is not found without, since weights can be zip files too."""
     folder, allowance = submission.folder, Allowance()
     if found := _found(submission, plan):
         return found
+    sources = defaultdict[Path, list[Path]](list)
     for archive in [file for file in sorted(folder.rglob("*")) if file.is_file() and is_archive(file.name)]:
         with members_of(archive) as members:
             moved = archive.rename(folder.parent / "archive")
             copy_out(members, archive.parent, allowance)
         moved.unlink()
+        for parts in {each.parts for each in members}:
+            sources[archive.parent.joinpath(*parts)].append(archive.joinpath(*parts))
     if found := _found(submission, plan):
+        _only(sources[found[0]], folder)
         return found
     wanted = " or ".join([plan.entry or "Python file with a bot", *(each.entry for each in plan.programs)])
     files = [file for file in sorted(folder.rglob("*")) if file.is_file()]
     unread = " Only zip and tar archives are opened, and none inside those."
-    has_archive = any(is_archive(file.name) or file.suffix in (".rar", ".7z") for file in files)
+    has_archive = any(is_archive(file.name) or file.suffix in _UNREAD for file in files)
     raise BadInput(f"it has no {wanted}, but {_listed(files, folder) or 'no files'}.{unread * has_archive}")
 
 

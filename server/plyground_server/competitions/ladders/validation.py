@@ -56,6 +56,8 @@ def check(entrant: Entrant, game: Game, resource_limits: ResourceLimits) -> Vali
         validation.function, validation.warnings = bot.python.function, list(bot.python.warnings)
     if entrant.spec.kind == "kaggle":
         validation.warnings += _unlike_kaggle(entrant.spec)
+    if entrant.note:
+        validation.warnings.append(entrant.note)
     if validation.slowest_s > 0.9 * resource_limits.move_s:
         validation.warnings.append(
             f"a move took {validation.slowest_s:.2f} s, of {resource_limits.move_s:g} s allowed"
