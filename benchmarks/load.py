@@ -7,19 +7,22 @@ import asyncio
 import gc
 import re
 import resource
+import sqlite3
 import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+import msgspec
 import uvloop
 
-from benchmarks import players
+from benchmarks import history, players
 from benchmarks.players import Socket, Tally
 from benchmarks.servers import Served, listening, served
+from plyground_server.training.mining import INTERVAL_S
 
 WARM_UP_S = 3
 
@@ -177,6 +180,21 @@ async def _flood(sockets: list[Socket]) -> None:
         await asyncio.sleep(0.05)
 
 
+async def mining() -> None:
+    """20 matches at 50 moves a second, before and while 5,000 stored ones are searched for puzzles."""
+    with tempfile.TemporaryDirectory() as folder:
+        db, file = Path(folder, "load.db"), Path(folder, "stored.jsonl")
+        file.write_bytes(msgspec.json.Encoder().encode_lines(map(history.made_up, range(5000))))
+        history.run("import", file, "--db", db)
+        with served("--db", db) as running, closing(sqlite3.connect(db)) as stored:
+            for label, rest_s in (("before", 20), ("while", 0)):
+                async with crowd([running.url], 40) as everyone:
+                    figures = await paced(everyone, 50, INTERVAL_S - 20, running)
+                (count,) = stored.execute("SELECT count(*) FROM puzzles").fetchone()
+                print(f"{label}: {figures}; {count:,} puzzles")
+                await asyncio.sleep(rest_s)
+
+
 async def leaks() -> None:
     """50,000 matches, with new players for each 2,500."""
     with server() as running:
@@ -206,7 +224,7 @@ async def _play_out(running: Served, matches: int) -> None:
             await asyncio.sleep(0.1)
 
 
-SCENARIOS = {each.__name__: each for each in (cpu, sockets, searching, watched, flooded, leaks)}
+SCENARIOS = {each.__name__: each for each in (cpu, sockets, searching, watched, flooded, mining, leaks)}
 
 
 def prepare() -> None:
