@@ -228,4 +228,6 @@ def summary_of(found: Review) -> list[str]:
         and f"Its answers vary, so that holds for those seen in {_MOST_ASKS} tries.",
         found.unbeatable is None and "Not every line could be tried.",
     ]
+    if not found.moves:
+        lines[:2] = ["It made no move to judge."]
     return [line for line in lines if isinstance(line, str)]

@@ -15,6 +15,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from plyground_ai.external.sandbox import why_there_is_no_sandbox
+from plyground_server.competitions.ladders.run import Run
 from tests.wire import get
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -320,6 +321,9 @@ def test_where_several_files_could_be_the_bot_the_choice_is_said(cli):
     write({"class/stale_5_11_bot.py": broken, "class/stale_5_12_bot.ipynb": notebook(LEFTMOST)})
     for name in ("twice_6_13_old.zip", "twice_6_14_new.zip"):
         Path("class", name).write_bytes(zipped({"bot.py": LEFTMOST}))
+    write({"class/saved_LATE_7_15_bot.py": broken, "class/saved_LATE_7_16_bot (1).py": LEFTMOST})
+    write({"class/lone/bot (2).py": LEFTMOST, "class/final/bot_final.py": LEFTMOST})
+    write({"class/final/bot.py": f"import bot_tools\n{LEFTMOST}", "class/final/bot_tools.py": ""})
     options = "--submissions", "class", "--entry", "bot.py", "--report", "out", "--review-time", 0
     ran = cli("ladder", "tic-tac-toe", *options, *QUICK)
     rows = {name: (row["status"], row["reason"]) for name, row in grades().items()}
@@ -330,6 +334,9 @@ def test_where_several_files_could_be_the_bot_the_choice_is_said(cli):
         "book": ("played", "The bot is taken from bot.py, and not bot.ipynb."),
         "packed": ("played", "The bot is taken from bot.py, and not hw.zip."),
         "weights": ("played", ""),
+        "saved": ("played", "Of the uploads of bot.py, the last is used. Canvas marks it as late."),
+        "lone": ("played", ""),
+        "final": ("played", "The bot is taken from bot.py, and not bot_final.py."),
     }
     for text in (ran.err, Path("out/index.html").read_text(), Path("out/packed-3.html").read_text()):
         assert "and not hw.zip" in text
@@ -379,3 +386,24 @@ def test_two_weeks_are_compared_student_by_student(cli, first, second, expected)
     } == expected
     assert ("namesakes cannot be followed: Sam." in printed) == ("Sam (1)" in expected)
     assert all(name in Path("out/index.html").read_text() for name in expected)
+
+
+def test_an_unfinished_ladder_grades_nobody_who_plays_in_it(cli, monkeypatch):
+    write({"class/ann.py": LEFTMOST, "class/bob.py": "def choose(p"})
+    options = "--baseline", "random", "--pass-mark", "0%", "--show", "pseudonyms", "--name", "week", *QUICK
+    with monkeypatch.context() as interrupted:
+        interrupted.setattr(Run, "play", lambda *_: None)
+        cli("ladder", "tic-tac-toe", "--submissions", "class", *options)
+    cli("results", "week", "--report", "out")
+    assert [(row["status"], row["passed"]) for row in grades().values()] == [
+        ("unfinished", ""),
+        ("left out", "no"),
+    ]
+    page = Path("out/ann.html").read_text()
+    assert [words in page for words in ("no grade yet", "passed", grades()["ann"]["pseudonym"])] == [
+        True,
+        False,
+        True,
+    ]
+    cli("ladder", "tic-tac-toe", "--submissions", "class", *options, "--report", "out", "--review-time", 0)
+    assert (grades()["ann"]["status"], grades()["ann"]["passed"]) == ("played", "yes")

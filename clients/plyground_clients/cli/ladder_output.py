@@ -20,7 +20,14 @@ from plyground_server.competitions.ladders import export, feedback
 from plyground_server.competitions.ladders.comparison import Comparison, compared
 from plyground_server.competitions.ladders.field import Field
 from plyground_server.competitions.ladders.report import report_on
-from plyground_server.competitions.ladders.results import Report, cautions_on, rank_of, score_text, whole
+from plyground_server.competitions.ladders.results import (
+    Report,
+    cautions_on,
+    rank_of,
+    score_text,
+    unplayed,
+    whole,
+)
 from plyground_server.competitions.ladders.run import Run
 from plyground_server.competitions.ladders.sprt import Sprt
 from plyground_server.store import ladder_setups
@@ -131,9 +138,8 @@ def _lines(report: Report) -> Iterator[str]:
     yield from _standings(report)
     yield ""
     yield from _crosstable(report)
-    left = (report.total or 0) - report.matches
-    unplayed = f" {left:,} are still to play." if left > 0 else ""
-    yield f"{report.matches:,} matches, {report.distinct_matches:,} distinct.{unplayed}"
+    left = f" {unplayed(report):,} are still to play." if unplayed(report) else ""
+    yield f"{report.matches:,} matches, {report.distinct_matches:,} distinct.{left}"
     yield f"The first seat is worth {whole(report.first_move_elo):+} Elo on these openings."
     yield from cautions_on(report)
     for each in report.forfeits:

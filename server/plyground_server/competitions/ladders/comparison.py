@@ -33,7 +33,7 @@ def compared(connection: sa.Connection, before: Report, now: Report) -> Comparis
         name = (new if identity in new else old)[identity]
         student = (later if identity in new else earlier)[name]
         label = f"{student.name} ({student.id})" if student.id else name
-        rows.append([label, *map(" -> ".join, zip(was, has, strict=True))])
+        rows.append([label, *map(_change, was, has)])
     cautions = ["Where two intervals overlap, the change may be chance."]
     if not (now.anchors and now.anchors == before.anchors):
         cautions.append("The two have no --anchor in common, so their ratings are on different scales.")
@@ -63,12 +63,16 @@ def _namesakes(people: dict[str, Student]) -> Iterator[str]:
     return (name for name, count in counts.items() if count > 1)
 
 
+def _change(was: str, has: str) -> str:
+    return f"{was or 'none'} -> {has or 'none'}" if was or has else ""
+
+
 def _cells(report: Report, name: str | None, baselines: Sequence[str]) -> list[str]:
     place = next((each for each in report.standings if each.name == name), None)
     if place is None:
-        return ["absent" if name is None else "left out", *["-"] * (1 + len(baselines))]
+        return ["absent" if name is None else "left out", *[""] * (1 + len(baselines))]
     return [
         str(rank_of(report, place)),
         f"{whole(place.elo)} ± {whole(place.error)}",
-        *(score_text(report.scores.get(place.name, {}).get(each)) or "-" for each in baselines),
+        *(score_text(report.scores.get(place.name, {}).get(each)) for each in baselines),
     ]

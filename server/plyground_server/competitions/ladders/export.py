@@ -6,7 +6,7 @@ from dataclasses import asdict, astuple, fields
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from plyground_games.formats.table import escape_cell
-from plyground_server.competitions.ladders.results import Place, Report, rank_of, whole
+from plyground_server.competitions.ladders.results import Place, Report, rank_of, unplayed, whole
 from plyground_server.store.ladder_setups import Setup, Student
 
 _ROW, _NAMES, _AXIS, _FIGURES, _TOP = 22, 280, 420, 130, 44
@@ -32,9 +32,10 @@ def grades_csv(report: Report, setup: Setup) -> str:
         name: {"status": "left out", "reason": escape_cell(reason)}
         for name, reason in report.left_out.items()
     }
+    status = "unfinished" if unplayed(report) else "played"
     for place in report.standings:
         if place.name not in report.baselines:
-            rows[place.name] = asdict(place) | {"status": "played", "rank": rank_of(report, place)}
+            rows[place.name] = asdict(place) | {"status": status, "rank": rank_of(report, place)}
             rows[place.name]["reason"] = escape_cell(setup.notes.get(place.name, ""))
     text = io.StringIO()
     writer = csv.writer(text)
@@ -42,7 +43,8 @@ def grades_csv(report: Report, setup: Setup) -> str:
     for name in sorted(rows, key=str.casefold):
         student, scores = setup.students.get(name, Student(name, "")), report.scores.get(name, {})
         row: dict[str, object] = {**rows[name], "name": escape_cell(name), "id": student.id}
-        row |= {"passed": "yes" if report.passed.get(name) else "no", "pseudonym": setup.pseudonyms.get(name)}
+        row |= {"passed": {True: "yes", False: "no", None: ""}[report.passed.get(name)]}
+        row |= {"pseudonym": setup.pseudonyms.get(name)}
         for column, (baseline, part) in zip(columns[3 + bool(report.pass_marks) :], figures, strict=False):
             row[column] = round(getattr(scores[baseline], part), 4) if baseline in scores else None
         writer.writerow(map(row.get, columns))

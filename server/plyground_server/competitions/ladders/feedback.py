@@ -21,6 +21,7 @@ from plyground_server.competitions.ladders.results import (
     cautions_on,
     rank_of,
     score_text,
+    unplayed,
     whole,
 )
 from plyground_server.store import ladder_setups, ladders, matches
@@ -53,7 +54,7 @@ def _changes(changes: Comparison) -> Iterator[Child]:
 class _Pages:
     def __init__(self, connection: sa.Connection, report: Report) -> None:
         self._connection, self._report, self._game = connection, report, game_named(report.game)
-        self.setup = ladder_setups.stored(connection, report.name).setup
+        _, self.setup, self._visibility, _ = ladder_setups.stored(connection, report.name)
         self._reviews = ladder_setups.reviews(connection, report.name)
         self._places = {place.name: place for place in report.standings}
         self.files, taken = dict[str, str](), {"index"}
@@ -87,24 +88,26 @@ class _Pages:
         def link(name: str) -> Child:
             return h("a", name, href=self.files[name])
 
-        header = ["#", "Name", "Elo (95%)", *(f"Against {each}" for each in report.baselines)]
+        header = [
+            "#",
+            "Name",
+            "Pass" * bool(report.pass_marks),
+            *(f"Against {each}" for each in report.baselines),
+        ]
         rows = [
             [
-                *(
-                    str(rank_of(report, place)),
-                    link(place.name),
-                    f"{whole(place.elo)} ± {whole(place.error)}",
-                ),
-                *(score_text(report.scores.get(place.name, {}).get(each)) for each in report.baselines),
-                *(f"{place.wins}-{place.draws}-{place.losses}", str(place.forfeits)),
+                str(rank_of(report, place)),
+                link(place.name),
                 {True: "passed", False: "not passed", None: ""}[report.passed.get(place.name)],
+                *(score_text(report.scores.get(place.name, {}).get(each)) for each in report.baselines),
+                f"{whole(place.elo)} ± {whole(place.error)}",
+                f"{place.wins}-{place.draws}-{place.losses}",
+                str(place.forfeits),
             ]
             for place in report.standings
         ]
         left_out = table(["Name", "Reason"], ([link(name), why] for name, why in report.left_out.items()))
-        notes = table(
-            ["Name", "What played"], ([link(name), note] for name, note in self.setup.notes.items())
-        )
+        notes = table(["Name", "Note"], ([link(name), note] for name, note in self.setup.notes.items()))
         plot = fromstring(export.as_svg(report).replace(' xmlns="http://www.w3.org/2000/svg"', "", 1))
         return page(
             report.name,
@@ -114,10 +117,10 @@ class _Pages:
                 h("a", "grades.csv", href="grades.csv"),
                 " has a row for each entrant.",
             ),
-            table([*header, "Won-drawn-lost", "Forfeits", "Pass" * bool(report.pass_marks)], rows),
+            table([*header, "Elo (95%)", "Won-drawn-lost", "Forfeits"], rows),
             *(h("p", caution) for caution in cautions_on(report)),
             *([h("h2", "Left out"), left_out] if report.left_out else []),
-            *([h("h2", "Handed in more than once"), notes] if self.setup.notes else []),
+            *([h("h2", "Notes on submissions"), notes] if self.setup.notes else []),
             *(_changes(changes) if changes else ()),
             h("h2", "Ratings"),
             h("div", plot, **{"class": "wide"}),
@@ -137,7 +140,7 @@ class _Pages:
 
     def _progress(self) -> str:
         report = self._report
-        of = f" of {report.total:,}, so it is not complete" if report.matches < (report.total or 0) else ""
+        of = f" of {report.total:,}, so it is not complete" if unplayed(report) else ""
         return f"{self._game.title}, {report.matches:,} matches{of}."
 
     def _results(self, place: Place) -> Iterator[Child]:
@@ -145,6 +148,10 @@ class _Pages:
         yield h("h2", "Results")
         if place.name in report.passed:
             yield h("p", h("strong", "Passed." if report.passed[place.name] else "Not passed."))
+        if unplayed(report):
+            yield h("p", h("strong", "These results are not final, and give no grade yet."))
+        if self._visibility == "pseudonyms" and place.name in self.setup.pseudonyms:
+            yield h("p", f"On the ladder's page it is called {self.setup.pseudonyms[place.name]}.")
         standing = f"Place {rank_of(report, place)} of {len(report.standings)}"
         standing += ", baselines included" * bool(report.baselines)
         yield h(
@@ -184,6 +191,8 @@ class _Pages:
     def _review(self, review: Review) -> Iterator[Child]:
         yield h("h2", "Review")
         yield from (h("p", line) for line in summary_of(review))
+        if not review.moves:
+            return
         rows = [
             (phase, *map(str, (each.moves, each.blunders, each.missed_wins, each.allowed_wins)))
             for phase, each in review.phases.items()

@@ -16,6 +16,7 @@ table, .wide { overflow-x: auto; background: linear-gradient(#fff, #fff) right /
   linear-gradient(to left, #0005, #0000) right / 1rem no-repeat }
 .wide svg { max-width: none }
 th, td { padding: .3rem .7rem; border-bottom: 1px solid #d9dde4; text-align: left }
+td:nth-child(n + 3) { white-space: nowrap }
 p { overflow-wrap: anywhere }
 pre { background: #f2f4f7; padding: .7rem; overflow-x: auto; font-size: .85rem }
 svg { max-width: 100%; height: auto }

@@ -53,9 +53,11 @@ def report_on(connection: sa.Connection, ladder: str) -> Report:
         for name in names
         if setup.baselines and name not in setup.baselines
     }
+    played = sum(tally.matches for tally in tallies)
+    graded = (*(scores if played >= (setup.total or 0) else ()), *setup.left_out) if setup.pass_marks else ()
     return Report(
         scope.ladder,
-        matches=sum(tally.matches for tally in tallies),
+        matches=played,
         distinct_matches=ladders.distinct_matches(connection, scope),
         capped_moves=sum(tally.capped for tally in tallies),
         first_move_elo=round(ratings.first_move, 1) + 0.0,
@@ -68,11 +70,7 @@ def report_on(connection: sa.Connection, ladder: str) -> Report:
         baselines=setup.baselines,
         scores=scores,
         pass_marks=setup.pass_marks,
-        passed={
-            name: _passes(scores.get(name, {}), setup)
-            for name in (*scores, *setup.left_out)
-            if setup.pass_marks
-        },
+        passed={name: _passes(scores.get(name, {}), setup) for name in graded},
         left_out={name: each.reason for name, each in setup.left_out.items()},
     )
 

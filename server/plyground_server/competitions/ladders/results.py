@@ -44,7 +44,8 @@ class Score:
 class Report:
     """`crosstable[a][b]` is a's wins, draws and losses against b, and `scores[a][b]` is against a baseline.
 
-    `total` is the number of matches when it is complete, if that is known.
+    `total` is the number of matches when it is complete, if that is known. Until then, `passed` has only
+    those who are left out.
     """
 
     name: str
@@ -73,6 +74,10 @@ class LiveReport(Report):
 def whole(number: float) -> int:
     """Round as the web page does, with a half going up."""
     return math.floor(number + 0.5)
+
+
+def unplayed(report: Report) -> int:
+    return max(0, (report.total or 0) - report.matches)
 
 
 def rank_of(report: Report, place: Place) -> int:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from plyground_ai.bots.bot_files import imports_of
 from plyground_ai.bots.python_source import SUFFIXES, entry_point, imported_modules, kind_of, parsed
 from plyground_ai.bots.spec import BotSpec
 from plyground_ai.external.child_process import Child
@@ -26,10 +27,10 @@ from plyground_server.store.ladder_setups import Student
 BUILD_S = 120
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 _CANVAS = re.compile(
-    r"(?P<name>[^_\s]+)_(?:LATE_|late_)?(?P<id>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html))(?P<file>.+)"
+    r"(?P<name>[^_\s]+)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html))(?P<file>.+)"
 )
-# Canvas numbers a file that is handed in again.
-_AGAIN = re.compile(r"-\d{1,2}(?=(\.tar)?\.\w+$)")
+# Canvas numbers a file that is handed in again, and a browser one that is saved again.
+_AGAIN = re.compile(r"(?:[ _+]?\(\d{1,2}\)|-\d{1,2}){1,2}(?=(\.tar)?\.\w+$)")
 _UNREAD = (".rar", ".7z")
 _SHOWN_FILES, _LONGEST_NAME = 8, 100
 
@@ -47,6 +48,7 @@ class Submission:
     is_one_file: bool
     fault: str | None = None
     repeated: tuple[str, ...] = ()
+    is_late: bool = False
 
 
 def unpacked(source: Path, work: Path, entry: str | None) -> Iterator[Submission]:
@@ -67,7 +69,8 @@ def unpacked(source: Path, work: Path, entry: str | None) -> Iterator[Submission
             (folder := work / str(number) / "agent").mkdir(parents=True)
             is_one_file = files[0].parts == (key,) and not is_archive(key)
             repeated = tuple(file for file, count in copies.items() if count > 1)
-            submission = Submission(name, student, folder, is_one_file, repeated=repeated)
+            is_late = any((named := _CANVAS.fullmatch(each.parts[0])) and named["late"] for each in uploads)
+            submission = Submission(name, student, folder, is_one_file, repeated=repeated, is_late=is_late)
             try:
                 copy_out(files, folder, Allowance())
             except BadInput as error:
@@ -136,19 +139,20 @@ def _upload_number(member: Member) -> int:
 
 def _note_on(submission: Submission, entry: Path) -> str:
     """Say what was chosen, if another of the student's files could have been their bot."""
+    used = {entry, *imports_of(entry, entry.parent)} if entry.suffix in SUFFIXES else {entry}
     folder, suffixes = submission.folder, (entry.suffix, *SUFFIXES)
 
     def is_rival(file: Path) -> bool:
         if is_archive(file.name):
             with suppress(BadInput), members_of(file) as members:
                 return any(each.parts[-1].endswith(suffixes) for each in members)
-        is_namesake = file.stem.casefold() == entry.stem.casefold() and file.suffix in suffixes
-        return file != entry and (is_namesake or file.suffix in _UNREAD)
+        is_namesake = file.stem.casefold().startswith(entry.stem.casefold()) and file.suffix in suffixes
+        return file not in used and (is_namesake or file.suffix in _UNREAD)
 
     notes = [f"Of the uploads of {name}, the last is used." for name in submission.repeated[:_SHOWN_FILES]]
     if rivals := [file for file in sorted(folder.rglob("*")) if file.is_file() and is_rival(file)]:
         notes.append(f"The bot is taken from {_listed([entry], folder)}, and not {_listed(rivals, folder)}.")
-    return " ".join(notes)
+    return " ".join(notes + ["Canvas marks it as late."] * submission.is_late)
 
 
 def _entry_in(submission: Submission, plan: Plan) -> tuple[Path, Program | None]:
@@ -184,6 +188,11 @@ def _found(submission: Submission, plan: Plan) -> tuple[Path, Program | None] | 
     for program in plan.programs:
         if file := _only(_named(folder, program.entry), folder):
             return file, program
+    copies = [
+        each for each in scripts if _AGAIN.sub("", each.name).casefold() == (plan.entry or "").casefold()
+    ]
+    if file := _only(copies, folder):
+        return file, None
     if submission.is_one_file or plan.entry:
         return (scripts[0], None) if submission.is_one_file and scripts else None
     if file := _only([each for each in _named(folder, "main.py") if entry_point(parsed(each))], folder):
