@@ -113,3 +113,12 @@ async def test_the_page_follows_what_the_operator_does(server, browse, ann, bob)
     await expect(page.locator("#connection")).to_contain_text("banned")
     await use_token(page, bob.token)
     await is_called(page, "bob")
+
+
+async def test_an_open_list_of_devices_gains_one_that_signs_in(server, browse):
+    page = await named(browse, server, "Quinn", "correct horse")
+    other = await browse(f"{server.url}/account")
+    await other.get_by_label("Your name").fill("Quinn")
+    await other.get_by_label("Password", exact=True).fill("correct horse")
+    await press(other, "Sign in")
+    await shows(page, "Sign out all the others")

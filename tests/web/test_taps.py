@@ -109,7 +109,7 @@ async def test_each_tab_starts_the_game_and_the_clock_that_it_shows(server, brow
     await page.reload()
     for each, terms in [(page, "Connect Four · no clock"), (tab, "Tic-tac-toe · 1+0")]:
         await press(each, "Invite a friend")
-        await expect(each.locator(".detail")).to_contain_text(terms)
+        await expect(each.locator(".detail").first).to_contain_text(terms)
 
 
 async def test_a_dropped_file_does_not_take_a_player_off_their_match(server, browse):

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 
 from tests.web.pages import follow, move, press, shows
 from tests.web.walk import PHONE
+from tests.wire import play
 
 
 async def create(server, browse, format):
@@ -90,4 +91,25 @@ async def test_a_closed_tab_finds_its_match_again_and_only_the_organiser_has_con
     await shows(ann, "to move, or you forfeit")
     await press(host, "End it early")
     await host.get_by_role("button", name="End it", exact=True).click()
-    await shows(ann, "It is over.")
+    await shows(ann, "It is over. It was ended early in round 1.")
+
+
+async def test_a_drawn_decider_is_explained_and_the_wall_forgets_a_deleted_name(server, browse, visit):
+    organiser = await visit(server)
+    rules = {"game": "tic-tac-toe", "format": "knockout", "matches": 1, "pause_s": 0}
+    about = {"tournament": (await organiser.ask("create_tournament", **rules))["tournament"]}
+    wall = await browse(f"{server.url}/tournament?id={about['tournament']}&view=projector")
+    players = ann, bob = [await visit(server, name=name) for name in ("ann", "bob")]
+    for each in players:
+        await each.ask("join_tournament", **about)
+    await organiser.ask("start_tournament", **about)
+    for _ in range(2):
+        state, _ = [await each.until(type="state", version=2, **about) for each in players]
+        first, second = players if state["players"][0]["name"] == "ann" else (bob, ann)
+        await play(state, first, second, "513746829")
+    await expect(wall.locator(".box")).to_contain_text(
+        re.compile(f"{second.name}. moved second in the drawn")
+    )
+    await expect(wall.locator(".podium .place1")).to_contain_text(second.name)
+    await second.ask("delete_account")
+    await expect(wall.locator(".podium .place1")).to_contain_text("(deleted)")

@@ -294,6 +294,7 @@ interface Tournament {
   clock?: TimeControl;
   public?: boolean;
   paused?: boolean;
+  ended_early?: boolean;
   next_in_ms?: number;
   ends_in_ms?: number;
   corrections?: {

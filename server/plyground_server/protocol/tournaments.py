@@ -170,6 +170,7 @@ class TournamentState(Message, frozen=True, tag="tournament"):
     clock: TimeControl | None = None
     public: bool = False
     paused: bool = False
+    ended_early: bool = False
     next_in_ms: int | None = None
     ends_in_ms: int | None = None
     corrections: tuple[Corrected, ...] = ()

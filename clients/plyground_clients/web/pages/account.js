@@ -2,7 +2,7 @@
 
 import { link } from "../core/address.js";
 import { connection } from "../core/connection.js";
-import { button, card, field, fill, form, h, segments } from "../core/dom.js";
+import { button, card, every, field, fill, form, h, redraw, segments } from "../core/dom.js";
 import { disclosure, draft } from "../core/drafts.js";
 import { note, setNote, showAgain } from "../core/navigation.js";
 import { attempt, toast } from "../core/notices.js";
@@ -12,6 +12,8 @@ import { dateText } from "../core/words.js";
 import { askFirst } from "../parts/question.js";
 import { sharePanel } from "../parts/share.js";
 import { offerCard, passwordInput, signInCard, signOut, signOutButton } from "../parts/signing-in.js";
+
+const DEVICES_MS = 3000;
 
 /** @param {Visit} visit */
 export default async function accountPage({ query, signal, setQuery, setTitle }) {
@@ -38,7 +40,7 @@ export default async function accountPage({ query, signal, setQuery, setTitle })
     offer,
     guest ? nameCard() : passwordCard(name, account),
     guest && signInCard(account),
-    devicesCard(account),
+    devicesCard(account, signal),
     !guest && signInCard(account),
     card("Appearance", segments("Theme", THEMES, recall("theme") || "system", chooseTheme)),
     dataCard(name, account),
@@ -94,8 +96,8 @@ function passwordCard(name, { has_password: hasPassword }) {
       );
 }
 
-/** @param {Account} account */
-function devicesCard(account) {
+/** @param {Account} account @param {AbortSignal} signal */
+function devicesCard(account, signal) {
   const list = h("div", { class: "stack devices" });
   const ask = async (/** @type {object} */ command) => {
     const answer = await connection.act(command);
@@ -123,17 +125,21 @@ function devicesCard(account) {
             ),
       ),
     );
-    fill(
-      list,
+    redraw(list, JSON.stringify(devices), () => [
       ...rows,
       devices.length > 1 &&
         button(
           "Sign out all the others",
           attempt(() => ask({ type: "sign_out" })),
         ),
-    );
+    ]);
   };
   show(account);
+  every(
+    () => connection.online && connection.request({ type: "account" }).then(show, () => {}),
+    DEVICES_MS,
+    signal,
+  );
   const secret = h("div", { class: "secret" });
   /** @type {() => Promise<void>} */
   const reveal = attempt(async () => {

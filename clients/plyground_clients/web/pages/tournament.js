@@ -15,6 +15,7 @@ import { counted, nextText, RULES, termsText } from "../parts/tournament/words.j
 
 export const STYLE = "tournament";
 const TICK_MS = 250;
+const NAMES_MS = 3000;
 
 /** @param {Visit} visit */
 export default async function tournamentPage({ query, signal, setTitle }) {
@@ -28,7 +29,10 @@ export default async function tournamentPage({ query, signal, setTitle }) {
   connection.on("tournament", (state) => state.tournament === id && view.update(state), signal);
   connection.on("sync", () => connection.tell(watch), signal);
   every(() => view.tick(), TICK_MS, signal);
-  return query.get("view") === "projector" ? view.forTheRoom() : view.forOnePerson();
+  if (query.get("view") !== "projector") return view.forOnePerson();
+  // A finished tournament sends no news, but a name on the wall can still be changed or deleted.
+  every(() => view.state.status === "over" && connection.online && connection.tell(watch), NAMES_MS, signal);
+  return view.forTheRoom();
 }
 
 class TournamentView {

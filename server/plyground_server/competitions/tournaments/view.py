@@ -67,6 +67,7 @@ class View:
             clock=rules.clock,
             public=rules.public,
             paused=tournament.paused_ms is not None,
+            ended_early=tournament.was_stopped,
             next_in_ms=tournament.next_round_ms and max(0, tournament.next_round_ms - at_ms),
             ends_in_ms=max(0, tournament.ends_ms - at_ms) if tournament.ends_ms and is_running else None,
             corrections=tuple(self._corrections()),
@@ -126,6 +127,7 @@ class View:
                 by_seat = slice(None, None, -1 if index % 2 and paired.players[1] else 1)
                 notes = {"bye": not paired.players[1], "corrected": each.corrected, "forfeit": each.forfeit}
                 notes |= {"in play": each.points is None, "called off": each.points == (0, 0)}
+                notes |= {"decider": index >= self.tournament.rules.matches}
                 note = next((word for word, holds in notes.items() if holds), "")
                 replay = each.match and f"{site}/replay/{each.match}"
                 points: Sequence[object] = each.points or ("", "")

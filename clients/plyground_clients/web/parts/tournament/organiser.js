@@ -91,7 +91,7 @@ export class Organiser {
         attempt(() => this.#send(verb, more)),
         style,
       );
-    const warning = "End it now, for good? Matches in play are called off.";
+    const warning = "End it now, for good? Matches in play are called off, and finished ones count.";
     return [
       status === "open" && command("Start", "start", "primary"),
       status === "running" &&

@@ -4,7 +4,7 @@ import { link } from "../../core/address.js";
 import { h } from "../../core/dom.js";
 import { dateText } from "../../core/words.js";
 import { playerName } from "../players.js";
-import { nameIn, pointsText, roundName, scoreText, totals } from "./words.js";
+import { deciderText, nameIn, pointsText, roundName, scoreText, totals } from "./words.js";
 
 /** @type {Partial<Record<Placing["status"], string>>} */
 const TAGS = { away: "away", out: "out", left: "left", removed: "removed" };
@@ -21,7 +21,8 @@ export function standingsTable(state) {
       ? [...state.standings, own]
       : state.standings;
   const rows = shown.map((each, index) => {
-    const tag = TAGS[each.status] && h("span", { class: "tag warning" }, TAGS[each.status]);
+    const isPlain = each.status === "out" && state.status === "over";
+    const tag = !isPlain && TAGS[each.status] && h("span", { class: "tag warning" }, TAGS[each.status]);
     const cells = [
       String(hasBegun ? each.rank : index + 1),
       h("span", { class: "seat" }, playerName(each, false), tag),
@@ -111,18 +112,14 @@ function bracketBox(state, pairing) {
     h(
       "div",
       { class: name === pairing.winner && !gone(name) ? "winner" : pairing.done ? "quiet" : "" },
-      h("span", { class: "name" }, name ? nameIn(state, name) : "bye"),
+      h("span", { class: "name grow" }, name ? nameIn(state, name) : "bye"),
       gone(name) && h("span", { class: "tag" }, gone(name)),
       pairing.players[1] && pointsText(totals(pairing)[side]),
     ),
   );
   const isForfeited = pairing.done && !pairing.winner && pairing.matches.at(-1)?.forfeit;
-  return h(
-    "div",
-    { class: "box" },
-    ...lines,
-    isForfeited && h("div", { class: "quiet small" }, "Both forfeited"),
-  );
+  const why = isForfeited ? "Both forfeited" : deciderText(state, pairing);
+  return h("div", { class: "box" }, ...lines, why && h("div", { class: "quiet small why" }, why));
 }
 
 /** Newest first. Each result leads to its replay. @param {Tournament} state */
@@ -148,9 +145,11 @@ function resultLink({ match, points, forfeit, corrected }) {
 
 /** @param {Tournament} state */
 export function correctionsList(state) {
-  return (state.corrections ?? []).map(({ match, players, before, after, at_ms: atMs }) => {
+  return (state.corrections ?? []).map(({ pairing, match, players, before, after, at_ms: atMs }) => {
     const who = players.map((name) => nameIn(state, name)).join(" v ");
-    const text = `The organiser corrected match ${match} of ${who} from ${scoreText(before)} to ${scoreText(after)}`;
+    const round = state.format !== "arena" && state.pairings.find((each) => each.pairing === pairing)?.round;
+    const which = state.matches > 1 || match > 1 ? `match ${match} of ${who}` : who;
+    const text = `The organiser corrected ${which}${round ? ` in round ${round}` : ""} from ${scoreText(before)} to ${scoreText(after)}`;
     return h("p", { class: "hint" }, `${text} (${dateText(atMs)}).`);
   });
 }

@@ -8,7 +8,7 @@ export const RULES = {
   swiss:
     "Each round pairs players with like scores, and a late joiner gets half of one round's points. A win is 1 point, a draw ½, and a bye counts as won. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
   arena:
-    "You are paired again as soon as you are free, until time is up. A win is 2 points and a draw 1, doubled while you have won the last two matches.",
+    "You are paired again as soon as you are free, until time is up. A win is 2 points and a draw 1, doubled while you have won the last two matches. Ties go by wins.",
   "round-robin":
     "Everyone meets everyone. A win is 1 point, a draw ½, and a bye counts as won. Ties go by Sonneborn-Berger: the points of those you beat, and half of those you drew with.",
   knockout:
@@ -68,6 +68,14 @@ export function matchName(state, id) {
   return [state.format !== "arena" && roundName(state, pairing.round), which].filter(Boolean).join(", ");
 }
 
+/** Why a pairing that is level has a winner. @param {Tournament} state @param {Paired} pairing */
+export function deciderText(state, pairing) {
+  const [one, two] = totals(pairing);
+  return pairing.winner && pairing.players[1] && one === two
+    ? `${nameIn(state, pairing.winner)} moved second in the drawn decider.`
+    : "";
+}
+
 /** @param {number} ms */
 function timeText(ms) {
   const seconds = Math.max(0, Math.ceil(ms / 1000));
@@ -77,9 +85,11 @@ function timeText(ms) {
 /** What happens next, and when. @param {Tournament} state @param {number} elapsedMs since it came */
 export function nextText(state, elapsedMs) {
   const { status, round, rounds, next_in_ms: nextInMs, ends_in_ms: endsInMs } = state;
-  if (status === "over") return "It is over.";
+  const during = round && state.format !== "arena" ? ` in round ${round}` : "";
+  if (status === "over")
+    return state.ended_early ? `It is over. It was ended early${during}.` : "It is over.";
   if (status === "open") return "It begins when the organiser starts it.";
-  if (state.paused) return "Paused by the organiser. Matches in play go on, and no new one begins.";
+  if (state.paused) return `Paused by the organiser${during}. Matches in play go on, and no new one begins.`;
   if (endsInMs !== undefined)
     return endsInMs > elapsedMs
       ? `${timeText(endsInMs - elapsedMs)} left.`
@@ -103,7 +113,8 @@ export function ownText(state) {
   if (state.status === "over") return `You finished in ${place}.`;
   if (placing.status === "left") return "You have left.";
   if (placing.status === "away") return "You did not move in time, so you sit out until you are back.";
-  if (placing.status === "out") return "You are knocked out.";
+  if (placing.status === "out")
+    return `You are knocked out. ${pairing ? deciderText(state, pairing) : ""}`.trim();
   if (state.status === "open" || !pairing)
     return "You are in. Keep this page open: it takes you to your match.";
   const rival = pairing.players.find((name) => name !== placing.name);
