@@ -220,3 +220,14 @@ async def test_every_mistake_that_can_be_retried_has_a_sign(server, browse):
     page = await browse(f"{server.url}/replay?moves=44247474")
     await shows(page, "Retry Red's mistakes (2)")
     await expect(page.locator(".move.seat1").filter(has_text="?")).to_have_count(2)
+
+
+async def test_on_a_phone_a_moment_shows_its_board_and_its_reason_together(server, browse):
+    address = f"{server.url}/replay?game=connect-four&moves=344433432262364&ply=0"
+    page = await browse(address, viewport={"width": 390, "height": 700}, has_touch=True)
+    await press(page, "Ply 13")
+    await expect(page.locator(".comment")).to_contain_text("two threats lie on top of each other")
+    for part in (".board", ".comment"):
+        await expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    await press(page, "Retry Red's mistakes")
+    await expect(page.locator(".board")).to_be_in_viewport(ratio=0.99)

@@ -272,7 +272,7 @@ class ReplayView {
     const line = [...moves.slice(0, this.#ply - 1), ...lesson.line];
     return [
       button(lesson.kind === "missed_win" ? "Show the missed win" : "Show the refutation", () =>
-        this.#follow(beginsWith(moves, line) ? moves : line, line.length),
+        this.#pointAt(beginsWith(moves, line) ? moves : line, line.length),
       ),
     ];
   }
@@ -291,6 +291,12 @@ class ReplayView {
     this.stepper.stop();
     this.line = line;
     this.#goTo(ply);
+  }
+
+  /** On a phone, what was tapped can lie far below the board. @param {number[]} line @param {number} ply */
+  #pointAt(line, ply) {
+    this.#follow(line, ply);
+    this.board.element.scrollIntoView();
   }
 
   /** Ask for what is missing, one question at a time, so that quick clicking queues nothing up. */
@@ -318,7 +324,7 @@ class ReplayView {
         const own = connection.seatIn(this.state);
         fill(
           this.#summary,
-          ...summary(game, reply.analysis, own, (ply) => this.#follow(this.state.moves, ply)),
+          ...summary(game, reply.analysis, own, (ply) => this.#pointAt(this.state.moves, ply)),
         );
       }
       if (!this.#main) this.#offerRetry((this.#main = plies));
@@ -338,7 +344,10 @@ class ReplayView {
     const buttons = (own ? [own] : /** @type {Seat[]} */ ([1, 2])).map((seat) => {
       const count = mistakesOf(plies, seat).length;
       const whose = own ? "my" : `${GAMES[this.state.game].sides[seat - 1]}'s`;
-      const start = attempt(() => this.#startRetry(plies, seat, new URLSearchParams()));
+      const start = attempt(async () => {
+        await this.#startRetry(plies, seat, new URLSearchParams());
+        this.board.element.scrollIntoView();
+      });
       return count > 0 && button(`Retry ${whose} mistakes (${count})`, start, own ? "primary" : "");
     });
     fill(this.#retryButtons, ...buttons);
