@@ -330,11 +330,15 @@ def test_where_several_files_could_be_the_bot_the_choice_is_said(cli):
     assert "and not bot.ipynb" in rows.pop("stale")[1]
     assert rows == {
         "twice": ("left out", "it has several entries: new.zip/bot.py, old.zip/bot.py."),
-        "again": ("played", "Of the uploads of bot.py, the last is used."),
+        "again": ("played", "Of the uploads of bot.py, the last is used: again_1_100_bot-1.py."),
         "book": ("played", "The bot is taken from bot.py, and not bot.ipynb."),
         "packed": ("played", "The bot is taken from bot.py, and not hw.zip."),
         "weights": ("played", ""),
-        "saved": ("played", "Of the uploads of bot.py, the last is used. Canvas marks it as late."),
+        "saved": (
+            "played",
+            "Of the uploads of bot.py, the last is used: saved_LATE_7_16_bot (1).py. "
+            "Canvas marks it as late.",
+        ),
         "lone": ("played", ""),
         "final": ("played", "The bot is taken from bot.py, and not bot_final.py."),
     }
@@ -407,3 +411,42 @@ def test_an_unfinished_ladder_grades_nobody_who_plays_in_it(cli, monkeypatch):
     ]
     cli("ladder", "tic-tac-toe", "--submissions", "class", *options, "--report", "out", "--review-time", 0)
     assert (grades()["ann"]["status"], grades()["ann"]["passed"]) == ("played", "yes")
+
+
+def grade_week(cli, *more):
+    options = "--baseline", "random", "--pass-mark", "0%", "--show", "pseudonyms", "--name", "week", *QUICK
+    report = "--report", "out", "--review-time", 0
+    return cli("ladder", "tic-tac-toe", "--submissions", "class", *options, *report, *more)
+
+
+def test_a_broken_new_upload_costs_a_grade_only_when_that_is_asked_for(cli):
+    write({"class/ann_1_1_a.py": LEFTMOST, "class/bob_2_2_a.py": LEFTMOST})
+    grade_week(cli)
+    write({"class/bob_LATE_2_3_a-1.py": "def choose(p"})
+    refused = grade_week(cli)
+    assert (refused.code, "bob played in week, but would now be left out" in refused.err) == (2, True)
+    assert grades()["bob"]["passed"] == "yes"
+    for more in (("--replace", "bob"), ("--replace", "bob"), ()):
+        grade_week(cli, *more)
+        assert (grades()["bob"]["status"], grades()["bob"]["passed"]) == ("left out", "no")
+    page = Path("out/bob-2.html").read_text()
+    assert "Not passed." in page
+    assert grades()["bob"]["pseudonym"] in page
+    assert "A pass needs 0% against random." in Path("out/index.html").read_text()
+
+
+def test_a_late_namesake_changes_nothing_for_the_other_and_missing_students_are_named(cli):
+    write({"class/sam_1_1_a.py": LEFTMOST, "class/ann_3_3_a.py": LEFTMOST})
+    grade_week(cli)
+    pseudonym = grades()["sam"]["pseudonym"]
+    write({"class/sam_2_4_a.py": LEFTMOST})
+    assert "Missing" not in grade_week(cli).err
+    assert {name: row["id"] for name, row in grades().items()} == {"ann": "3", "sam": "1", "sam (2)": "2"}
+    assert grades()["sam"]["pseudonym"] == pseudonym
+
+    for file in ("sam_1_1_a.py", "ann_3_3_a.py"):
+        Path("class", file).unlink()
+    assert "from the table and the grades: ann, sam." in grade_week(cli).err
+    write({"class/sam_1_1_a.py": LEFTMOST, "class/ann_3_3_a.py": LEFTMOST})
+    assert ", 0 to play" in grade_week(cli).err
+    assert grades()["sam"]["pseudonym"] == pseudonym

@@ -68,4 +68,4 @@ def field_of(plan: "Plan", base: Path, workers: int) -> Iterator[tuple["Field", 
     if not (plan.bots or plan.submissions):
         raise BadInput("Name a bot, a bot's file, a folder of them, or --submissions.")
     with scratch_folder() as work, WorkerPool(workers) as pool:
-        yield gathered(plan, base, work, pool), pool
+        yield gathered(plan, base, work, pool, known={}), pool

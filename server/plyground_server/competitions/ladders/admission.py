@@ -9,6 +9,7 @@ from plyground_server.competitions.ladders.entrants import Entrant
 from plyground_server.competitions.ladders.plan import Plan
 from plyground_server.ids import wall_ms
 from plyground_server.store import ladders, sql
+from plyground_server.store.ladder_setups import Setup
 
 
 def register(
@@ -49,6 +50,16 @@ def register(
             ladders.enter(
                 connection, plan.title, entrant.name, entrant.spec.public, fingerprints[entrant.name]
             )
+
+
+def require_no_grade_lost(title: str, before: Setup, now: Setup, replaced: Sequence[str]) -> None:
+    """A student who has played is left out only when that is asked for."""
+    lost = now.left_out.keys() & now.students.keys() & set(before.names or ())
+    if unasked := sorted(lost.difference(replaced)):
+        raise BadInput(
+            f"{', '.join(unasked)} played in {title}, but would now be left out. "
+            "Remove the new upload to keep the grade, or give it up with --replace NAME."
+        )
 
 
 def _require_same(title: str, stored: dict[str, object], asked: dict[str, object]) -> None:

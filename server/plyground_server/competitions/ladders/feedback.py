@@ -108,6 +108,7 @@ class _Pages:
         ]
         left_out = table(["Name", "Reason"], ([link(name), why] for name, why in report.left_out.items()))
         notes = table(["Name", "Note"], ([link(name), note] for name, note in self.setup.notes.items()))
+        marks = " and ".join(f"{100 * mark:g}% against {each}" for each, mark in report.pass_marks.items())
         plot = fromstring(export.as_svg(report).replace(' xmlns="http://www.w3.org/2000/svg"', "", 1))
         return page(
             report.name,
@@ -117,6 +118,7 @@ class _Pages:
                 h("a", "grades.csv", href="grades.csv"),
                 " has a row for each entrant.",
             ),
+            h("p", f"A pass needs {marks}.") if marks else None,
             table([*header, "Elo (95%)", "Won-drawn-lost", "Forfeits"], rows),
             *(h("p", caution) for caution in cautions_on(report)),
             *([h("h2", "Left out"), left_out] if report.left_out else []),
@@ -129,6 +131,10 @@ class _Pages:
     def about(self, name: str) -> Iterator[Child]:
         yield h("p", f"{self._report.name}: {self._progress()}")
         yield h("p", self.setup.notes[name]) if name in self.setup.notes else None
+        if self._visibility == "pseudonyms" and name in self.setup.pseudonyms:
+            yield h("p", f"On the ladder's page it is called {self.setup.pseudonyms[name]}.")
+        if name in self._report.passed:
+            yield h("p", h("strong", "Passed." if self._report.passed[name] else "Not passed."))
         if left_out := self.setup.left_out.get(name):
             yield from (h("h2", "It did not play"), h("p", left_out.reason), output(left_out.printed))
             return
@@ -146,12 +152,8 @@ class _Pages:
     def _results(self, place: Place) -> Iterator[Child]:
         report = self._report
         yield h("h2", "Results")
-        if place.name in report.passed:
-            yield h("p", h("strong", "Passed." if report.passed[place.name] else "Not passed."))
         if unplayed(report):
             yield h("p", h("strong", "These results are not final, and give no grade yet."))
-        if self._visibility == "pseudonyms" and place.name in self.setup.pseudonyms:
-            yield h("p", f"On the ladder's page it is called {self.setup.pseudonyms[place.name]}.")
         standing = f"Place {rank_of(report, place)} of {len(report.standings)}"
         standing += ", baselines included" * bool(report.baselines)
         yield h(

@@ -1,7 +1,7 @@
 """A ladder's field: its bots, baselines and submissions, each either entered or left out with the reason."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -48,7 +48,7 @@ class Field:
         self.entrants = [each for each in self.entrants if each.name != name]
 
 
-def gathered(plan: Plan, base: Path, work: Path, pool: Executor) -> Field:
+def gathered(plan: Plan, base: Path, work: Path, pool: Executor, known: Mapping[str, Student]) -> Field:
     """Read the plan's bots, relative to `base`, and unpack and build its submissions in `work`."""
     limits, found = plan.resource_limits, Field()
     if limits.sandbox and (cause := why_there_is_no_sandbox(plan.python)):
@@ -63,7 +63,7 @@ def gathered(plan: Plan, base: Path, work: Path, pool: Executor) -> Field:
         taken = {entrant.name for entrant in (*bots, *baselines)}
         handed_in = [
             replace(each, name=f"{each.name} (submission)") if each.name in taken else each
-            for each in submissions.unpacked(Path(plan.submissions), work / "submissions", plan.entry)
+            for each in submissions.unpacked(Path(plan.submissions), work / "submissions", plan.entry, known)
         ]
         for each, built in zip(
             handed_in, pool.map(submissions.entrant_for, handed_in, [plan] * len(handed_in)), strict=True

@@ -9,7 +9,7 @@ from plyground_games.lines import LineGame
 
 Child = Element | str | None
 _STYLE = """
-body { font: 16px/1.45 system-ui, sans-serif; max-width: 62rem; margin: 1.5rem auto; padding: 0 1rem }
+body { font: 16px/1.45 system-ui, sans-serif; max-width: 80rem; margin: 1.5rem auto; padding: 0 1rem }
 table { border-collapse: collapse; display: block }
 /* A shadow at the right edge says that there is more, and a white patch covers it at the end. */
 table, .wide { overflow-x: auto; background: linear-gradient(#fff, #fff) right / 2rem no-repeat local,
@@ -17,7 +17,7 @@ table, .wide { overflow-x: auto; background: linear-gradient(#fff, #fff) right /
 .wide svg { max-width: none }
 th, td { padding: .3rem .7rem; border-bottom: 1px solid #d9dde4; text-align: left }
 td:nth-child(n + 3) { white-space: nowrap }
-p { overflow-wrap: anywhere }
+p { overflow-wrap: anywhere; max-width: 62rem }
 pre { background: #f2f4f7; padding: .7rem; overflow-x: auto; font-size: .85rem }
 svg { max-width: 100%; height: auto }
 figure { display: inline-block; vertical-align: top; margin: 0 1.5rem 1rem 0; width: 19rem }

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -24,8 +24,10 @@ from plyground_server.competitions.ladders.schedule import Schedule, Slot, round
 from plyground_server.competitions.ladders.sprt import Sprt
 from plyground_server.competitions.ladders.visibility import as_shown, change_visibility, pseudonyms_for
 from plyground_server.ids import wall_ms
+from plyground_server.protocol.basics import Refused
 from plyground_server.scratch import scratch_folder
 from plyground_server.store import journal, ladder_setups, ladders
+from plyground_server.store.access.backend import UnusableDatabase
 from plyground_server.store.access.database import Database
 from plyground_server.store.ladder_setups import Setup, Visibility
 from plyground_server.workers.pool import WorkerPool
@@ -54,11 +56,14 @@ def resumed(
     with ExitStack() as stack:
         work = stack.enter_context(scratch_folder())
         pool, workers = stack.enter_context(cluster_at(where) if isinstance(where, str) else _local(where))
-        field = gathered(plan, base, work, pool)
+        before = _setup_so_far(db, plan.title) if plan.submissions else Setup()
+        field = gathered(plan, base, work, pool, before.students)
         listed = [entrant.name for entrant in field.entrants]
         leave_out_the_unloadable(field, plan, pool)
         on_field(field)
         setup = _setup_of(plan, field, listed)
+        admission.require_no_grade_lost(plan.title, before, setup, replaced)
+        replaced = [name for name in replaced if name not in setup.left_out or name not in setup.students]
         database = stack.enter_context(closing(Database(db, creating=True)))
         stack.enter_context(database.explaining_failure())
         with database.writing() as connection:
@@ -71,6 +76,18 @@ def resumed(
             run = Run(plan, field, database, pool, workers)
         run.publish(setup)
         yield run
+
+
+def _setup_so_far(db: str, title: str) -> Setup:
+    """This creates no database. If one cannot be used, that is said when the ladder opens it."""
+    with (
+        suppress(UnusableDatabase, Refused),
+        closing(Database(db)) as database,
+        database.explaining_failure(),
+        database.reader.connect() as connection,
+    ):
+        return ladder_setups.stored(connection, title).setup
+    return Setup()
 
 
 def _setup_of(plan: Plan, field: Field, listed: Sequence[str]) -> Setup:
@@ -105,6 +122,8 @@ class Run:
         self.database, self._pool, self._workers = database, pool, workers
         self._setup, self._alive_at = Setup(), 0.0
         self._visibility: Visibility = "public"
+        # Those who played in the last run, and are not given now.
+        self.withdrawn: list[str] = []
         wanted = rounds_of(plan, len(field.entrants) - len(field.baselines)) * plan.pairs_wanted
         found = pool.submit(openings_for, plan.openings, game_named(plan.game), plan.seed, wanted).result()
         self.schedule = Schedule(plan, list(self.entrants), found, field.baselines)
@@ -116,10 +135,18 @@ class Run:
         """Store what the table consists of. Who may see it stays as it was, unless the plan says."""
         with self.database.writing() as connection:
             _, before, visibility, _ = ladder_setups.stored(connection, self.plan.title)
-            disguised = [name for name in (*self.entrants, *setup.left_out) if name not in setup.baselines]
+            given = (*self.entrants, *setup.left_out)
+            self.withdrawn = sorted(set(before.names or ()).difference(given))
+            disguised = [name for name in given if name not in setup.baselines]
             total = 2 * self.sprt.pairs if self.sprt and self.sprt.decided else self.total
             pseudonyms = pseudonyms_for(disguised, before.pseudonyms)
-            self._setup = replace(setup, openings=self._scope.openings, total=total, pseudonyms=pseudonyms)
+            self._setup = replace(
+                setup,
+                openings=self._scope.openings,
+                total=total,
+                pseudonyms=pseudonyms,
+                students=before.students | setup.students,
+            )
             ladder_setups.set_setup(connection, self.plan.title, self._setup)
         self._visibility = self.plan.show or visibility
         if self._visibility != visibility:

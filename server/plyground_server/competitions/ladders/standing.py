@@ -72,7 +72,7 @@ class StandingLadder:
     async def prepare(self) -> None:
         """Enter the operator's bots. One that has changed since the last start plays its matches again."""
         plan, work = self._plan, self._resources.enter_context(scratch_folder())
-        field = await asyncio.to_thread(gathered, plan, self._base, work, self._pool)
+        field = await asyncio.to_thread(gathered, plan, self._base, work, self._pool, known={})
         await asyncio.to_thread(leave_out_the_unloadable, field, plan, self._pool)
         for name, left_out in field.left_out.items():
             log.warning("%s is left out of the ladder: %s", name, left_out.reason)

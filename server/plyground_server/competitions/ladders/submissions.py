@@ -6,7 +6,7 @@ import shlex
 import shutil
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,7 +39,7 @@ _SHOWN_FILES, _LONGEST_NAME = 8, 100
 class Submission:
     """`is_one_file` means that the file's name is the student's, and so need not be the entry's.
 
-    `repeated` names the files that were uploaded more than once, of which the last is kept.
+    `repeated` has each file that was uploaded more than once, with the upload that is kept: the last.
     """
 
     name: str
@@ -47,28 +47,30 @@ class Submission:
     folder: Path
     is_one_file: bool
     fault: str | None = None
-    repeated: tuple[str, ...] = ()
+    repeated: tuple[tuple[str, str], ...] = ()
     is_late: bool = False
 
 
-def unpacked(source: Path, work: Path, entry: str | None) -> Iterator[Submission]:
-    """Copy each student's files into a folder of their own, under `work`."""
+def unpacked(
+    source: Path, work: Path, entry: str | None, known: Mapping[str, Student]
+) -> Iterator[Submission]:
+    """Copy each student's files into a folder of their own, under `work`. Those `known` keep their names."""
     with members_of(source) as members:
         groups: dict[tuple[Student, str], list[Member]] = {}
         for member in _without_wrapper(members, entry):
             groups.setdefault(_owner(member.parts)[:2], []).append(member)
         if not 0 < len(groups) <= MAX_ENTRANTS:
             raise BadInput(f"{source} has {len(groups)} submissions. A ladder takes 1 to {MAX_ENTRANTS:,}.")
-        namesakes = Counter(student.name for student, _ in groups)
+        names = {(student, ""): name for name, student in known.items() if student.id}
+        namesakes = Counter(student.name for student, _ in groups.keys() | names.keys())
         for number, ((student, key), uploads) in enumerate(groups.items()):
-            files = [
-                each._replace(parts=_owner(each.parts)[2]) for each in sorted(uploads, key=_upload_number)
-            ]
-            copies = Counter("/".join(each.parts) for each in files)
+            uploads.sort(key=_upload_number)
+            files = [each._replace(parts=_owner(each.parts)[2]) for each in uploads]
             name = student.name if namesakes[student.name] == 1 else f"{student.name} ({student.id or key})"
+            name = names.get((student, key), name)
             (folder := work / str(number) / "agent").mkdir(parents=True)
             is_one_file = files[0].parts == (key,) and not is_archive(key)
-            repeated = tuple(file for file, count in copies.items() if count > 1)
+            repeated = _repeated(uploads)
             is_late = any((named := _CANVAS.fullmatch(each.parts[0])) and named["late"] for each in uploads)
             submission = Submission(name, student, folder, is_one_file, repeated=repeated, is_late=is_late)
             try:
@@ -137,6 +139,13 @@ def _upload_number(member: Member) -> int:
     return int(named["upload"] or 0) if named else 0
 
 
+def _repeated(uploads: Sequence[Member]) -> tuple[tuple[str, str], ...]:
+    copies = defaultdict[str, list[str]](list)
+    for each in uploads:
+        copies["/".join(_owner(each.parts)[2])].append("/".join(each.parts))
+    return tuple((file, given[-1]) for file, given in copies.items() if len(given) > 1)[:_SHOWN_FILES]
+
+
 def _note_on(submission: Submission, entry: Path) -> str:
     """Say what was chosen, if another of the student's files could have been their bot."""
     used = {entry, *imports_of(entry, entry.parent)} if entry.suffix in SUFFIXES else {entry}
@@ -149,7 +158,7 @@ def _note_on(submission: Submission, entry: Path) -> str:
         is_namesake = file.stem.casefold().startswith(entry.stem.casefold()) and file.suffix in suffixes
         return file not in used and (is_namesake or file.suffix in _UNREAD)
 
-    notes = [f"Of the uploads of {name}, the last is used." for name in submission.repeated[:_SHOWN_FILES]]
+    notes = [f"Of the uploads of {name}, the last is used: {last}." for name, last in submission.repeated]
     if rivals := [file for file in sorted(folder.rglob("*")) if file.is_file() and is_rival(file)]:
         notes.append(f"The bot is taken from {_listed([entry], folder)}, and not {_listed(rivals, folder)}.")
     return " ".join(notes + ["Canvas marks it as late."] * submission.is_late)
