@@ -139,6 +139,7 @@ async def test_a_link_with_punctuation_after_it_works_and_an_unknown_one_gets_a_
         "player?name=ann.": "1 won",
         "history?name=ann).": "ann\u2069 wins",
         "learn?lists=%5B%5B1%2C2%5D%5D.": "the value is 1",
+        "learn?lists=((7,8),(3,4))).": "the value is 7",
         "history!": "My losses",
         "a/b/c/d": "nothing at this address",
         "api/nothing": "nothing at this address",

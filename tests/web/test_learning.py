@@ -7,6 +7,8 @@ from tests.boards import CONNECT_FOUR
 from tests.web.pages import follow, move, pieces, press, shows, sign_in
 from tests.wire import pair, play
 
+FITS = "tree => tree.scrollWidth == tree.clientWidth"
+
 
 async def learn(server, browse):
     page = await browse(server.url)
@@ -47,12 +49,20 @@ async def test_a_games_tree_opens_past_what_was_sent_and_its_board_follows(serve
 async def test_on_a_phone_the_two_trees_scroll_together_and_an_exercise_fits(server, browse):
     page = await learn(server, browse)
     await page.set_viewport_size({"width": 390, "height": 844})
-    await page.locator(".scroller").first.evaluate("tree => tree.scrollLeft = 90")
-    await expect(page.locator(".scroller").last).to_have_js_property("scrollLeft", 90)
+    await page.locator(".scroller").first.evaluate("tree => tree.scrollLeft = 9")
+    await expect(page.locator(".scroller").last).to_have_js_property("scrollLeft", 9)
     await page.get_by_text("Practice").click()
-    await page.get_by_label("Size").select_option("small")
-    await expect(page.locator(".practice .node")).to_have_count(13)
-    assert await page.locator(".scroller").evaluate("tree => tree.scrollWidth == tree.clientWidth")
+    for size, nodes in (("small", 13), ("medium", 22), ("large", 31)):
+        await page.get_by_label("Size").select_option(size)
+        await expect(page.locator(".practice .node")).to_have_count(nodes)
+        assert await page.locator(".scroller").evaluate(FITS)
+
+
+async def test_a_homework_tree_opens_whole_and_its_line_numbers_nodes_called_min(server, browse):
+    tree = "max(min(3,9,5,4),min(2,4,20,7),min(0,1,6,-2))"
+    page = await browse(f"{server.url}/learn?lists={tree}", viewport={"width": 1280, "height": 800})
+    await shows(page, "the value is 3, by the line 1 1.")
+    assert await page.locator(".scroller").first.evaluate(FITS)
 
 
 async def test_practice_names_the_first_slip_and_takes_the_solution(server, browse):

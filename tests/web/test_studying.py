@@ -231,3 +231,16 @@ async def test_on_a_phone_a_moment_shows_its_board_and_its_reason_together(serve
         await expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     await press(page, "Retry Red's mistakes")
     await expect(page.locator(".board")).to_be_in_viewport(ratio=0.99)
+
+
+async def test_no_value_covers_the_coachs_marks_and_a_missed_double_threat_is_drawn(server, browse):
+    page = await browse(f"{server.url}/replay?game=tic-tac-toe&moves=5683941&ply=2")
+    await expect(page.locator(".overlay text")).to_have_count(5)
+    is_clear = """mark => [...document.querySelectorAll(".value")].every((value) => {
+        const [a, b] = [mark, value].map((each) => each.getBoundingClientRect());
+        return a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top;
+    })"""
+    for mark in await page.locator(".overlay text").all():
+        assert await mark.evaluate(is_clear)
+    await page.goto(f"{server.url}/replay?game=connect-four&moves=3234235464454766&ply=16")
+    await expect(page.locator(".overlay text")).to_have_text(["1", "★", "★"])

@@ -39,5 +39,10 @@ export const withoutPunctuation = (href) => href.replace(ANY_PUNCTUATION, "");
 /** Take punctuation off the end of a link, where it cannot be meant. @param {string} href */
 export function tidy(href) {
   if (IS_NAMED.test(href)) return href;
-  return ENDS_IN_TEXT.test(href) ? href.replace(PUNCTUATION, "") : withoutPunctuation(href);
+  if (!ENDS_IN_TEXT.test(href)) return withoutPunctuation(href);
+  // A bracket that closes one of the link's own, as in a typed tree, is meant.
+  let end = href.replace(PUNCTUATION, "").length;
+  const count = (/** @type {string} */ bracket) => href.slice(0, end).split(bracket).length;
+  while (count("(") > count(")") && href.includes(")", end)) end++;
+  return href.slice(0, end);
 }

@@ -22,7 +22,11 @@ export function drawReason(board, shown, { moves, cells, lines, seat }) {
   const played = positionOf(board.game, shown).filled[before.length];
   const coming = positionOf(board.game, [...before, ...moves]).filled.slice(before.length);
   const skipped = Number(moves[0] === shown.at(-1));
-  if (!skipped && [...coming, ...lines.flat()].includes(played)) return;
+  // A side's own piece on a cell where it would have won is not in the way.
+  const needed = [...coming, ...lines.flat()].filter(
+    (cell) => coming.includes(cell) || !cells.includes(cell),
+  );
+  if (!skipped && needed.includes(played)) return;
   const mark = (/** @type {number} */ cell, /** @type {Seat} */ side, /** @type {string} */ text) =>
     svg(
       "g",

@@ -6,7 +6,7 @@ import { capital } from "../../core/words.js";
 import { copyLinkButton } from "../share.js";
 import { Stepper } from "../stepper.js";
 import { nameOf, picture, short, valueOf } from "./picture.js";
-import { inOrder, lastUnder, placeOf } from "./searches.js";
+import { inOrder, lastUnder, ownName, placeOf } from "./searches.js";
 
 const AUTOPLAY_MS = 900;
 const ZOOMS = [40, 55, 70, 85, 100, 125, 150];
@@ -115,7 +115,7 @@ export class Comparison {
     const isPast = (/** @type {Spot} */ spot) => (steps.get(spot) ?? 0) <= step;
     this.panels.forEach(({ count, scroller }, index) => {
       const tree = picture(this.titles[index], root, (spot) => this.#node(spot, index, isPast, current));
-      tree.style.fontSize = `${this.zoom}%`;
+      tree.style.setProperty("--zoom", String(this.zoom / 100));
       const left = scroller.scrollLeft;
       fill(scroller, tree);
       scroller.scrollLeft = left;
@@ -209,7 +209,7 @@ export class Comparison {
   #ending() {
     const [plain, other] = this.searches.trees;
     const chosen = this.#spots.filter(({ key, nodes }) => key && nodes[0]?.chosen);
-    const line = plain.line.map((move, index) => chosen[index]?.nodes[0]?.name ?? move);
+    const line = plain.line.map((move, index) => ownName(chosen[index]?.nodes[0]) || move);
     return (
       other.verdict ??
       `Done: the value is ${plain.value}, by the line ${line.join(" ")}. Branches pruned: ${other.pruned.toLocaleString()}.`

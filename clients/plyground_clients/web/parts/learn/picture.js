@@ -12,7 +12,9 @@ export function picture(label, root, draw) {
     const below = spot.children.length > 0 && h("ul", {}, ...spot.children.map(item));
     return h("li", { class: `${spot.nodes[0]?.level} ${style}` }, content, below);
   };
-  return h("ul", { class: "tree", "aria-label": label }, item(root));
+  const tree = h("ul", { class: "tree", "aria-label": label }, item(root));
+  tree.style.setProperty("--leaves", String(tree.querySelectorAll("li:not(:has(ul))").length || 1));
+  return tree;
 }
 
 /** @param {Spot} spot */

@@ -97,6 +97,8 @@ export const lastUnder = (spot) =>
 
 /** @param {Spot} spot */
 export function placeOf({ key, nodes: [node] }) {
-  const isNamed = node?.name && node.name.toLowerCase() !== node.level;
-  return (isNamed && node.name) || (key ? `${node?.level.toUpperCase()} node ${key}` : "the root");
+  return ownName(node) || (key ? `${node?.level.toUpperCase()} node ${key}` : "the root");
 }
+
+/** `max` and `min` tell no node from another. @param {TreeNode | null | undefined} node */
+export const ownName = (node) => node?.name?.toLowerCase() !== node?.level && node?.name;
