@@ -244,3 +244,13 @@ async def test_no_value_covers_the_coachs_marks_and_a_missed_double_threat_is_dr
         assert await mark.evaluate(is_clear)
     await page.goto(f"{server.url}/replay?game=connect-four&moves=3234235464454766&ply=16")
     await expect(page.locator(".overlay text")).to_have_text(["1", "★", "★"])
+
+
+async def test_each_mistake_that_is_tried_gets_its_reason(server, browse):
+    page = await browse(f"{server.url}/replay?game=tic-tac-toe&moves=251")
+    for square in (8, 9):
+        await move(page, square)
+        await expect(page.locator(".comment")).to_contain_text(
+            f"O plays square {square}, which loses in 1 move. It leaves the opponent's threat in square 3"
+        )
+        await press(page, "Back to the match")

@@ -51,6 +51,8 @@ class ReplayView {
   #main = null;
   /** Each position that has been analysed, by its moves. @type {Map<string, PlyAnalysis>} */
   #analysed = new Map();
+  /** Each move that has been judged, by the moves up to and with it. @type {Map<string, PlyAnalysis>} */
+  #judged = new Map();
   #asking = false;
   #refusal = "";
   /** @type {import("../parts/retry.js").Retry | null} */
@@ -214,7 +216,19 @@ class ReplayView {
 
   /** The analysis of the move that led here. */
   get #before() {
-    return (this.#onMainLine && this.#main?.[this.#ply - 1]) || (this.#ply > 0 && this.#at(this.#ply - 1));
+    if (!this.#ply) return undefined;
+    const judged = this.#judged.get(this.line.slice(0, this.#ply).join());
+    return (this.#onMainLine && this.#main?.[this.#ply - 1]) || judged || this.#at(this.#ply - 1);
+  }
+
+  /** How many of the line's first moves need no further look. A mistake needs one for its reason. */
+  get #knownPlies() {
+    const unknown = this.line.findIndex((move, index) => {
+      const before = this.#at(index);
+      const isPlain = before?.words[move] && (!before.exact || before.best.includes(move));
+      return !isPlain && !this.#judged.has(this.line.slice(0, index + 1).join());
+    });
+    return unknown < 0 ? this.line.length : unknown;
   }
 
   /** Where the text names a better move of the match, the values are those that it speaks of. @param {number[]} moves */
@@ -304,14 +318,12 @@ class ReplayView {
     const { game, match } = this.state;
     const line = this.#main ? this.line : this.state.moves;
     const lastChoice = positionOf(game, line).legal.length ? line.length : line.length - 1;
-    const isKnown = this.#main ? this.#at(lastChoice) : this.#refusal;
+    const known = this.#main ? this.#knownPlies : 0;
+    const isKnown = this.#main ? known === line.length && this.#at(lastChoice) : this.#refusal;
     if (this.#asking || this.visit.signal.aborted || isKnown) return;
     this.#asking = true;
     this.#comment.ariaBusy = "true";
     try {
-      // What is known already needs no second look.
-      const unknown = [...line.keys()].find((index) => !this.#at(index)?.words[line[index]]) ?? line.length;
-      const known = this.#main ? unknown : 0;
       const spelled = { game, moves: line, set_plies: this.#main ? known : this.state.set_plies };
       const reply = await connection.request({
         type: "analyze",
@@ -319,7 +331,10 @@ class ReplayView {
       });
       /** @type {PlyAnalysis[]} */
       const plies = reply.analysis.plies;
-      for (const ply of plies.slice(known)) this.#analysed.set(line.slice(0, ply.ply - 1).join(), ply);
+      for (const ply of plies.slice(known)) {
+        this.#analysed.set(line.slice(0, ply.ply - 1).join(), ply);
+        if (ply.move) this.#judged.set(line.slice(0, ply.ply).join(), ply);
+      }
       if (!this.#main && plies.some(({ move, preset }) => move && !preset)) {
         const own = connection.seatIn(this.state);
         fill(
