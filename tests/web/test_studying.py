@@ -254,3 +254,11 @@ async def test_each_mistake_that_is_tried_gets_its_reason(server, browse):
             f"O plays square {square}, which loses in 1 move. It leaves the opponent's threat in square 3"
         )
         await press(page, "Back to the match")
+
+
+async def test_the_ringed_move_is_played_in_place_of_the_mistake(server, browse):
+    page = await browse(f"{server.url}/replay?game=tic-tac-toe&moves=28456")
+    await shows(page, "Better was 1 (ringed in green)")
+    await move(page, 1)
+    await shows(page, "X plays square 1, which wins in 2 moves.")
+    await pieces(page, 5)

@@ -105,15 +105,20 @@ class _Expectimax:
         if gamble is None:
             return f"MAX has nothing to choose at the root. It is sure of {sure}, and can expect {hoped}."
         safe = next(child for child in root.children if child.move == plain.line[0])
+        called = {each.move: _called(each) for each in plain.root.children}
         if safe is gamble:
-            return f"Both choose {safe.move}. It guarantees {sure}, and here it averages {hoped}."
+            return f"Both choose {called[safe.move]}. It guarantees {sure}, and here it averages {hoped}."
         risked = next(spelled(child.value) for child in plain.root.children if child.move == gamble.move)
-        cost = "guarantees as much" if risked == sure else f"gets only {risked} against the best reply"
+        cost = "gets as much" if risked == sure else f"gets only {risked}"
         return (
-            f"Minimax chooses {safe.move}, which guarantees {sure} and averages {safe.value_text}. "
-            "The gambler chooses "
-            f"{gamble.move}: it {cost}, but the opponent may miss that reply, so it averages {hoped}."
+            f"Minimax chooses {called[safe.move]}, which guarantees {sure} and averages {safe.value_text}. "
+            f"The gambler chooses {called[gamble.move]}: it {cost} against the best reply, "
+            f"but the opponent may miss that reply, so it averages {hoped}."
         )
+
+
+def _called(node: Node) -> str:
+    return node.name if node.name and node.name.lower() != node.level else str(node.move)
 
 
 def _number(leaf: Node) -> float:

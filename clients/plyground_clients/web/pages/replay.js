@@ -72,7 +72,7 @@ class ReplayView {
     this.visit = visit;
     /** The moves being stepped through: the match's, or a line that was tried. */
     this.line = state.moves;
-    this.board = new Board(state.game, (move) => (this.#retry ? this.#retry.answer(move) : this.#try(move)));
+    this.board = new Board(state.game, (move) => (this.#retry ? this.#retry.answer(move) : this.#tap(move)));
     this.board.element.dataset.repeats = "";
     this.stepper = new Stepper("Ply", (ply) => this.#goTo(ply), AUTOPLAY_MS, visit.signal);
     const showInAddress = () => this.#showInAddress();
@@ -221,6 +221,12 @@ class ReplayView {
     return (this.#onMainLine && this.#main?.[this.#ply - 1]) || judged || this.#at(this.#ply - 1);
   }
 
+  /** The same, if there was a better one. */
+  get #faulted() {
+    const [before, move] = [this.#before, this.line[this.#ply - 1]];
+    return before && !(before.preset && move === before.move) && !before.best.includes(move) && before;
+  }
+
   /** How many of the line's first moves need no further look. A mistake needs one for its reason. */
   get #knownPlies() {
     const unknown = this.line.findIndex((move, index) => {
@@ -234,9 +240,7 @@ class ReplayView {
   /** Where the text names a better move of the match, the values are those that it speaks of. @param {number[]} moves */
   #drawBoard(moves) {
     const { game } = this.state;
-    const [before, move] = [this.#before, moves[moves.length - 1]];
-    const faulted =
-      before && !(before.preset && move === before.move) && !before.best.includes(move) && before;
+    const [faulted, move] = [this.#faulted, moves[moves.length - 1]];
     const valued = (this.#onMainLine && faulted) || this.#at(this.#ply);
     this.board.show(moves, { legal: positionOf(game, moves).legal, labels: valued && valueLabels(valued) });
     const side = valued && GAMES[game].sides[turnAfter(valued.ply - 1) - 1];
@@ -291,9 +295,15 @@ class ReplayView {
     ];
   }
 
+  /** The ringed move is played in place of the match's mistake. @param {number} move */
+  #tap(move) {
+    const faulted = this.#onMainLine && this.#faulted;
+    this.#try(move, faulted ? move === betterIn(faulted) : false);
+  }
+
   /** @param {number} move */
-  #try(move) {
-    const tried = [...this.line.slice(0, this.#ply), move];
+  #try(move, isInstead = false) {
+    const tried = [...this.line.slice(0, this.#ply - Number(isInstead)), move];
     this.#follow(
       [this.state.moves, this.line].find((line) => beginsWith(line, tried)) ?? tried,
       tried.length,
