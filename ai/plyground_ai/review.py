@@ -221,7 +221,7 @@ def summary_of(found: Review) -> list[str]:
         if found.unsolved
         else f"{blunders}.",
         found.fault and f"It forfeited {times} {found.fault}",
-        found.beaten_by and f"It can be beaten: moving {seat}, it loses the match {found.beaten_by}.",
+        found.beaten_by and f"It can be beaten: moving {seat}, it loses after the moves {found.beaten_by}.",
         found.unbeatable and "It is unbeatable: every line was tried.",
         found.unbeatable
         and found.varies

@@ -435,18 +435,27 @@ def test_a_broken_new_upload_costs_a_grade_only_when_that_is_asked_for(cli):
     assert "A pass needs 0% against random." in Path("out/index.html").read_text()
 
 
-def test_a_late_namesake_changes_nothing_for_the_other_and_missing_students_are_named(cli):
+def test_a_late_namesake_or_a_new_name_changes_nothing_for_a_student(cli):
     write({"class/sam_1_1_a.py": LEFTMOST, "class/ann_3_3_a.py": LEFTMOST})
     grade_week(cli)
-    pseudonym = grades()["sam"]["pseudonym"]
+    pseudonyms = {name: row["pseudonym"] for name, row in grades().items()}
     write({"class/sam_2_4_a.py": LEFTMOST})
-    assert "Missing" not in grade_week(cli).err
+    Path("class/ann_3_3_a.py").rename("class/anna_3_3_a.py")
+    assert grade_week(cli).code == 0
     assert {name: row["id"] for name, row in grades().items()} == {"ann": "3", "sam": "1", "sam (2)": "2"}
-    assert grades()["sam"]["pseudonym"] == pseudonym
+    assert {name: grades()[name]["pseudonym"] for name in pseudonyms} == pseudonyms
 
-    for file in ("sam_1_1_a.py", "ann_3_3_a.py"):
-        Path("class", file).unlink()
-    assert "from the table and the grades: ann, sam." in grade_week(cli).err
-    write({"class/sam_1_1_a.py": LEFTMOST, "class/ann_3_3_a.py": LEFTMOST})
-    assert ", 0 to play" in grade_week(cli).err
-    assert grades()["sam"]["pseudonym"] == pseudonym
+
+def test_a_student_leaves_the_grades_only_when_that_is_asked_for(cli):
+    write({"class/ann.py": LEFTMOST, "class/bob.py": LEFTMOST, "class/eli.py": "def choose(p"})
+    grade_week(cli)
+    for name in ("bob", "eli"):
+        Path(f"class/{name}.py").unlink()
+    for more, lacking in (((), "bob, eli."), (("--replace", "eli"), "bob.")):
+        refused = grade_week(cli, *more)
+        assert (refused.code, f"these submissions lack: {lacking}" in refused.err) == (2, True)
+        assert list(grades()) == ["ann", "bob", "eli"]
+    for _ in range(2):
+        assert grade_week(cli, "--replace", "bob", "--replace", "eli").code == 0
+        assert list(grades()) == ["ann"]
+    assert "no bot typo to replace" in grade_week(cli, "--replace", "typo").err

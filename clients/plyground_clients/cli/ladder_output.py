@@ -56,11 +56,6 @@ def play(run: Run, review_s: float) -> None:
         _notice(f"The openings run out, so each pairing plays {pairs} and not {plan.pairs_wanted}.")
     if plan.game == "tic-tac-toe" and plan.openings == "balanced":
         _notice("The first two moves are set. With --openings none, the bots' own are tested too.")
-    if run.withdrawn:
-        _notice(
-            f"Missing this time, and so from the table and the grades: {', '.join(run.withdrawn)}. "
-            "Their matches are kept, and count again once they are given with the others."
-        )
     longest = timedelta(seconds=round(run.longest_s(remaining)))
     _notice(
         f"Ladder {plan.title}: {len(run.entrants)} bots, "

@@ -1,6 +1,6 @@
 """Before a ladder plays: check its settings and bots against the stored ones, and enter the new."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
 
@@ -10,6 +10,8 @@ from plyground_server.competitions.ladders.plan import Plan
 from plyground_server.ids import wall_ms
 from plyground_server.store import ladders, sql
 from plyground_server.store.ladder_setups import Setup
+
+_SHOWN_NAMES = 20
 
 
 def register(
@@ -53,13 +55,23 @@ def register(
 
 
 def require_no_grade_lost(title: str, before: Setup, now: Setup, replaced: Sequence[str]) -> None:
-    """A student who has played is left out only when that is asked for."""
-    lost = now.left_out.keys() & now.students.keys() & set(before.names or ())
-    if unasked := sorted(lost.difference(replaced)):
+    """A student's row leaves the grades, or stops counting their matches, only when that is asked for."""
+    kept = before.students.keys() - set(replaced)
+    if missing := kept - now.students.keys():
         raise BadInput(
-            f"{', '.join(unasked)} played in {title}, but would now be left out. "
-            "Remove the new upload to keep the grade, or give it up with --replace NAME."
+            f"The grades of {title} have students that these submissions lack: {_some_of(missing)}. Give the "
+            "whole class, with the late work added. --replace NAME takes a student out."
         )
+    if broken := kept & now.left_out.keys() - before.left_out.keys():
+        raise BadInput(
+            f"{_some_of(broken)} played in {title}, but would now be left out. Put the earlier upload in "
+            "place of the new one to keep the grade, or give it up with --replace NAME."
+        )
+
+
+def _some_of(names: Collection[str]) -> str:
+    more = len(names) - _SHOWN_NAMES
+    return ", ".join(sorted(names)[:_SHOWN_NAMES]) + f" and {more:,} more" * (more > 0)
 
 
 def _require_same(title: str, stored: dict[str, object], asked: dict[str, object]) -> None:

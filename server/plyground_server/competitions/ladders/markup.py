@@ -88,7 +88,7 @@ def board(
         )
 
     for cell in range(game.max_plies):
-        disc(cell, "#fff", "" if game.falls else str(cell + 1), "#8a94a3")
+        disc(cell, "#fff", "" if game.falls or numbered else str(cell + 1), "#8a94a3")
     for ply, cell in enumerate(game.cells_filled(position.moves)):
         disc(cell, _COLOURS[ply % 2], str(ply + 1) if numbered else "XO"[ply % 2], data_ply=ply + 1)
     for move in (*best, *filter(None, [played])):

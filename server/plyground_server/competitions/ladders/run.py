@@ -63,7 +63,9 @@ def resumed(
         on_field(field)
         setup = _setup_of(plan, field, listed)
         admission.require_no_grade_lost(plan.title, before, setup, replaced)
-        replaced = [name for name in replaced if name not in setup.left_out or name not in setup.students]
+        # For a student who plays no more, being replaced only gives up the grade.
+        students = {*before.students, *before.pseudonyms, *setup.students}
+        replaced = [name for name in replaced if name in (setup.names or ()) or name not in students]
         database = stack.enter_context(closing(Database(db, creating=True)))
         stack.enter_context(database.explaining_failure())
         with database.writing() as connection:
@@ -122,8 +124,6 @@ class Run:
         self.database, self._pool, self._workers = database, pool, workers
         self._setup, self._alive_at = Setup(), 0.0
         self._visibility: Visibility = "public"
-        # Those who played in the last run, and are not given now.
-        self.withdrawn: list[str] = []
         wanted = rounds_of(plan, len(field.entrants) - len(field.baselines)) * plan.pairs_wanted
         found = pool.submit(openings_for, plan.openings, game_named(plan.game), plan.seed, wanted).result()
         self.schedule = Schedule(plan, list(self.entrants), found, field.baselines)
@@ -135,18 +135,10 @@ class Run:
         """Store what the table consists of. Who may see it stays as it was, unless the plan says."""
         with self.database.writing() as connection:
             _, before, visibility, _ = ladder_setups.stored(connection, self.plan.title)
-            given = (*self.entrants, *setup.left_out)
-            self.withdrawn = sorted(set(before.names or ()).difference(given))
-            disguised = [name for name in given if name not in setup.baselines]
+            disguised = [name for name in (*self.entrants, *setup.left_out) if name not in setup.baselines]
             total = 2 * self.sprt.pairs if self.sprt and self.sprt.decided else self.total
             pseudonyms = pseudonyms_for(disguised, before.pseudonyms)
-            self._setup = replace(
-                setup,
-                openings=self._scope.openings,
-                total=total,
-                pseudonyms=pseudonyms,
-                students=before.students | setup.students,
-            )
+            self._setup = replace(setup, openings=self._scope.openings, total=total, pseudonyms=pseudonyms)
             ladder_setups.set_setup(connection, self.plan.title, self._setup)
         self._visibility = self.plan.show or visibility
         if self._visibility != visibility:

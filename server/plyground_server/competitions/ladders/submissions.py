@@ -61,13 +61,14 @@ def unpacked(
             groups.setdefault(_owner(member.parts)[:2], []).append(member)
         if not 0 < len(groups) <= MAX_ENTRANTS:
             raise BadInput(f"{source} has {len(groups)} submissions. A ladder takes 1 to {MAX_ENTRANTS:,}.")
-        names = {(student, ""): name for name, student in known.items() if student.id}
-        namesakes = Counter(student.name for student, _ in groups.keys() | names.keys())
+        names = {student.id: name for name, student in known.items() if student.id}
+        namesakes = Counter(student.name for student, _ in groups if student.id not in names)
+        namesakes.update(student.name for student in known.values() if student.id)
         for number, ((student, key), uploads) in enumerate(groups.items()):
             uploads.sort(key=_upload_number)
             files = [each._replace(parts=_owner(each.parts)[2]) for each in uploads]
             name = student.name if namesakes[student.name] == 1 else f"{student.name} ({student.id or key})"
-            name = names.get((student, key), name)
+            name = names.get(student.id, name)
             (folder := work / str(number) / "agent").mkdir(parents=True)
             is_one_file = files[0].parts == (key,) and not is_archive(key)
             repeated = _repeated(uploads)
