@@ -459,3 +459,17 @@ def test_a_student_leaves_the_grades_only_when_that_is_asked_for(cli):
         assert grade_week(cli, "--replace", "bob", "--replace", "eli").code == 0
         assert list(grades()) == ["ann"]
     assert "no bot typo to replace" in grade_week(cli, "--replace", "typo").err
+
+
+def test_a_student_who_was_taken_out_is_not_mixed_up_with_a_namesake_and_can_return(cli):
+    write({"class/sam_1_1_a.py": LEFTMOST, "class/ann_3_3_a.py": LEFTMOST})
+    grade_week(cli)
+    pseudonym = grades()["sam"]["pseudonym"]
+    Path("class/sam_1_1_a.py").unlink()
+    assert "not of this report: sam-1.html." in grade_week(cli, "--replace", "sam").err
+    write({"class/sam_2_4_a.py": f"{LEFTMOST}# Another."})
+    assert grade_week(cli).code == 0
+    assert grades()["sam (2)"]["pseudonym"] != pseudonym
+    write({"class/samuel_1_1_a.py": LEFTMOST})
+    assert "not of this report" not in grade_week(cli).err
+    assert (grades()["sam"]["id"], grades()["sam"]["pseudonym"]) == ("1", pseudonym)

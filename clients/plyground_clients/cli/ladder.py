@@ -85,7 +85,7 @@ def ladder(
         float, Option(min=0, max=3600, metavar="SECONDS", help="The most for each review in the report.")
     ] = 20,
     replace: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Play a changed bot's matches again.")
+        list[str] | None, Option(metavar="NAME", help="Play a changed bot again, or take a student out.")
     ] = None,
     workers: Workers = CORES,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,

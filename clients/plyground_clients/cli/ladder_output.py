@@ -113,11 +113,15 @@ def present(
 def _write_report(folder: Path, files: Iterator[tuple[str, str]]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        stale = {page.name for page in folder.glob("*.html")}
         for name, text in files:
             (folder / name).write_bytes(text.encode())
+            stale.discard(name)
     except OSError as error:
         raise BadInput(f"Cannot write {error.filename}: {error.strerror}.") from None
     _notice(f"The report is in {folder}: index.html, grades.csv, and a page for each entrant.")
+    if stale:
+        _notice(f"These pages there are not of this report: {', '.join(sorted(stale))}.")
 
 
 @contextmanager

@@ -41,6 +41,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     # By baseline, the share of the points that passes.
     pass_marks: dict[str, float] = {}
     left_out: dict[str, LeftOut] = {}
+    # Those who were taken out too, so that they keep their names if they return.
     students: dict[str, Student] = {}
     pseudonyms: dict[str, str] = {}
     # By student, which file played where there was a choice.

@@ -56,7 +56,7 @@ def register(
 
 def require_no_grade_lost(title: str, before: Setup, now: Setup, replaced: Sequence[str]) -> None:
     """A student's row leaves the grades, or stops counting their matches, only when that is asked for."""
-    kept = before.students.keys() - set(replaced)
+    kept = before.students.keys() & {*(before.names or ()), *before.left_out} - set(replaced)
     if missing := kept - now.students.keys():
         raise BadInput(
             f"The grades of {title} have students that these submissions lack: {_some_of(missing)}. Give the "

@@ -64,7 +64,7 @@ def resumed(
         setup = _setup_of(plan, field, listed)
         admission.require_no_grade_lost(plan.title, before, setup, replaced)
         # For a student who plays no more, being replaced only gives up the grade.
-        students = {*before.students, *before.pseudonyms, *setup.students}
+        students = before.students | setup.students
         replaced = [name for name in replaced if name in (setup.names or ()) or name not in students]
         database = stack.enter_context(closing(Database(db, creating=True)))
         stack.enter_context(database.explaining_failure())
@@ -138,7 +138,13 @@ class Run:
             disguised = [name for name in (*self.entrants, *setup.left_out) if name not in setup.baselines]
             total = 2 * self.sprt.pairs if self.sprt and self.sprt.decided else self.total
             pseudonyms = pseudonyms_for(disguised, before.pseudonyms)
-            self._setup = replace(setup, openings=self._scope.openings, total=total, pseudonyms=pseudonyms)
+            self._setup = replace(
+                setup,
+                openings=self._scope.openings,
+                total=total,
+                pseudonyms=pseudonyms,
+                students=before.students | setup.students,
+            )
             ladder_setups.set_setup(connection, self.plan.title, self._setup)
         self._visibility = self.plan.show or visibility
         if self._visibility != visibility:

@@ -73,7 +73,8 @@ def unpacked(
             is_one_file = files[0].parts == (key,) and not is_archive(key)
             repeated = _repeated(uploads)
             is_late = any((named := _CANVAS.fullmatch(each.parts[0])) and named["late"] for each in uploads)
-            submission = Submission(name, student, folder, is_one_file, repeated=repeated, is_late=is_late)
+            own = known[name] if student.id in names else student
+            submission = Submission(name, own, folder, is_one_file, repeated=repeated, is_late=is_late)
             try:
                 copy_out(files, folder, Allowance())
             except BadInput as error:
