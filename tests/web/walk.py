@@ -242,6 +242,9 @@ async def walk(server, browse, seed, steps, sizes, prepare=None):
         urgencies = [4 if await each.page.locator(AWAITED).count() else 1 for each in walkers]
         (walker,), (kind,) = rng.choices(walkers, urgencies), rng.choices(list(STEPS), list(STEPS.values()))
         before, path = await world(), urlsplit(walker.page.url).path
+        other = walkers.index(walker.other)
+        if walker.world and walker.world[1][other] != before[1][other]:
+            kind = "reload"  # An open page keeps the name that someone else had when it was read.
         log.append(f"{walker.name} at {walker.page.url[len(server.url) :][:80]}: {kind}")
         try:
             log[-1] += f" {await getattr(walker, kind)() or ''}"
