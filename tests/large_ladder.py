@@ -6,6 +6,7 @@ from itertools import permutations
 
 from plyground_games import GAMES
 from plyground_server.match.model import Match
+from plyground_server.match.slot_result import SlotResult, SlotRow
 from plyground_server.store import journal, ladders
 from plyground_server.store.access.database import Database
 
@@ -17,8 +18,8 @@ def store_ladder(db, name, bots):
     results = []
     for (first, one), (second, two) in permutations(strengths.items(), 2):
         half_points = 2 * (rng.random() < one / (one + two))
-        row = ladders.SlotRow(first, second, 0, match.id, half_points, 0.01, 0.01, 3, 3, 0, None)
-        results.append(ladders.SlotResult(match, row, ()))
+        row = SlotRow(first, second, 0, match.id, half_points, 0.01, 0.01, 3, 3, 0, None)
+        results.append(SlotResult(match, row, ()))
     with closing(Database(str(db), creating=True)) as database, database.writing() as connection:
         journal.add_finished(connection, [match])
         ladders.create(connection, name, {}, 0, "public")

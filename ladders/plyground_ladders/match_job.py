@@ -21,8 +21,7 @@ from plyground_ladders.entrants import Entrant
 from plyground_server.match import referee
 from plyground_server.match.events import Created, Joined, apply, opened
 from plyground_server.match.model import Terms
-from plyground_server.store.ladders import SlotResult
-from plyground_server.store.slots import result_of
+from plyground_server.match.slot_result import SlotResult, result_of
 from plyground_server.system.ids import random_id, wall_ms
 
 # However many bots a ladder has, a worker keeps the processes of this many.

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
+import msgspec
+
 from plyground_ai import choose
-from plyground_games import BadInput, Game, Position, format_moves, game_named
+from plyground_games import BadInput, Game, Position, format_moves, game_named, parse_position
 from plyground_games.formats.encoding import as_text
 from plyground_games.formats.files import records_in
 from plyground_games.formats.move_strings import MoveParser
@@ -15,8 +17,10 @@ from plyground_games.formats.text import LineError
 from plyground_games.symmetry import key_of
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
-# Connect Four has some hundreds of drawn openings of six plies, and more come from the next length.
-_PLIES = {"connect-four": (6, 8), "tic-tac-toe": (2,)}
+# Connect Four's drawn openings of six plies are listed, so that a ladder starts without loading the solver.
+# `scripts/list_draws.py` writes the file. Once they run out, longer ones are solved.
+LISTED_DRAWS, LISTED_PLIES = Path(__file__).with_name("connect_four_draws.json"), 6
+_SOLVED_PLIES = {"connect-four": 8, "tic-tac-toe": 2}
 _BATCH, _MOST_REPEATS = 32, 500
 # An opening is solved within about a second on so many cells, or more if discs fall in few columns.
 _SOLVED_CELLS, _SOLVED_FALLING_CELLS, _NARROW_COLUMNS = 16, 36, 7
@@ -24,6 +28,13 @@ _SOLVED_CELLS, _SOLVED_FALLING_CELLS, _NARROW_COLUMNS = 16, 36, 7
 _MOST_DECIDED = 60
 
 Moves = tuple[int, ...]
+
+
+class ListedDraws(msgspec.Struct):
+    """Of so many `positions_of_length`, those that are `drawn`: the moves of each, by its number."""
+
+    positions: int
+    drawn: dict[int, str]
 
 
 def openings(game: Game, seed: int, count: int) -> list[Moves]:
@@ -99,33 +110,47 @@ def openings_in(file: str, game: str) -> list[Moves]:
 
 
 def _balanced(game: Game, seed: int) -> Iterator[Position]:
-    if game.name in _PLIES:
+    if game.name in _SOLVED_PLIES:
         return _drawn_on_a_usual_board(game, seed)
     is_narrow = (
         game.move_word == "column" and game.columns <= _NARROW_COLUMNS and getattr(game, "line", 0) <= 4
     )
     is_solvable = game.max_plies <= (_SOLVED_FALLING_CELLS if is_narrow else _SOLVED_CELLS)
     if is_solvable and any(
-        map(_is_drawn, islice(_random_openings(game, random.Random(seed)), _MOST_DECIDED))
+        map(is_drawn, islice(_random_openings(game, random.Random(seed)), _MOST_DECIDED))
     ):
-        return filter(_is_drawn, _random_openings(game, random.Random(seed)))
+        return filter(is_drawn, _random_openings(game, random.Random(seed)))
     return _least_lopsided(game, seed)
+
+
+def positions_of_length(game: Game, plies: int) -> list[Position]:
+    """Return every unfinished position after so many plies. Only tic-tac-toe keeps its mirror images."""
+    shape: Callable[[Position], object] = _cells if game.name == "tic-tac-toe" else key_of
+    level = [game.position()]
+    for _ in range(plies):
+        following = (after for each in level for after in map(each.play, each.legal) if not after.outcome)
+        level = list({shape(after): after for after in following}.values())
+    return level
 
 
 def _drawn_on_a_usual_board(game: Game, seed: int) -> Iterator[Position]:
     """Yield every drawn position of each length in a seeded order, but mirror images last."""
-    shape: Callable[[Position], object] = _cells if game.name == "tic-tac-toe" else key_of
-    level = [game.position()]
-    for ply in range(1, max(_PLIES[game.name]) + 1):
-        following = (after for each in level for after in map(each.play, each.legal) if not after.outcome)
-        level = list({shape(after): after for after in following}.values())
-        if ply in _PLIES[game.name]:
-            shuffled = random.Random(seed).sample(level, len(level))
-            firsts = {key_of(each): each for each in reversed(shuffled)}
-            yield from filter(_is_drawn, sorted(shuffled, key=lambda each: firsts[key_of(each)] is not each))
+    if game.name == "connect-four":
+        yield from _listed_draws(game, seed)
+    level = positions_of_length(game, _SOLVED_PLIES[game.name])
+    shuffled = random.Random(seed).sample(level, len(level))
+    firsts = {key_of(each): each for each in reversed(shuffled)}
+    yield from filter(is_drawn, sorted(shuffled, key=lambda each: firsts[key_of(each)] is not each))
 
 
-def _is_drawn(position: Position) -> bool:
+def _listed_draws(game: Game, seed: int) -> Iterator[Position]:
+    listed = msgspec.json.decode(LISTED_DRAWS.read_bytes(), type=ListedDraws)
+    for number in random.Random(seed).sample(range(listed.positions), listed.positions):
+        if number in listed.drawn:
+            yield parse_position(game, listed.drawn[number])
+
+
+def is_drawn(position: Position) -> bool:
     from plyground_ai.search.solver import solver_for  # Here, so that only a worker loads Numba.
 
     return solver_for(position.game).score(position) == 0

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from plyground_ladders.schedule import Slot
-from plyground_server.store.ladders import SlotRow
+from plyground_server.match.slot_result import SlotRow
 
 
 class Pace:

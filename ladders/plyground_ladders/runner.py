@@ -21,6 +21,7 @@ from plyground_ladders.pace import Pace
 from plyground_ladders.plan import Plan
 from plyground_ladders.schedule import Schedule, Slot, rounds_of
 from plyground_ladders.sprt import Sprt
+from plyground_server.match.slot_result import SlotResult, SlotRow
 from plyground_server.store import journal, ladder_setups, ladders
 from plyground_server.store.access.database import Database
 from plyground_server.store.ladder_setups import Setup
@@ -118,11 +119,11 @@ class Runner:
             with self._database.writing() as connection:
                 store_marks(connection, self.plan.title, self._formula)
 
-    def submit(self, *slots: Slot) -> Future[list[ladders.SlotResult]]:
+    def submit(self, *slots: Slot) -> Future[list[SlotResult]]:
         """Begin matches between its own bots, on one worker. Give what comes of them to `save`."""
         return self._pool.submit(play_all, list(map(self._job, slots)))
 
-    def save(self, connection: sa.Connection, played: Sequence[ladders.SlotResult]) -> None:
+    def save(self, connection: sa.Connection, played: Sequence[SlotResult]) -> None:
         """Store these matches, and the sign that the ladder is still running."""
         ladder_setups.set_alive(connection, self.plan.title, wall_ms())
         if played:
@@ -178,8 +179,8 @@ class Runner:
         return found
 
     def _fill(self, jobs: Iterator[MatchJob], on_stored: Callable[[int], object]) -> None:
-        running: set[Future[list[ladders.SlotResult]]] = set()
-        unsaved: list[ladders.SlotResult] = []
+        running: set[Future[list[SlotResult]]] = set()
+        unsaved: list[SlotResult] = []
         saved_at, batches = time.monotonic(), _Batches(jobs)
         try:
             while not (self.sprt and self.sprt.is_over):
@@ -201,7 +202,7 @@ class Runner:
         finally:
             on_stored(self._store(unsaved))
 
-    def _store(self, entries: Sequence[ladders.SlotResult]) -> int:
+    def _store(self, entries: Sequence[SlotResult]) -> int:
         if not entries and time.monotonic() - self._alive_at < _ALIVE_S:
             return 0
         try:
@@ -244,7 +245,7 @@ class _Batches(Iterator[list[MatchJob]]):
         self._jobs = jobs
         self._match_s: dict[str, float] = {}
 
-    def note(self, row: ladders.SlotRow) -> None:
+    def note(self, row: SlotRow) -> None:
         self._match_s |= {row.first: row.seconds1, row.second: row.seconds2}
 
     def __next__(self) -> list[MatchJob]:

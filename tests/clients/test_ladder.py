@@ -13,7 +13,7 @@ import pytest
 
 from plyground_ai.search.solver import solver_for
 from plyground_clients.cli import run
-from plyground_ladders.openings import openings
+from plyground_ladders.openings import openings, positions_of_length
 from tests.boards import CONNECT_FOUR
 from tests.processes import PLYGROUND, has_ended
 from tests.wire import eventually, get
@@ -52,6 +52,14 @@ def test_openings_are_seeded_distinct_and_drawn():
     positions = [CONNECT_FOUR.position(moves) for moves in found]
     assert len({position.cells for position in positions}) == 30
     assert {solver_for(CONNECT_FOUR).score(position) for position in positions} == {0}
+
+
+def test_the_listed_openings_are_all_the_drawn_ones_and_longer_ones_follow():
+    positions = positions_of_length(CONNECT_FOUR, 6)
+    drawn = {each.moves for each in positions if solver_for(CONNECT_FOUR).score(each) == 0}
+    *listed, longer = openings(CONNECT_FOUR, 5, len(drawn) + 1)
+    assert set(listed) == drawn
+    assert (len(longer), solver_for(CONNECT_FOUR).score(CONNECT_FOUR.position(longer))) == (8, 0)
 
 
 async def test_a_killed_ladder_resumes_to_the_same_matches_as_one_worker_plays(ladder, db, tmp_path, server):

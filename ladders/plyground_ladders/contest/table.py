@@ -22,10 +22,10 @@ from plyground_ladders.match_job import review_of
 from plyground_ladders.plan import Plan
 from plyground_ladders.runner import Runner
 from plyground_ladders.start import setup_under
+from plyground_server.match.slot_result import SlotResult
 from plyground_server.protocol import CheckScore, Slip
 from plyground_server.store import contests, deletion, ladder_setups, ladders, roster
 from plyground_server.store.access.database import Database
-from plyground_server.store.ladders import SlotResult
 from plyground_server.store.roster import CheckResult, Student
 from plyground_server.system.ids import wall_ms
 from plyground_server.workers.worker import WorkerLost

@@ -10,8 +10,9 @@ import sqlalchemy as sa
 from plyground_games import Game, Position
 from plyground_games.lines import LineGame
 from plyground_server.ladder_results.model import Report
+from plyground_server.match.slot_result import SlotRow
 from plyground_server.store import ladders, matches
-from plyground_server.store.ladders import Scope, SlotRow
+from plyground_server.store.ladders import Scope
 
 _RESULTS = ("lost", "drew", "won")
 _SHOWN_FORFEITS, _SHOWN_REPLAYS = 8, 4

@@ -7,10 +7,10 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 
 from plyground_games import Seat
+from plyground_server.match.slot_result import SlotRow
 from plyground_server.protocol import ContestState, Opposed, OwnMatch, Participation, Version
 from plyground_server.store import contests, ladder_setups, ladders, matches, roster
 from plyground_server.store.contests import Contest, Entry
-from plyground_server.store.ladders import SlotRow
 
 SHOWN_VERSIONS, _SHOWN_MATCHES, _SHOWN_CHARACTERS = 20, 12, 8000
 

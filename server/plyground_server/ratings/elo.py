@@ -12,8 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
-from scipy.special import expit
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int_]
@@ -65,7 +63,7 @@ def fit_ratings(bots: int, results: Iterable[Pairs], anchors: Mapping[int, float
         odds = (theta[a] - theta[b])[:, None] + theta[-1] * seats
         return counts @ (np.logaddexp(0, odds) - scores * odds).sum(1) + precision @ (
             theta - centre
-        ) ** 2 / 2, expit(odds)
+        ) ** 2 / 2, _expected_score(odds)
 
     # Newton's method. The loss is convex, so a step that is halved often enough always lowers it.
     theta = centre.copy()
@@ -88,6 +86,11 @@ def fit_ratings(bots: int, results: Iterable[Pairs], anchors: Mapping[int, float
     contrast = np.eye(bots) - (np.eye(bots)[list(anchors)].mean(0) if anchors else 1 / bots)
     errors = Z_95 * ELO * np.sqrt(np.maximum(0, np.diag(contrast @ covariance @ contrast.T)))
     return Ratings((origin + ELO * contrast @ theta[:bots]).tolist(), errors.tolist(), float(ELO * theta[-1]))
+
+
+def _expected_score(log_odds: Floats | float) -> Floats:
+    """The logistic function, in a form that cannot overflow."""
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
 
 
 def _meat(
@@ -118,12 +121,14 @@ def _outer_sum(a: Indices, b: Indices, moments: Floats, cross: Floats | float, s
 
 def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:
     """Return the generalised log-likelihood ratio for pair counts, from two losses up to two wins."""
+    from scipy.optimize import brentq  # Here, since it would add half a second to the start of every ladder.
+
     weights = np.maximum(np.array(counts, dtype=float), 1e-3)  # So that either hypothesis stays possible.
     outcomes = np.linspace(0, 1, len(weights))
 
     def best_log_likelihood(elo: float) -> float:
         """The likeliest distribution with this mean tilts the observed one by 1 / (1 + tilt * gap)."""
-        gaps = outcomes - expit(elo / ELO)
+        gaps = outcomes - _expected_score(elo / ELO)
         edge = 1 - 1e-13
         tilt = brentq(
             lambda tilt: weights @ (gaps / (1 + tilt * gaps)), -edge / gaps[-1], -edge / gaps[0], xtol=1e-15

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from plyground_server.match.events import Created, Event, Joined, Moved, TookBack
 from plyground_server.match.model import Match, Origin
+from plyground_server.match.slot_result import SlotResult
 from plyground_server.ratings.rated_results import verdicts_in
 from plyground_server.store import (
     commands,
@@ -73,7 +74,7 @@ def add_finished(connection: sa.Connection, finished: Sequence[Match]) -> None:
     _index(connection, matches.insert(connection, finished))
 
 
-def add_ladder_matches(connection: sa.Connection, ladder: str, played: Sequence[ladders.SlotResult]) -> None:
+def add_ladder_matches(connection: sa.Connection, ladder: str, played: Sequence[SlotResult]) -> None:
     """Those of a private ladder are not `listed`, which keeps them out of the explorer for good."""
     is_listed = ladder_setups.visibility_of(connection, ladder) != "private"
     add_finished(connection, [replace(entry.match, listed=is_listed) for entry in played])

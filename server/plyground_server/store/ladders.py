@@ -7,7 +7,7 @@ import msgspec
 import sqlalchemy as sa
 
 from plyground_games.errors import quoted
-from plyground_server.match.model import Match
+from plyground_server.match.slot_result import Remark, SlotResult, SlotRow
 from plyground_server.protocol import REMOTE, Refused
 from plyground_server.store import sql
 from plyground_server.store.schema import entrants, ladders, openings, remarks, slots
@@ -15,38 +15,6 @@ from plyground_server.store.schema import matches as matches_table
 
 # The other match of a pair.
 _BACK = slots.alias("back")
-
-
-class Remark(NamedTuple):
-    """A bot's own score for a ply, and what it printed. It may hold paths, so no route serves it."""
-
-    ply: int
-    score: float | None
-    text: str
-
-
-class SlotRow(NamedTuple):
-    """A row of `slots`, without the ladder's name. `half_points` are the first seat's."""
-
-    first: str
-    second: str
-    opening: int
-    match: str
-    half_points: int
-    seconds1: float
-    seconds2: float
-    moves1: int
-    moves2: int
-    capped: int
-    forfeit: str | None
-
-
-class SlotResult(NamedTuple):
-    match: Match
-    row: SlotRow
-    remarks: Sequence[Remark]
-    # Each bot that may have been wronged in it, and how.
-    doubts: Sequence[tuple[str, str]] = ()
 
 
 class SeatingTotals(NamedTuple):

@@ -1,43 +1,12 @@
-"""A finished match as the result of a ladder's slot, wherever it was played."""
-
-from collections.abc import Sequence
+"""Counting a live match for its ladder."""
 
 import sqlalchemy as sa
 
-from plyground_ai.choice import Choice
-from plyground_ai.external.limits import Forfeit
 from plyground_server.match.model import Match
-from plyground_server.match.view import player_of
-from plyground_server.pairing.scoring import half_points
+from plyground_server.match.slot_result import result_of
 from plyground_server.protocol import REMOTE
 from plyground_server.protocol.names import ANONYMOUS
 from plyground_server.store import ladders
-from plyground_server.store.ladders import Remark, SlotResult
-
-
-def result_of(match: Match, choices: Sequence[Choice] = (), forfeit: Forfeit | None = None) -> SlotResult:
-    """`choices`, one for each move played, time a match more finely than its notes, and add remarks."""
-    result, set_plies = match.result, len(match.terms.moves)
-    assert result is not None
-    assert match.terms.opening is not None
-    names = [player_of(each).name for each in match.players if each]
-    notes = match.notes[set_plies:]
-    seconds = [each.seconds for each in choices] or [note.ms / 1000 for note in notes]
-    one, two = (seconds[(seat - set_plies) % 2 :: 2] for seat in (0, 1))
-    remarks = [
-        Remark(ply, each.score, each.printed)
-        for ply, each in enumerate(choices, start=set_plies + 1)
-        if each.printed or each.score is not None
-    ]
-    fault = None
-    if result.winner and not match.position.outcome:
-        fault = forfeit.reason if forfeit else f"it lost a live match ({result.reason})"
-    if result.winner and forfeit:
-        text = f"{forfeit.printed}The {'second' if result.winner == 1 else 'first'} player forfeits: {fault}"
-        remarks.append(Remark(len(match.position.moves) + 1, None, text))
-    capped = sum(note.capped for note in notes)
-    row = *names, match.terms.opening, match.id, half_points(result), sum(one), sum(two), len(one), len(two)
-    return SlotResult(match, ladders.SlotRow._make((*row, capped, fault)), remarks)
 
 
 def count_live_match(connection: sa.Connection, match: Match) -> None:
