@@ -1,8 +1,15 @@
 """The search for threats on large boards, against the plain search."""
 
+import json
+import random
+from itertools import combinations
+
 import pytest
 
+from benchmarks import threat_bot
 from plyground_ai import BadBot, analyze, choose
+from plyground_ai.deadline import NEVER
+from plyground_ai.kernels.threats import patterns, search
 from plyground_ai.search.threats import ThreatSearch
 from plyground_games import game_named, parse_position
 from plyground_games.scores import moves_to_win
@@ -62,6 +69,38 @@ def test_a_forced_win_is_found_when_it_begins():
     assert moves_to_win(position, int(choice.score)) > 2
     wasted = analyze(position.play(GOMOKU.highest_move - 7), cap_s=30).plies[-2]
     assert max(wasted.scores.values()) > 0
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_second_player_holds_the_opening_against_a_bot_that_seeks_fours(seed):
+    random.seed(seed)
+    position = GOMOKU.position()
+    while not position.outcome:
+        if position.turn == 1:
+            position = position.play(threat_bot.choose(position))
+            continue
+        choice = choose(f"alphabeta:threats=true,ply=6,seed={seed}", position)
+        assert choice.score > -0.99, position
+        position = position.play(choice.move)
+    assert position.outcome.winner == 2
+
+
+def test_the_evaluation_is_the_sum_of_the_weights_after_any_search():
+    weights = {
+        name: dict(zip(patterns.TERMS, each, strict=True))
+        for name, each in json.loads(patterns.WEIGHTS_FILE.read_text()).items()
+    }
+
+    def worth(name, pattern):
+        shapes = sorted(patterns.PATTERNS[pattern].tolist())
+        return sum(weights[name].get(term, 0) for size in (1, 2) for term in combinations(shapes, size))
+
+    for position in random_positions(game_named("tic-tac-toe:columns=9,line=5,rows=8"), 10, range(4, 16)):
+        searcher = ThreatSearch(position)
+        expected = [worth("moving", own) - worth("waiting", other) for own, other in searcher.patterns()]
+        searcher.choose(position.legal, 3, NEVER)
+        rounding = len(expected)
+        assert search.evaluate(searcher.work.address) == pytest.approx(sum(expected), abs=rounding)
 
 
 def test_threats_are_refused_where_they_mean_nothing():

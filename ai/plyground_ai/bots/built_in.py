@@ -10,8 +10,9 @@ from plyground_ai.features import NEAR, WIDEST_FITTED
 from plyground_ai.human.model import Model
 from plyground_games import Game, Position, format_moves
 
-# Each rises whenever a seeded bot may answer differently: any bot, or one that uses the human model.
-ENGINE_VERSION, MODEL_VERSION = 2, 1
+# Each rises whenever a seeded bot may answer differently: any bot, one that uses the human model, or one
+# with `threats`.
+ENGINE_VERSION, MODEL_VERSION, THREATS_VERSION = 2, 1, 1
 # At its best, alpha-beta visits about the moves to the power of half the ply. This is Connect Four to ply 8.
 _QUICK_LEAVES, _QUICK_GAME_PLIES = 7**4, 9
 # On a larger board the evaluation cannot find the middle, so a bot is told to open there.
@@ -20,7 +21,8 @@ _CELLS_WITH_A_WIDE_MIDDLE = 100
 
 def engine_version(spec: BotSpec) -> int:
     """Return the version that is stored with a bot's matches. A new model changes no plain bot's."""
-    return ENGINE_VERSION + MODEL_VERSION * (spec.needs_model or spec.kind in LEVELS)
+    uses_model = spec.needs_model or spec.kind in LEVELS
+    return ENGINE_VERSION + MODEL_VERSION * uses_model + THREATS_VERSION * bool(spec.threats)
 
 
 def choose_here(spec: BotSpec, position: Position, cap_s: float | None, models: Sequence[Model]) -> Choice:

@@ -14,20 +14,34 @@ from numpy.typing import NDArray
 from plyground_ai.choice import Choice
 from plyground_ai.deadline import Deadline, OutOfTime
 from plyground_ai.kernels.jit import compile_kernel
-from plyground_ai.kernels.threats import board, proof, search, shapes
+from plyground_ai.kernels.threats import board, patterns, proof, search, shapes
 from plyground_ai.kernels.workspace import NODES, Workspace
 from plyground_games import Position
 from plyground_games.lines import CACHED_GAMES, LineGame
 from plyground_games.scores import score_of_win
 
-# The root tries so many moves, and more only if all of those lose.
-ROOT_WIDTH = 20
-# The nodes that a proof may take at the first ply. That doubles with each ply.
-FIRST_PROOF_NODES = 400
+# The root tries so many moves, and more only if all of those lose. The first few get the full depth at once.
+ROOT_WIDTH, FULL_DEPTH_MOVES = 20, 4
+# A proof may take this share of the nodes that the plies before have taken, but at least so many.
+PROOF_SHARE, LEAST_PROOF_NODES = 0.25, 400
 _NO_LIMIT = 1 << 62
-_LONGEST_CHAIN, _LARGEST_BUDGET = 40, 60
-# An evaluation of this size is shown as about a half, on the scale from -1 to 1.
-_EVALUATION_SCALE = 500
+_LONGEST_CHAIN, _LARGEST_BUDGET = 40, 40
+# The searches for a proof, in order: the attacker's budget, whether it plays threes, and where it may play.
+# Fours come first, since they leave no choice. A connected attack can be followed twice as far as any other.
+_ATTEMPTS = [
+    (2, False, proof.ANYWHERE),
+    (6, False, proof.CONNECTED),
+    (_LONGEST_CHAIN, False, proof.CONNECTED),
+    *(
+        attempt
+        for budget in range(proof.THREE_COST, _LARGEST_BUDGET)
+        for attempt in (
+            (budget, True, proof.ANYWHERE),
+            (2 * budget - 1, True, proof.CONNECTED),
+            (2 * budget, True, proof.CONNECTED),
+        )
+    ),
+]
 
 
 class Proof(NamedTuple):
@@ -39,7 +53,7 @@ class Proof(NamedTuple):
 
 class _Kernels(NamedTuple):
     change: Callable[[int, int, int], int]
-    prove: Callable[[int, int, int, int], int]
+    prove: Callable[[int, int, int, int, int], int]
     search: Callable[[int, int, int, int], int]
 
 
@@ -78,13 +92,30 @@ class ThreatSearch:
                     self._refuted[move] = found.plies + 1
         return self._refuted.get(move)
 
+    def urge(self, move: int) -> int:
+        """Return how promising a move looks before any search."""
+        return board.urge_at(self.work.address, _cell_of(self._game, move), self._position.turn - 1)
+
+    def patterns(self) -> NDArray[np.int64]:
+        """Return, for each legal move, the number of its pattern for the side to move and for the other."""
+        cells = [_cell_of(self._game, move) for move in self._position.legal]
+        codes = self.work.words[board.CODES : board.KEYS].reshape(board.SIZE, 2, 4)[cells]
+        by_seat = shapes.shapes_by_code(self._game.line)[codes] @ shapes.SHAPES ** np.arange(3, -1, -1)
+        return np.asarray(by_seat if self._position.turn == 1 else by_seat[:, ::-1])
+
+    def wins_by_fours(self) -> bool:
+        """Whether the side to move has a win that the search sees without any depth."""
+        self.work.words[board.NODE_LIMIT] = _NO_LIMIT
+        budget, attacker = search.LONGEST_CHAIN_OF_FOURS, self._position.turn - 1
+        return bool(self._kernels.prove(self.work.address, attacker, budget, False, proof.CONNECTED))
+
     def score_after(self, plies: int) -> int:
         """Return the solver's score for whoever wins after so many plies from here."""
         return score_of_win(self._game, len(self._position.moves) + plies)
 
     def choose(self, moves: Sequence[int], max_ply: int, deadline: Deadline) -> Choice:
         """Deepen until a win is proven or a limit is reached. Ties go to the earliest of `moves`."""
-        ranked = sorted(moves, key=lambda move: -self._rank(move))
+        ranked = sorted(moves, key=lambda move: -self.urge(move))
         # The first ply always finishes.
         choice = self._choice_at(1, ranked)
         with self.work.stop_at(deadline), suppress(OutOfTime):
@@ -98,16 +129,17 @@ class ThreatSearch:
 
     def _choice_at(self, ply: int, ranked: list[int]) -> Choice:
         """Search to a ply, and put the moves in their new order."""
-        nodes = FIRST_PROOF_NODES << min(ply - 1, 30)
+        nodes = max(LEAST_PROOF_NODES, int(PROOF_SHARE * self.work.nodes))
         if found := self.win(nodes):
             return Choice(found.move, self.score_after(found.plies), True, ply)
         scores = self._scores(ranked, ply, nodes)
         ranked.sort(key=lambda move: -scores.get(move, -math.inf))
         best = ranked[0]
         if len(self._refuted) == len(self._position.legal):
-            best = max(ranked, key=lambda move: (self._refuted[move], self._rank(move)))
+            best = max(ranked, key=lambda move: (self._refuted[move], self.urge(move)))
             return Choice(best, -self.score_after(self._refuted[best]), True, ply)
-        return Choice(best, round(0.999 * math.tanh(scores[best] / _EVALUATION_SCALE), 3), ply=ply)
+        # The expected result, from -1 to 1. Only a proof may reach either end.
+        return Choice(best, round(0.999 * math.tanh(scores[best] / patterns.EVALUATION_UNIT / 2), 3), ply=ply)
 
     def _scores(self, ranked: Sequence[int], ply: int, nodes: int) -> dict[int, float]:
         """Only the best move's score is exact. A move must survive the search for a proof to become that."""
@@ -117,7 +149,8 @@ class ThreatSearch:
             if place >= ROOT_WIDTH and best > -search.WIN // 2:
                 break
             if move not in self._refuted:
-                score = self._score(move, ply, best, best + 1) if scores else best + 1
+                first_ply = ply - (ply > 2 and place >= FULL_DEPTH_MOVES)
+                score = self._score(move, first_ply, best, best + 1) if scores else best + 1
                 score = self._score(move, ply, best, search.WIN) if score > best else score
                 if score <= best or not self.refutation(move, nodes):
                     scores[move] = score if score > best else best - 1
@@ -135,15 +168,10 @@ class ThreatSearch:
         return score
 
     def _prove(self, attacker: int, nodes: int) -> Proof | None:
-        """Fours alone come first, since they leave no choice and so cost little to follow far."""
         words = self.work.words
         words[board.NODE_LIMIT] = limit = words[NODES] + nodes
-        attempts = [
-            *((budget, False) for budget in (2, 6, _LONGEST_CHAIN)),
-            *((budget, True) for budget in range(proof.THREE_COST, _LARGEST_BUDGET)),
-        ]
-        for budget, with_threes in attempts:
-            plies = self._kernels.prove(self.work.address, attacker, budget, with_threes)
+        for attempt in _ATTEMPTS:
+            plies = self._kernels.prove(self.work.address, attacker, *attempt)
             if self.work.stopped:
                 raise OutOfTime
             if plies:
@@ -155,16 +183,12 @@ class ThreatSearch:
     def _winning_move(self, attacker: int, plies: int) -> int:
         if plies > 3:
             return _move_at(self._game, int(self.work.words[board.BEST_CELL]))
-        threats = self.work.words[board.VALUES : board.CODES] >> shapes.THREAT_SHIFT
+        threats = self.work.words[board.VALUES : board.CODES] >> patterns.THREAT_SHIFT
         must_block = plies == 3 and threats[1 - attacker :: 2].max() == shapes.WINS
         return _move_at(self._game, int(threats[attacker ^ must_block :: 2].argmax()))
 
     def _is_forced(self) -> bool:
         return bool(self.work.words[board.COUNTS + 8 * (2 - self._position.turn) + shapes.WINS])
-
-    def _rank(self, move: int) -> int:
-        start = board.VALUES + 2 * _cell_of(self._game, move)
-        return int((self.work.words[start : start + 2] & board.WORTH).sum())
 
     def _change(self, move: int, how: int) -> None:
         self._kernels.change(self.work.address, _cell_of(self._game, move), how)
@@ -195,7 +219,7 @@ def _empty_board(game: LineGame) -> NDArray[np.int64]:
     words, cells = work.words, np.array([_cell_of(game, move) for move in game.position().legal])
     words[board.REACH], words[board.END] = reach, cells[-1] + 1
     words[board.SHAPE_TABLE] = shapes.shapes_by_code(game.line).ctypes.data
-    words[board.VALUE_TABLE] = shapes.values_by_shapes().ctypes.data
+    words[board.VALUE_TABLE] = patterns.values_by_pattern().ctypes.data
     rng = random.Random(0)
     words[board.HASH] = rng.getrandbits(62)
     words[board.KEYS : board.FRAMES] = [rng.getrandbits(62) for _ in range(board.FRAMES - board.KEYS)]

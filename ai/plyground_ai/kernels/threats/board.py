@@ -6,7 +6,8 @@ Seats count from 0.
 
 from plyground_ai.kernels.intrinsics import octets, words
 from plyground_ai.kernels.jit import inline, kernel, routine
-from plyground_ai.kernels.threats.shapes import BLOCKED, OWN, SHAPES, THREAT_SHIFT
+from plyground_ai.kernels.threats.patterns import ATTACK_SHIFT, BLOCK_SHIFT, BOTH_WORTHS, THREAT_SHIFT, URGE
+from plyground_ai.kernels.threats.shapes import BLOCKED, OWN, SHAPES
 from plyground_ai.kernels.workspace import SETTINGS, TABLE
 
 MARGIN, STRIDE, SIZE = 5, 20, 512
@@ -14,7 +15,7 @@ FIRST_CELL = MARGIN * STRIDE + MARGIN
 STEPS = (1, STRIDE - 1, STRIDE, STRIDE + 1)
 # A stone sees this far along a line, and END is past the last cell. The two tables are addresses.
 REACH, END, SHAPE_TABLE, VALUE_TABLE, PLIES, HASH, NODE_LIMIT, BEST_CELL = range(SETTINGS, SETTINGS + 8)
-# By seat: the worth of all empty cells, and how many of them have each threat.
+# By seat: both worths of all empty cells, and how many of them have each threat.
 TOTALS = BEST_CELL + 1
 COUNTS = TOTALS + 2
 # The weight in a code of each neighbour, from the furthest behind to the furthest ahead.
@@ -26,11 +27,11 @@ KEYS = CODES + 8 * SIZE
 # Each ply lists its candidate moves in a frame of its own.
 FRAMES, FRAME_WORDS = KEYS + 2 * SIZE, 256
 # Two tables, of a key and an entry in each slot: one for proofs, and one for the search.
-SLOT_BITS = 16
+SLOT_BITS = 18
 PROOFS = FRAMES + FRAME_WORDS * 226
 SCORES = PROOFS + (2 << SLOT_BITS)
 WORDS = SCORES + (2 << SLOT_BITS) - TABLE
-CELL_BITS, WORTH = 9, (1 << THREAT_SHIFT) - 1
+CELL_BITS = 9
 CELL = (1 << CELL_BITS) - 1
 
 
@@ -41,10 +42,16 @@ def threat_at(board: int, cell: int, seat: int) -> int:
 
 
 @inline
-def worth_at(board: int, cell: int, seat: int) -> int:
-    """Return 0 only for a cell that is not empty."""
-    worth: int = words(board)[VALUES + 2 * cell + seat] & WORTH
-    return worth
+def urge_at(board: int, cell: int, seat: int) -> int:
+    """Return how promising a move is. That is 0 only for a cell that is not empty."""
+    own, other = words(board)[VALUES + 2 * cell + seat], words(board)[VALUES + 2 * cell + 1 - seat]
+    return int((own >> ATTACK_SHIFT & URGE) + (other >> BLOCK_SHIFT & URGE))
+
+
+@inline
+def candidate(board: int, cell: int) -> int:
+    """Return a move of the side to move as a frame holds it: the more promising, the higher."""
+    return urge_at(board, cell, words(board)[PLIES] & 1) << CELL_BITS | cell
 
 
 @inline
@@ -84,7 +91,7 @@ def _set_value(board: int, cell: int, seat: int, value: int) -> None:
     state = words(board)
     before = state[VALUES + 2 * cell + seat]
     state[VALUES + 2 * cell + seat] = value
-    state[TOTALS + seat] += (value & WORTH) - (before & WORTH)
+    state[TOTALS + seat] += (value & BOTH_WORTHS) - (before & BOTH_WORTHS)
     state[COUNTS + 8 * seat + (before >> THREAT_SHIFT)] -= 1
     state[COUNTS + 8 * seat + (value >> THREAT_SHIFT)] += 1
 

@@ -2,6 +2,8 @@
 
 A four must be blocked. An open three can be met only by a block in its own lines, or by a four: after any
 other move, the attacker makes a four that cannot be stopped. So what this finds is a proof.
+
+Most wins are *connected*: each threat is in line with the one before it. Those cost far less to look for.
 """
 
 from plyground_ai.kernels.intrinsics import words
@@ -18,6 +20,9 @@ from plyground_ai.kernels.threats.board import (
     NODE_LIMIT,
     PLIES,
     PROOFS,
+    REACH,
+    STEPS,
+    candidate,
     count,
     find,
     lift,
@@ -25,7 +30,6 @@ from plyground_ai.kernels.threats.board import (
     slot_in,
     take_best,
     threat_at,
-    worth_at,
 )
 from plyground_ai.kernels.threats.shapes import FORCES, THREATENS, UNSTOPPABLE, WINS
 from plyground_ai.kernels.workspace import NODES, STOP
@@ -33,6 +37,9 @@ from plyground_ai.kernels.workspace import NODES, STOP
 # What a move takes of the attacker's budget.
 FOUR_COST, THREE_COST = 1, 2
 UNDECIDED = -1
+# Where the attacker may play: always anywhere, or anywhere for now and connected from then on, or else in
+# line with the cell of that number.
+ANYWHERE, CONNECTED = 0, 1
 
 
 @inline
@@ -60,28 +67,37 @@ def settled(board: int, attacker: int, budget: int) -> int:
 
 
 @inline
-def list_moves(board: int, attacker: int, weakest: int, frame: int) -> int:
-    """Write the mover's candidates into a frame, each with its rank, and return where they end."""
+def list_threats(board: int, weakest: int, where: int, frame: int) -> int:
+    """Write the attacker's candidates into a frame, and return where they end."""
     state = words(board)
-    mover, end = state[PLIES] & 1, frame
-    if count(board, 1 - mover, WINS):
-        state[frame] = find(board, 1 - mover, WINS)
-        return frame + 1
+    attacker, end = state[PLIES] & 1, frame
+    if where <= CONNECTED:
+        for cell in range(FIRST_CELL, state[END]):
+            if threat_at(board, cell, attacker) >= weakest:
+                state[end] = candidate(board, cell)
+                end += 1
+        return end
+    for step in STEPS:
+        for offset in range(-state[REACH], state[REACH] + 1):
+            if threat_at(board, where + offset * step, attacker) >= weakest:
+                state[end] = candidate(board, where + offset * step)
+                end += 1
+    return end
+
+
+@inline
+def list_defences(board: int, frame: int) -> int:
+    """Write what may meet an open three into a frame, and return where that ends."""
+    state, end = words(board), frame
     for cell in range(FIRST_CELL, state[END]):
-        if mover == attacker:
-            is_candidate = threat_at(board, cell, attacker) >= weakest
-        else:
-            is_candidate = max(threat_at(board, cell, attacker), threat_at(board, cell, mover)) >= FORCES
-        if is_candidate:
-            state[end] = (
-                2 * worth_at(board, cell, attacker) + worth_at(board, cell, 1 - attacker)
-            ) << CELL_BITS | cell
+        if max(threat_at(board, cell, 0), threat_at(board, cell, 1)) >= FORCES:
+            state[end] = candidate(board, cell)
             end += 1
     return end
 
 
 @kernel
-def prove(board: int, attacker: int, budget: int, with_threes: int) -> int:
+def prove(board: int, attacker: int, budget: int, with_threes: int, where: int) -> int:
     """Return within how many plies the attacker wins, or 0 if no proof is found. Either side may be to move.
 
     After a proof that is longer than three plies, BEST_CELL has the attacker's move.
@@ -93,7 +109,7 @@ def prove(board: int, attacker: int, budget: int, with_threes: int) -> int:
     if plies != UNDECIDED:
         return plies
     # 2. A win holds whatever the budget, and a failure holds for any smaller one.
-    mover, key = state[PLIES] & 1, state[HASH] ^ (2 * attacker + with_threes)
+    mover, key = state[PLIES] & 1, state[HASH] ^ (4 * where + 2 * attacker + with_threes)
     slot = slot_in(PROOFS, key)
     if state[slot] == key and (state[slot + 1] >> 24 or state[slot + 1] >> CELL_BITS >= budget):
         state[BEST_CELL] = state[slot + 1] & CELL
@@ -101,15 +117,20 @@ def prove(board: int, attacker: int, budget: int, with_threes: int) -> int:
     # 3. The attacker needs one move that wins, and the defender one that holds.
     frame = FRAMES + FRAME_WORDS * state[PLIES]
     is_forced = count(board, 1 - mover, WINS)
-    end = list_moves(board, attacker, THREATENS if with_threes and budget >= THREE_COST else FORCES, frame)
+    if is_forced:
+        state[frame], end = find(board, 1 - mover, WINS), frame + 1
+    elif mover == attacker:
+        end = list_threats(board, THREATENS if with_threes and budget >= THREE_COST else FORCES, where, frame)
+    else:
+        end = list_defences(board, frame)
     plies = cell = 0
     for index in range(frame, end):
         cell = take_best(board, index, end)
-        cost = FOUR_COST if threat_at(board, cell, mover) >= FORCES else THREE_COST
+        is_four, attacks = threat_at(board, cell, mover) >= FORCES, mover == attacker and not is_forced
+        cost = (FOUR_COST if is_four else THREE_COST) if attacks else 0
+        leads_on = where != ANYWHERE and (attacks or (mover == attacker and is_four))
         place(board, cell)
-        rest = prove(
-            board, attacker, budget if is_forced or mover != attacker else budget - cost, with_threes
-        )
+        rest = prove(board, attacker, budget - cost, with_threes, cell if leads_on else where)
         lift(board, cell)
         if has_given_up(board):
             return 0

@@ -16,6 +16,7 @@ from plyground_ai.kernels.threats.board import (
     PLIES,
     SCORES,
     TOTALS,
+    candidate,
     count,
     find,
     lift,
@@ -23,19 +24,24 @@ from plyground_ai.kernels.threats.board import (
     slot_in,
     take_best,
     threat_at,
-    worth_at,
+    urge_at,
 )
-from plyground_ai.kernels.threats.proof import prove
+from plyground_ai.kernels.threats.patterns import MOVING_SHIFT, WORTH
+from plyground_ai.kernels.threats.proof import CONNECTED, prove
 from plyground_ai.kernels.threats.shapes import FORCES, FORCES_AND_THREATENS, UNSTOPPABLE, WINS
 from plyground_ai.kernels.workspace import LEAVES, NODES, STOP
 
 # A win scores this, less the ply at which it comes.
 WIN = 100_000
 UNDECIDED = -2 * WIN
-# Depth is counted in half plies. An answer to an open three takes one, and a block of a four none.
-PLY = 2
-# Of the quiet moves, so many are searched, and all but the first few less deeply.
-WIDTH, FULL_DEPTH_MOVES = 12, 3
+# Depth is counted in quarter plies. An answer to an open three takes two, and a block of a four none.
+PLY, DEFENCE_DEPTH = 4, 2
+# Of the quiet moves, so many are searched: some, more for each ply left, and most while all have lost.
+LEAST_WIDTH, WIDTH_BY_PLY, WIDTH_WHEN_LOST = 6, 5, 30
+# A quiet move loses a quarter ply for each move before it, and after so many moves a whole ply more.
+FULL_DEPTH_MOVES = 2
+# A quiet node is cut off if its evaluation is so far above or below the window, for each quarter ply left.
+MARGIN_ABOVE, MARGIN_BELOW = 80, 150
 LONGEST_CHAIN_OF_FOURS = 10
 _HINT_RANK, _OFFSET = 1 << 20, 1 << 19
 _LOWER, _UPPER = 1, 2
@@ -52,7 +58,7 @@ def tactical_score(board: int) -> int:
         return UNDECIDED
     fours = count(board, mover, FORCES) + count(board, mover, FORCES_AND_THREATENS)
     if fours or count(board, mover, UNSTOPPABLE) or count(board, mover, WINS):
-        to_win = prove(board, mover, LONGEST_CHAIN_OF_FOURS, 0)
+        to_win = prove(board, mover, LONGEST_CHAIN_OF_FOURS, 0, CONNECTED)
         if to_win:
             return int(WIN - plies - to_win)
     return UNDECIDED
@@ -62,12 +68,25 @@ def tactical_score(board: int) -> int:
 def evaluate(board: int) -> int:
     state = words(board)
     mover = state[PLIES] & 1
-    return int(state[TOTALS + mover] - state[TOTALS + 1 - mover])
+    return int((state[TOTALS + mover] >> MOVING_SHIFT) - (state[TOTALS + 1 - mover] & WORTH))
+
+
+@inline
+def is_futile(standing: int, depth: int, alpha: int, beta: int) -> bool:
+    """Whether so little depth is left that a search would hardly bring this evaluation to a null window."""
+    is_outside = standing - MARGIN_ABOVE * depth >= beta or standing + MARGIN_BELOW * depth <= alpha
+    return is_outside and beta - alpha == 1 and abs(beta) < WIN // 2
+
+
+@inline
+def width_of(depth: int, best: int) -> int:
+    width = LEAST_WIDTH + WIDTH_BY_PLY * depth // PLY
+    return width if best > -WIN // 2 else max(width, WIDTH_WHEN_LOST)
 
 
 @inline
 def list_moves(board: int, depth: int, hint: int, frame: int) -> int:
-    """Write the mover's candidates into a frame, each with its rank, and return where they end."""
+    """Write the mover's candidates into a frame, and return where they end."""
     state = words(board)
     mover, end = state[PLIES] & 1, frame
     if count(board, 1 - mover, WINS):
@@ -75,13 +94,11 @@ def list_moves(board: int, depth: int, hint: int, frame: int) -> int:
         return frame + 1
     must_defend = count(board, 1 - mover, UNSTOPPABLE)
     for cell in range(FIRST_CELL, state[END]):
-        own = worth_at(board, cell, mover)
         defends = threat_at(board, cell, 1 - mover) >= FORCES or (
             depth > 0 and threat_at(board, cell, mover) >= FORCES
         )
-        if own and (defends or not must_defend):
-            rank = _HINT_RANK if cell == hint else 3 * own + 2 * worth_at(board, cell, 1 - mover)
-            state[end] = rank << CELL_BITS | cell
+        if urge_at(board, cell, mover) and (defends or not must_defend):
+            state[end] = _HINT_RANK << CELL_BITS | cell if cell == hint else candidate(board, cell)
             end += 1
     return end
 
@@ -119,8 +136,11 @@ def search(board: int, depth: int, alpha: int, beta: int) -> int:
     if score != UNDECIDED:
         return score
     # 2. Only a quiet position is evaluated.
-    cost = 0 if count(board, 1 - mover, WINS) else 1 if count(board, 1 - mover, UNSTOPPABLE) else PLY
-    if depth <= 0 and cost == PLY:
+    cost = (
+        0 if count(board, 1 - mover, WINS) else DEFENCE_DEPTH if count(board, 1 - mover, UNSTOPPABLE) else PLY
+    )
+    is_quiet = cost == PLY
+    if is_quiet and (depth <= 0 or is_futile(evaluate(board), depth, alpha, beta)):
         state[LEAVES] += 1
         return evaluate(board)
     score, best_cell = recall(board, depth, alpha, beta)
@@ -130,14 +150,14 @@ def search(board: int, depth: int, alpha: int, beta: int) -> int:
     frame = FRAMES + FRAME_WORDS * state[PLIES]
     end = list_moves(board, depth, best_cell, frame)
     best = -WIN if end > frame else 0
-    for index in range(frame, min(end, frame + WIDTH) if cost == PLY else end):
-        cell, floor = take_best(board, index, end), max(alpha, best)
+    for tried in range(end - frame):
+        if is_quiet and tried >= width_of(depth, best):
+            break
+        cell, floor = take_best(board, frame + tried, end), max(alpha, best)
+        reduction = PLY * (tried >= FULL_DEPTH_MOVES) + tried if is_quiet else 0
         place(board, cell)
-        score = floor + 1
-        if index > frame:
-            reduction = PLY if cost == PLY and index >= frame + FULL_DEPTH_MOVES else 0
-            score = -search(board, depth - cost - reduction, -floor - 1, -floor)
-        if score > floor:
+        score = -search(board, depth - cost - reduction, -floor - 1, -floor) if tried else floor + 1
+        if score > floor and (not tried or reduction or score < beta):
             score = -search(board, depth - cost, -beta, -floor)
         lift(board, cell)
         if state[STOP]:

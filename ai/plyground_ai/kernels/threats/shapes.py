@@ -3,8 +3,9 @@
 The names are those of five in a line. A *four* lacks one stone, whatever the length of a line.
 """
 
+from collections.abc import Sequence
 from functools import cache
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +13,9 @@ from numpy.typing import NDArray
 # An open shape becomes the next open shape with one more stone. An open four can be completed in two places.
 DEAD, ONE, TWO, OPEN_TWO, THREE, OPEN_THREE, FOUR, OPEN_FOUR, FIVE = range(SHAPES := 9)
 _ONE_STONE_BEFORE = {OPEN_FOUR: OPEN_THREE, FOUR: THREE, OPEN_THREE: OPEN_TWO, THREE: TWO}
-_WORTH = (0, 1, 2, 5, 5, 12, 11, 30, 60)
 
 # A cell's threat. Two fours win as an open four does, so both are UNSTOPPABLE.
 QUIET, THREATENS, THREATENS_TWICE, FORCES, FORCES_AND_THREATENS, UNSTOPPABLE, WINS = range(7)
-THREAT_SHIFT = 16
 # A neighbour, as a digit of a code. Beyond the edge, all are blocked.
 EMPTY, OWN, BLOCKED = range(3)
 
@@ -45,15 +44,7 @@ def shapes_by_code(line: int) -> NDArray[np.int8]:
     return np.array([shape_of((*each[:reach], OWN, *each[reach:])) for each in neighbours], dtype=np.int8)
 
 
-@cache
-def values_by_shapes() -> NDArray[np.int64]:
-    """Return a cell's threat and worth in one word, for its four shapes as digits. It is never 0."""
-    return np.array(
-        [_threat(each) << THREAT_SHIFT | _worth(each) for each in product(range(SHAPES), repeat=4)]
-    )
-
-
-def _threat(shapes: tuple[int, ...]) -> int:
+def threat_of(shapes: Sequence[int]) -> int:
     if FIVE in shapes:
         return WINS
     if OPEN_FOUR in shapes or shapes.count(FOUR) > 1:
@@ -61,9 +52,3 @@ def _threat(shapes: tuple[int, ...]) -> int:
     if FOUR in shapes:
         return FORCES_AND_THREATENS if OPEN_THREE in shapes else FORCES
     return (QUIET, THREATENS, THREATENS_TWICE)[min(2, shapes.count(OPEN_THREE))]
-
-
-def _worth(shapes: tuple[int, ...]) -> int:
-    """Shapes that cross are worth more than their sum."""
-    worths = [_WORTH[each] for each in shapes]
-    return 1 + sum(worths) + sum(one * two for one, two in combinations(worths, 2)) // 4
