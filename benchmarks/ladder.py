@@ -2,7 +2,8 @@
 
 `python -m benchmarks.ladder PYTHON`, where PYTHON has kaggle-environments installed. Our times are those of
 the whole command, with its start-up and every match stored. Kaggle's leave start-up out, so ours are also
-given less the time of a ladder with one pair.
+given less the time of a ladder with one pair. A machine's speed drifts, so the two take turns, and the
+median of the rounds is given with their range.
 """
 
 import subprocess
@@ -11,8 +12,10 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import psutil
 
+ROUNDS = 7
 AGENT = """
 import random
 def agent(observation, configuration):
@@ -46,6 +49,13 @@ def ladder(bot: str, copies: int, pairs: int, workers: int) -> tuple[float, floa
     return copies * (copies - 1) * pairs / (time.perf_counter() - started), peak / 2**20
 
 
+def in_turn(python: str, ours: str, theirs: str, copies: int) -> tuple[float, float, float]:
+    """Return the matches a second of Kaggle, of our whole command, and of that without its start-up."""
+    output = subprocess.check_output([python, "-c", KAGGLE, theirs], text=True, stderr=subprocess.DEVNULL)
+    rate, of_one_pair = (ladder(ours, copies, pairs, workers=1)[0] for pairs in (100, 1))
+    return float(output.split()[-1]), rate, 99 / (100 / rate - 1 / of_one_pair)
+
+
 def beside_kaggle(python: str) -> None:
     cores = psutil.Process().cpu_affinity()
     psutil.Process().cpu_affinity(cores[:1])
@@ -55,13 +65,14 @@ def beside_kaggle(python: str) -> None:
             ("built in", "random", "random", 16),
             ("a file", f"kaggle:file={agent}", agent, 4),
         ]:
-            output = subprocess.check_output(
-                [python, "-c", KAGGLE, theirs], text=True, stderr=subprocess.DEVNULL
-            )
-            kaggle, (rate, _) = float(output.split()[-1]), ladder(ours, copies, pairs=100, workers=1)
-            steady = 99 / (100 / rate - 1 / ladder(ours, copies, pairs=1, workers=1)[0])
-            print(f"{label}, one core: {rate:.0f} matches/s, Kaggle {kaggle:.1f}: {rate / kaggle:.1f} times")
-            print(f"  without start-up: {steady:.0f} matches/s: {steady / kaggle:.1f} times")
+            rounds = np.array([in_turn(python, ours, theirs, copies) for _ in range(ROUNDS)])
+            kaggle, whole, steady = rounds.T
+            print(f"{label}, one core: Kaggle plays {np.median(kaggle):.1f} matches/s")
+            for what, rates in [("the whole command", whole), ("without start-up", steady)]:
+                low, middle, high = np.percentile(rates / kaggle, [0, 50, 100])
+                print(
+                    f"  {what}: {np.median(rates):.0f} matches/s, {middle:.1f} times ({low:.1f} to {high:.1f})"
+                )
     psutil.Process().cpu_affinity(cores)
 
 

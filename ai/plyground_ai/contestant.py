@@ -134,12 +134,13 @@ class Contestant:
 
     def move(self, position: Position, cap_s: float | None = None) -> Choice:
         """Return a legal move, or raise Forfeit. `cap_s` replaces a built-in bot's time."""
-        process, move_s = self._process, cap_s or TimeBudget(self._limits).advised_s(position)
+        process = self._process
         if isinstance(process, PythonBot | UgiBot):
             try:
                 return self._check_legal(process, process.move(position), position)
             except Forfeit as forfeit:
                 raise (self.python.blame_choice(forfeit, position) if self.python else forfeit) from None
+        move_s = cap_s or TimeBudget(self._limits).advised_s(position)
         search = partial(choose_here, self._seeded.for_game(position.game), position, move_s, ())
         if process is None:
             return search()

@@ -116,9 +116,7 @@ def _balanced(game: Game, seed: int) -> Iterator[Position]:
         game.move_word == "column" and game.columns <= _NARROW_COLUMNS and getattr(game, "line", 0) <= 4
     )
     is_solvable = game.max_plies <= (_SOLVED_FALLING_CELLS if is_narrow else _SOLVED_CELLS)
-    if is_solvable and any(
-        map(is_drawn, islice(_random_openings(game, random.Random(seed)), _MOST_DECIDED))
-    ):
+    if is_solvable and any(map(is_drawn, islice(_random_openings(game, random.Random(seed)), _MOST_DECIDED))):
         return filter(is_drawn, _random_openings(game, random.Random(seed)))
     return _least_lopsided(game, seed)
 

@@ -53,6 +53,28 @@ def test_a_python_bot_gets_our_position_and_its_budget_and_may_print_and_score(b
     assert (answer.move, answer.score, answer.printed) == (7, 0.5, "hello 20\n")
 
 
+def test_a_python_bots_position_is_the_one_that_its_moves_lead_to(bot):
+    checker = bot(
+        "def choose(p):\n    assert p == p.game.position(p.moves)\n    return p.legal[0], float('nan')"
+    )
+    for plies in range(7):
+        answer = checker.move(CONNECT_FOUR.position(FULL_CENTRE.moves[:plies]))
+        assert (answer.move, answer.score) == (1, None)
+
+
+def test_an_observation_can_be_copied_and_changed_as_on_kaggle(bot):
+    agent = bot(
+        "import copy, pickle\n"
+        "def agent(obs, config):\n"
+        "    for other in copy.copy(obs), copy.deepcopy(obs), pickle.loads(pickle.dumps(obs)):\n"
+        "        other.mark = 2\n"
+        "        print(other['mark'], other.mark, obs.mark, other.board is other['board'], vars(other) == other)\n"
+        "    return 0\n",
+        "kaggle",
+    )
+    assert agent.move(FULL_CENTRE).printed == "2 2 1 True True\n" * 3
+
+
 def test_a_kaggle_agent_gets_kaggles_arguments(bot, tmp_path):
     (tmp_path / "neighbour.py").write_text("COLUMN = 2")
     agent = bot(

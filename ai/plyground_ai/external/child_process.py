@@ -2,7 +2,6 @@
 
 import errno
 import os
-import queue
 import shutil
 import subprocess
 import tempfile
@@ -15,6 +14,7 @@ from pathlib import Path
 import psutil
 
 from plyground_ai.external.limits import MAX_PROCESSES, Fault, Forfeit, MachineFault, ResourceLimits
+from plyground_ai.external.line_reader import LineReader
 from plyground_ai.external.process_tree import ProcessTree
 
 KEPT_OUTPUT_BYTES = 4000
@@ -72,8 +72,6 @@ class Child:
             self._errors = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 - closed by `end`.
         except OSError as error:
             raise MachineFault(f"No temporary file can be made: {error.strerror}.") from None
-        self._lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._unread_bytes = 0
         is_group = limits.supervised and os.name == "posix"
         try:
             self._process = psutil.Popen(
@@ -91,7 +89,7 @@ class Child:
             self._errors.close()
             reason = f"{command[0]} cannot be started: {error.strerror}"
             raise (Forfeit("crash", reason) if error.errno in _CANNOT_RUN else MachineFault(reason)) from None
-        self._stdin = self._process.stdin
+        self._stdin, self._output = self._process.stdin, LineReader(self._process.stdout)
         self._tree = ProcessTree(self._process, is_group=is_group)
         self._has_our_priority = not is_confined or self._tree.hand_down_priority()
         self._lock, self._ended = threading.RLock(), threading.Event()
@@ -99,8 +97,7 @@ class Child:
         self._breach: tuple[Fault, str] | None = None
         self._starved_s, self._turn = 0.0, _Turn()
         self._kept: list[psutil.Process] | None = None
-        for work in (self._read, self._watch):
-            threading.Thread(target=work, daemon=True).start()
+        threading.Thread(target=self._watch, daemon=True).start()
 
     @property
     def alive(self) -> bool:
@@ -114,7 +111,7 @@ class Child:
         with self._lock:
             if self._is_paused:
                 self._tree.resume()
-            self._is_paused, self._has_run, self._unread_bytes = False, True, 0
+            self._is_paused, self._has_run, self._output.bytes_read = False, True, 0
             self._turn = _Turn()
             if self._turn.began_at - self._tree.looked_at > _CARRIED_OVER_S:
                 self._tree.queued_and_idle_s()  # What it has waited so far is not credited to this turn.
@@ -127,7 +124,6 @@ class Child:
         polled = time.perf_counter()
         latest = polled + (1 + _MOST_REFUND) * (deadline - self.clock_s())
         while True:
-            self._require_limits()
             if (paused_s := time.perf_counter() - polled) > _PAUSED_S:
                 deadline, latest = deadline + paused_s, latest + paused_s
             polled = time.perf_counter()
@@ -138,16 +134,16 @@ class Child:
                 polled = time.perf_counter()
             left_s = deadline - self.clock_s()
             if left_s <= 0 or polled > latest:
+                self._require_limits()
                 reason = "it did not answer in time" + (f" ({limit_s:.3g} s)" if limit_s else "")
                 is_starved |= left_s > 0
                 reason += ", on a machine that was too busy" * is_starved
                 raise self.forfeit("time", reason, is_doubtful=is_starved)
-            try:
-                line = self._lines.get(timeout=min(_POLL_S, left_s))
-            except queue.Empty:
-                continue
+            line = self._output.read_line(min(_POLL_S, left_s))
             self._require_limits()
             if line is None:
+                continue
+            if not line:
                 raise self._forfeit_for_ending()
             if time.perf_counter() - self._turn.began_at > _SLOW_ANSWER_S:
                 self._refund()
@@ -217,6 +213,7 @@ class Child:
         self._process.wait()
         with suppress(OSError):
             self._stdin.close()
+        self._output.close()
         self._errors.close()
 
     def _require_limits(self) -> None:
@@ -225,7 +222,7 @@ class Child:
 
     def _flood(self) -> tuple[Fault, str] | None:
         limit = self._limits.output_bytes
-        is_over = self._unread_bytes + os.fstat(self._errors.fileno()).st_size > limit
+        is_over = self._output.bytes_read + os.fstat(self._errors.fileno()).st_size > limit
         return ("output", f"it printed over {limit:,} bytes in one move") if is_over else None
 
     def _watch(self) -> None:
@@ -262,11 +259,3 @@ class Child:
             code = self._process.wait(1)
         reason = "its program ended" + ("" if code is None else f" with exit code {code}")
         return self.forfeit("crash", reason, is_doubtful=code in DOUBTFUL_EXIT_CODES)
-
-    def _read(self) -> None:
-        most = self._limits.output_bytes
-        with self._process.stdout as stream:
-            while self._unread_bytes <= most and (line := stream.readline(most + 1)):
-                self._unread_bytes += len(line)
-                self._lines.put(line)
-        self._lines.put(None)

@@ -1,14 +1,13 @@
 """`python` and `kaggle` bots: a file or a notebook, which the package `host` runs in a process of its own."""
 
 import json
-import math
 import re
 import sys
 import tempfile
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -52,9 +51,9 @@ class _Failure(msgspec.Struct):
 
 
 class _Reply(msgspec.Struct):
-    engine: bool
-    company: bool
-    warnings: list[str]
+    engine: bool = False
+    company: bool = False
+    warnings: list[str] = []
     move: int = 0
     score: float | None = None
     # In the order of their definition, each with the name of its first parameter.
@@ -67,6 +66,21 @@ class _Reply(msgspec.Struct):
     failures: list[_Failure] = []
     forks: bool = False
     fork_ended: bool = False
+
+
+class _Question(msgspec.Struct):
+    """A request for a move."""
+
+    do: Literal["move", "rehearse"]
+    cells: tuple[int, ...]
+    moves: tuple[int, ...]
+    last_cell: int | None
+    seconds: float
+    bank_s: float
+    seed: int | None
+
+
+_reply_in = msgspec.json.Decoder(_Reply).decode
 
 
 class NotebookRun(msgspec.Struct):
@@ -144,21 +158,19 @@ class PythonBot:
 
     def rehearse(self, position: Position, seed: int | None) -> bool:
         """Ask for a move that is neither played nor timed. Return whether that changed the bot at all."""
-        request = self._request_for(position) | {"do": "rehearse", "seed": seed}
-        has_changed = self._ask(request, self._budget.allowed_s).has_changed
+        has_changed = self._ask_about(position, "rehearse", seed).has_changed
         self.child.take_printed()
         return has_changed
 
     def move(self, position: Position) -> Choice:
         started = self.child.clock_s()
-        reply = self._ask(self._request_for(position), self._budget.allowed_s)
+        reply = self._ask_about(position, "move")
         self._budget.charge(seconds := self.child.clock_s() - started)
         if reply.unusable is not None:
             raise self.child.forfeit(
                 "illegal_move", f"it answered {reply.unusable}, which is no whole number"
             )
-        score = reply.score if reply.score is not None and math.isfinite(reply.score) else None
-        return Choice(reply.move, score, seconds=seconds, printed=self.child.take_printed())
+        return Choice(reply.move, reply.score, seconds=seconds, printed=self.child.take_printed())
 
     def blame_choice(self, forfeit: Forfeit, position: Position | None = None) -> Forfeit:
         """Return a forfeit that names the function passed over, if that may be why, and record the doubt.
@@ -266,17 +278,30 @@ class PythonBot:
         except Forfeit as forfeit:
             raise self.blame_choice(forfeit) from None
 
-    def _request_for(self, position: Position) -> dict[str, Any]:
-        request = {"do": "move", "game": position.game.name, "moves": position.moves}
-        return request | {"seconds": self._budget.advised_s(position), "bank_s": self._budget.bank_s}
+    def _ask_about(
+        self, position: Position, do: Literal["move", "rehearse"], seed: int | None = None
+    ) -> _Reply:
+        budget = self._budget
+        question = _Question(
+            do,
+            position.cells,
+            position.moves,
+            position.last_cell,
+            budget.advised_s(position),
+            budget.bank_s,
+            seed,
+        )
+        return self._exchange(msgspec.json.encode(question).decode(), budget.allowed_s)
 
     def _ask(self, request: dict[str, Any], limit_s: float = LOADING_S) -> _Reply:
-        self.child.say(json.dumps(request))
+        """A path need not be valid Unicode, which only the slower `json` can pass on."""
+        return self._exchange(json.dumps(request), limit_s)
+
+    def _exchange(self, line: str, limit_s: float) -> _Reply:
+        self.child.say(line)
         try:
-            reply = msgspec.convert(
-                json.loads(self.child.hear(self.child.clock_s() + limit_s, limit_s)), _Reply
-            )
-        except (ValueError, RecursionError, msgspec.ValidationError):
+            reply = _reply_in(self.child.hear(self.child.clock_s() + limit_s, limit_s))
+        except (RecursionError, msgspec.DecodeError):
             raise self.child.forfeit("crash", "it wrote into the referee's own pipe") from None
         self.child.pause()
         self.uses_engine |= reply.engine

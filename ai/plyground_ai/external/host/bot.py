@@ -28,15 +28,17 @@ _NAMED_AS_TIME = re.compile("sec|time|budget", re.IGNORECASE)
 
 
 class Struct(dict[str, Any]):
-    """Kaggle's agents read both `x.board` and `x["board"]`, also in a copy."""
+    """Kaggle's agents read both `x.board` and `x["board"]`, also in a copy.
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in self:
-            raise AttributeError(f"'Struct' object has no attribute {name!r}")
-        return self[name]
+    As on Kaggle, the attributes are real ones, which a search reads many times faster than a `__getattr__`.
+    """
+
+    def __init__(self, *mapping: Any, **entries: Any) -> None:
+        super().__init__(*mapping, **entries)
+        vars(self).update(self)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        self[name] = value
+        self[name] = vars(self)[name] = value
 
 
 class HostedBot:
@@ -84,7 +86,10 @@ class HostedBot:
             return {"unusable": repr(answer)[:_MAX_SHOWN_CHARACTERS]}
         if is_kaggle and not isinstance(answer, int):
             self.warnings["Kaggle refuses a NumPy integer, so return int(...)"] = None
-        return {"move": int(answer) + is_kaggle, "score": score}
+        move = int(answer) + is_kaggle
+        return (
+            {"move": move, "score": score} if score is not None and math.isfinite(score) else {"move": move}
+        )
 
     def rehearse(self, position: Position, seconds: float, bank_s: float) -> bool:
         """Ask for a move that is not played. Return whether that changed anything in the bot."""
@@ -127,10 +132,18 @@ def kaggle_arguments(position: Position, seconds: float, bank_s: float, path: st
     observation = Struct(
         board=list(position.cells), mark=position.turn, step=step, remainingOverageTime=bank_s
     )
-    size = {"columns": game.columns, "rows": game.rows, "inarow": getattr(game, "line", None)}
-    times = {"actTimeout": int(seconds) if seconds % 1 == 0 else seconds, "timeout": math.ceil(seconds)}
-    fixed = {"agentTimeout": 60, "episodeSteps": 1000, "runTimeout": 1200, "__raw_path__": path}
-    return observation, Struct(**size, **times, **fixed)
+    configuration = Struct(
+        columns=game.columns,
+        rows=game.rows,
+        inarow=getattr(game, "line", None),
+        actTimeout=int(seconds) if seconds % 1 == 0 else seconds,
+        timeout=math.ceil(seconds),
+        agentTimeout=60,
+        episodeSteps=1000,
+        runTimeout=1200,
+        __raw_path__=path,
+    )
+    return observation, configuration
 
 
 def _enter_folders(file: Path, root: str | None) -> str:
@@ -161,7 +174,10 @@ def _may_play(value: object) -> bool:
 
 
 def _is_whole(answer: Any) -> bool:
-    return isinstance(answer, numbers.Integral) and not isinstance(answer, bool) and abs(int(answer)) <= 10**6
+    is_integer = type(answer) is int or (
+        isinstance(answer, numbers.Integral) and not isinstance(answer, bool)
+    )
+    return is_integer and abs(int(answer)) <= 10**6
 
 
 def first_parameter(function: Callable[..., Any]) -> str:

@@ -27,6 +27,7 @@ from .seeding import find_generators, reseed, seed_globals
 _PR_SET_CHILD_SUBREAPER = 36
 # A bot that meets one of these might well have worked on its author's own computer.
 _OF_THE_MACHINE = ("EAGAIN", "EDQUOT", "EIO", "EMFILE", "ENFILE", "ENOMEM", "ENOSPC", "EROFS")
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 Request = dict[str, Any]
 Reply = dict[str, object]
 
@@ -36,7 +37,7 @@ class BotHost:
         self._requests, self._replies = requests, replies
         self._rules, self._bot = _load_rules(setup["rules"]), HostedBot(setup)
         self._forks = False
-        self._position: Any = None
+        self._game: Any = None
         self._notebook_generators: list[Any] = []
 
     def serve(self) -> None:
@@ -62,40 +63,38 @@ class BotHost:
 
     def _answer(self, request: Request) -> Reply:
         try:
+            if request["do"] == "move":
+                return self._bot.move(*self._question_in(request))
+            if request["do"] == "begin":
+                return self._begin(request)
+            if request["do"] == "rehearse":
+                has_changed = self._bot.rehearse(*self._question_in(request))
+                seed_globals(request["seed"])
+                return {"has_changed": has_changed}
             if request["do"] == "load":
                 return self._load_notebook(request)
             if request["do"] == "use":
                 self._bot.use_function(request["function"])
                 return {}
-            if request["do"] in ("open", "check"):
-                seed_globals(0)
-                self._bot.open() if request["do"] == "open" else run_check(request, self._bot.loaded)
-                return {}
-            game = self._rules.game_named(request["game"])
-            if request["do"] == "begin":
-                reseed(self._notebook_generators, request["seed"])
-                seed_globals(request["seed"])
-                reply = self._bot.begin(game, request["seat"], request["function"])
-                seed_globals(request["seed"])  # Again, for a NumPy that the file has just imported.
-                return reply
-            asked = self._position_after(game, request["moves"]), request["seconds"], request["bank_s"]
-            if request["do"] == "move":
-                return self._bot.move(*asked)
-            has_changed = self._bot.rehearse(*asked)
-            seed_globals(request["seed"])
-            return {"has_changed": has_changed}
+            seed_globals(0)
+            self._bot.open() if request["do"] == "open" else run_check(request, self._bot.loaded)
+            return {}
         except BaseException as error:
             return _report_failure(error, self._bot)
 
-    def _position_after(self, game: Any, moves: list[int]) -> Any:
-        """Play on from the last position that was asked about, if that leads here."""
-        known = self._position
-        if known is None or known.game is not game or list(known.moves) != moves[:-2]:
-            self._position = game.position(moves)
-        else:
-            for move in moves[len(known.moves) :]:
-                self._position = self._position.play(move)
-        return self._position
+    def _begin(self, request: Request) -> Reply:
+        self._game = self._rules.game_named(request["game"])
+        reseed(self._notebook_generators, request["seed"])
+        seed_globals(request["seed"])
+        reply = self._bot.begin(self._game, request["seat"], request["function"])
+        seed_globals(request["seed"])  # Again, for a NumPy that the file has just imported.
+        return reply
+
+    def _question_in(self, request: Request) -> tuple[Any, float, float]:
+        """Return the position, the time for the move, and the bank."""
+        cells, moves = tuple(request["cells"]), tuple(request["moves"])
+        position = self._rules.Position(self._game, cells, moves, request["last_cell"])
+        return position, request["seconds"], request["bank_s"]
 
     def _load_notebook(self, request: Request) -> Reply:
         """It is seeded, so that every process that loads it trains the same bot."""
@@ -122,14 +121,17 @@ class BotHost:
         return {"failures": failures, "forks": self._forks}
 
     def _reply(self, reply: Reply) -> None:
-        with suppress(OSError, ValueError):
+        try:  # noqa: SIM105 - `suppress` costs as much as a quick move.
             sys.stderr.flush()
-        facts = {
-            "engine": "plyground_ai" in sys.modules,
-            "company": _has_company(),
-            "warnings": list(self._bot.warnings),
-        }
-        self._replies.write(json.dumps(reply | facts) + "\n")
+        except (OSError, ValueError):
+            pass
+        if "plyground_ai" in sys.modules:
+            reply["engine"] = True
+        if _has_company():
+            reply["company"] = True
+        if self._bot.warnings:
+            reply["warnings"] = list(self._bot.warnings)
+        self._replies.write(_as_json(reply) + "\n")
         self._replies.flush()
 
 
@@ -166,10 +168,11 @@ def _may_be_ours(error: BaseException, bot: HostedBot) -> bool:
 
 def _has_company() -> bool:
     """Whether the bot has a thread or a process of its own going."""
-    with suppress(ChildProcessError, AttributeError):
+    try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-        return True
-    return threading.active_count() > 1
+    except (ChildProcessError, AttributeError):
+        return threading.active_count() > 1
+    return True
 
 
 def _has_native_threads() -> bool:
@@ -188,7 +191,7 @@ def _load_rules(folder: str) -> Any:
 
 def take_pipes() -> tuple[TextIO, TextIO]:
     """Make the pipes ours alone: other code reads nothing, and what it prints goes to standard error."""
-    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", errors="replace")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
