@@ -71,7 +71,8 @@ def beside_kaggle(python: str) -> None:
             for what, rates in [("the whole command", whole), ("without start-up", steady)]:
                 low, middle, high = np.percentile(rates / kaggle, [0, 50, 100])
                 print(
-                    f"  {what}: {np.median(rates):.0f} matches/s, {middle:.1f} times ({low:.1f} to {high:.1f})"
+                    f"  {what}: {np.median(rates):.0f} matches/s,",
+                    f"{middle:.1f} times ({low:.1f} to {high:.1f})",
                 )
     psutil.Process().cpu_affinity(cores)
 

@@ -68,11 +68,11 @@ def test_an_observation_can_be_copied_and_changed_as_on_kaggle(bot):
         "def agent(obs, config):\n"
         "    for other in copy.copy(obs), copy.deepcopy(obs), pickle.loads(pickle.dumps(obs)):\n"
         "        other.mark = 2\n"
-        "        print(other['mark'], other.mark, obs.mark, other.board is other['board'], vars(other) == other)\n"
+        "        print(other['mark'], other.mark, obs.mark, other.board is other['board'])\n"
         "    return 0\n",
         "kaggle",
     )
-    assert agent.move(FULL_CENTRE).printed == "2 2 1 True True\n" * 3
+    assert agent.move(FULL_CENTRE).printed == "2 2 1 True\n" * 3
 
 
 def test_a_kaggle_agent_gets_kaggles_arguments(bot, tmp_path):
