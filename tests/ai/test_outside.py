@@ -327,6 +327,16 @@ def test_a_ugi_engine_in_each_spelling(tmp_path, spelling, played, answer):
             engine.move(FULL_CENTRE)
 
 
+def test_reading_an_engines_many_lines_does_not_use_up_its_time(tmp_path):
+    talker = ENGINE.replace('"info score cp -12\\n', '__import__("time").sleep(0.2) or "i\\n" * 400_000 + "')
+    assert talker != ENGINE
+    (tmp_path / "engine.py").write_text(talker)
+    spec = BotSpec("ugi").with_command([sys.executable, str(tmp_path / "engine.py"), "4"])
+    with closing(Contestant(spec, ResourceLimits(move_s=10))) as engine:
+        engine.begin(CONNECT_FOUR)
+        assert engine.move(CONNECT_FOUR.position()).move == 4
+
+
 def test_a_spec_publishes_no_path_and_needs_its_file():
     assert parse_bot("kaggle:file=/home/ann/mine.py,seed=1").public == "kaggle:file=mine.py,seed=1"
     assert parse_bot("ugi:command=/opt/engine --key secret").public == "ugi"

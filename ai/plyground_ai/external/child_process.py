@@ -121,6 +121,8 @@ class Child:
 
     def hear(self, deadline: float, limit_s: float | None = None) -> str:
         """Return the next line, or raise Forfeit. The deadline is on `clock_s`. A forfeit names `limit_s`."""
+        if line := self._output.next_line():  # It came with an earlier one, and so in time.
+            return _as_text(line)
         polled = time.perf_counter()
         latest = polled + (1 + _MOST_REFUND) * (deadline - self.clock_s())
         while True:
@@ -147,7 +149,7 @@ class Child:
                 raise self._forfeit_for_ending()
             if time.perf_counter() - self._turn.began_at > _SLOW_ANSWER_S:
                 self._refund()
-            return line.decode("utf-8", "replace").strip()
+            return _as_text(line)
 
     def keep_between_matches(self) -> None:
         """From now on, the end of a match ends only the processes that are started after this."""
@@ -259,3 +261,7 @@ class Child:
             code = self._process.wait(1)
         reason = "its program ended" + ("" if code is None else f" with exit code {code}")
         return self.forfeit("crash", reason, is_doubtful=code in DOUBTFUL_EXIT_CODES)
+
+
+def _as_text(line: bytes) -> str:
+    return line.decode("utf-8", "replace").strip()

@@ -23,24 +23,27 @@ class LineReader:
         self._unread = bytearray()
         self.bytes_read = 0
 
+    def next_line(self) -> bytes | None:
+        """Return the next line if it has been read from the pipe already."""
+        return self._take(end) if (end := self._unread.find(b"\n") + 1) else None
+
     def read_line(self, timeout_s: float) -> bytes | None:
         """Return the next line, or None if it is not whole yet. At the end of the output, return b""."""
-        if b"\n" not in self._unread:
-            if not self._selector.select(timeout_s):
-                return None
-            chunk = self._source.read1(_CHUNK_BYTES)
-            self.bytes_read += len(chunk)
-            self._unread += chunk
-            if chunk and b"\n" not in chunk:
-                return None
-        end = self._unread.find(b"\n") + 1 or len(self._unread)
-        line = bytes(self._unread[:end])
-        del self._unread[:end]
-        return line
+        if (line := self.next_line()) or not self._selector.select(timeout_s):
+            return line
+        chunk = self._source.read1(_CHUNK_BYTES)
+        self.bytes_read += len(chunk)
+        self._unread += chunk
+        return self.next_line() if chunk else self._take(len(self._unread))
 
     def close(self) -> None:
         self._selector.close()
         self._source.close()
+
+    def _take(self, size: int) -> bytes:
+        taken = bytes(self._unread[:size])
+        del self._unread[:size]
+        return taken
 
 
 def _relayed(pipe: BufferedReader) -> BufferedReader:

@@ -167,9 +167,7 @@ class PythonBot:
         reply = self._ask_about(position, "move")
         self._budget.charge(seconds := self.child.clock_s() - started)
         if reply.unusable is not None:
-            raise self.child.forfeit(
-                "illegal_move", f"it answered {reply.unusable}, which is no whole number"
-            )
+            raise self.child.forfeit("illegal_move", f"it answered {reply.unusable}, which is not an int")
         return Choice(reply.move, reply.score, seconds=seconds, printed=self.child.take_printed())
 
     def blame_choice(self, forfeit: Forfeit, position: Position | None = None) -> Forfeit:

@@ -86,7 +86,7 @@ class UgiBot:
         self.child.say(command)
         deadline, lines = self.child.clock_s() + limit_s, list[str]()
         while not lines or lines[-1].split()[:1] != [expected]:
-            lines.append(self.child.hear(deadline))
+            lines.append(self.child.hear(deadline, limit_s))
         return lines
 
     def _spelled(self, position: Position, move: int) -> str:

@@ -111,7 +111,7 @@ def _print_validation(found: "Validation") -> None:
     print(sanitize(f"{found.name} ({kind}) {verdict}"))
     warnings = [f"warning: {warning}" for warning in found.warnings]
     if found.fault and found.needs_review:
-        warnings.append(f"It would get no grade without a review. {found.needs_review}")
+        warnings.append(f"In a course, it would get no grade without a review. {found.needs_review}")
     for line in (*warnings, *found.notebook, *found.printed.splitlines()):
         print(sanitize(f"    {line}"))
     for each in found.checks:
