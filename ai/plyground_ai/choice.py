@@ -9,7 +9,8 @@ class Choice:
 
     `score` is for the side to move, or None if the bot did not search. It is `exact` when it is
     proven rather than estimated. `ply` is the deepest search that finished, and `capped` says
-    that a limit from outside the bot's spec kept it from going deeper.
+    that a limit from outside the bot's spec kept it from going deeper. If a proven score is `bounded`,
+    the winner is certain, but may win sooner than the score says.
 
     Against a fallible opponent, `expected` is the move's expected result from 0 to 1, by a search
     `lookahead` plies deep. `probabilities` are those from which `human` drew its move.
@@ -30,3 +31,4 @@ class Choice:
     lookahead: int = 0
     probabilities: dict[int, float] | None = None
     printed: str = ""
+    bounded: bool = False

@@ -103,6 +103,41 @@ def test_the_evaluation_is_the_sum_of_the_weights_after_any_search():
         assert search.evaluate(searcher.work.address) == pytest.approx(sum(expected), abs=rounding)
 
 
+def test_the_quickest_forcing_win_is_taken_and_not_the_first_that_is_found():
+    position = parse_position(GOMOKU, "m3 m8 h6 j9 j8 m6 k9 i7 h8 i8 m5 k6 i9")
+    choice = choose("expert:seed=1", position)
+    assert moves_to_win(position, int(choice.score)) == 4
+    assert plain_score(position.play(choice.move), 6) == -choice.score
+
+
+def test_a_win_that_a_quiet_move_would_hasten_is_only_a_bound():
+    position = parse_position(GOMOKU, "a11 c11 c15 e13 d12 d10 b12 f10 e12 c12 e10 f12 c9 f11 f9")
+    choice, after_the_quiet_move = choose("expert:seed=1", position), position.play(37)
+    assert choice.bounded
+    assert 0 < choice.score <= -plain_score(after_the_quiet_move, 6)
+
+
+def test_a_proven_score_is_the_true_one_or_says_that_it_is_a_bound():
+    kinds = set()
+    for position in random_positions(game_named("tic-tac-toe:columns=7,line=5,rows=7"), 80, range(18, 28)):
+        choice = choose("alphabeta:threats=true,ply=3", position)
+        if choice.exact and moves_to_win(position, int(choice.score)) <= 3:
+            true = plain_score(position, 6)
+            assert true / choice.score >= 1 if choice.bounded else true == choice.score, position
+            kinds.add((choice.bounded, choice.score > 0))
+        elif choice.exact:
+            assert choice.bounded
+    assert len(kinds) == 4
+
+
+def test_a_side_that_has_lost_still_blocks_one_end_of_an_open_four():
+    position = parse_position(GOMOKU, "b1 h8 c1 o15 d1 h12 e1")
+    assert {GOMOKU.move_name(choose(f"expert:seed={seed}", position).move) for seed in range(5)} <= {
+        "a1",
+        "f1",
+    }
+
+
 def test_threats_are_refused_where_they_mean_nothing():
     with pytest.raises(BadBot, match="over 36 squares"):
         choose("alphabeta:threats=true", CONNECT_FOUR.position())

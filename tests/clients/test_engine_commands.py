@@ -13,6 +13,20 @@ def test_solve_prints_moves_and_score(capsys):
     assert capsys.readouterr().out == "start 1\n52 2\n"
 
 
+def test_a_win_whose_length_is_a_bound_is_not_called_exact(capsys):
+    command = [
+        "move",
+        "tic-tac-toe:columns=15,line=5,rows=15",
+        "e7,c13,i7,d7,e8,e11,e6,e5,g9,e9",
+        "--bot",
+        "expert",
+    ]
+    assert run(command) == 0
+    assert "a proven win that may come sooner" in capsys.readouterr().out
+    assert run([*command, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["bounded"] is True
+
+
 def test_a_cold_batch_repeats_its_node_counts_and_survives_a_bad_line():
     lines = "44444433333355 1\n4444444\n44444433333355\n"
     result = plyground("solve", "connect-four", "-", "--no-book", "--cold", "--json", stdin=lines)

@@ -24,6 +24,10 @@ from plyground_games.scores import score_of_win
 ROOT_WIDTH, FULL_DEPTH_MOVES = 20, 4
 # A proof may take this share of the nodes that the plies before have taken, but at least so many.
 PROOF_SHARE, LEAST_PROOF_NODES = 0.25, 400
+# So many more nodes may go on finding a quicker win than the first.
+SHORTENING_NODES = 20_000
+# A proof of up to so many plies is the shortest there is. A longer win might come sooner by a quiet move.
+_SURELY_SHORTEST = 4
 _NO_LIMIT = 1 << 62
 _LONGEST_CHAIN, _LARGEST_BUDGET = 40, 40
 # The searches for a proof, in order: the attacker's budget, whether it plays threes, and where it may play.
@@ -78,11 +82,11 @@ class ThreatSearch:
 
     def win(self, nodes: int) -> Proof | None:
         """Return a proof that the side to move wins, if one is found within so many nodes."""
-        return self._prove(self._position.turn - 1, nodes)
+        return self._prove_quickest(self._position.turn - 1, nodes)
 
     def loss(self, nodes: int) -> Proof | None:
         """Return a proof that the side to move loses, whatever it plays."""
-        return self._prove(2 - self._position.turn, nodes)
+        return self._prove_quickest(2 - self._position.turn, nodes)
 
     def refutation(self, move: int, nodes: int) -> int | None:
         """Return within how many plies, this one included, a move is proven to lose."""
@@ -131,15 +135,21 @@ class ThreatSearch:
         """Search to a ply, and put the moves in their new order."""
         nodes = max(LEAST_PROOF_NODES, int(PROOF_SHARE * self.work.nodes))
         if found := self.win(nodes):
-            return Choice(found.move, self.score_after(found.plies), True, ply)
+            return self._proven_choice(found.move, found.plies, ply)
         scores = self._scores(ranked, ply, nodes)
         ranked.sort(key=lambda move: -scores.get(move, -math.inf))
         best = ranked[0]
         if len(self._refuted) == len(self._position.legal):
             best = max(ranked, key=lambda move: (self._refuted[move], self.urge(move)))
-            return Choice(best, -self.score_after(self._refuted[best]), True, ply)
+            quickest = self._shortened(2 - self._position.turn, Proof(self._refuted[best], best))
+            return self._proven_choice(best, quickest.plies, ply)
         # The expected result, from -1 to 1. Only a proof may reach either end.
         return Choice(best, round(0.999 * math.tanh(scores[best] / patterns.EVALUATION_UNIT / 2), 3), ply=ply)
+
+    def _proven_choice(self, move: int, plies: int, ply: int) -> Choice:
+        """The side to move wins if the match ends after an odd number of `plies`."""
+        score = self.score_after(plies) if plies % 2 else -self.score_after(plies)
+        return Choice(move, score, exact=True, ply=ply, bounded=plies > _SURELY_SHORTEST)
 
     def _scores(self, ranked: Sequence[int], ply: int, nodes: int) -> dict[int, float]:
         """Only the best move's score is exact. A move must survive the search for a proof to become that."""
@@ -166,6 +176,21 @@ class ThreatSearch:
         if self.work.stopped:
             raise OutOfTime
         return score
+
+    def _prove_quickest(self, attacker: int, nodes: int) -> Proof | None:
+        found = self._prove(attacker, nodes)
+        return found and self._shortened(attacker, found)
+
+    def _shortened(self, attacker: int, found: Proof) -> Proof:
+        words, limit = self.work.words, self.work.nodes + SHORTENING_NODES
+        with suppress(OutOfTime):
+            while found.plies > _SURELY_SHORTEST:
+                words[board.LAST_PLY] = len(self._position.moves) + found.plies - 2
+                if not (quicker := self._prove(attacker, limit - self.work.nodes)):
+                    break
+                found = quicker
+        words[board.LAST_PLY] = self._game.max_plies
+        return found
 
     def _prove(self, attacker: int, nodes: int) -> Proof | None:
         words = self.work.words
@@ -217,7 +242,7 @@ def _empty_board(game: LineGame) -> NDArray[np.int64]:
     """Return the first words of a workspace that holds a game's empty board."""
     work, reach = Workspace(table_words=board.FRAMES), game.line - 1
     words, cells = work.words, np.array([_cell_of(game, move) for move in game.position().legal])
-    words[board.REACH], words[board.END] = reach, cells[-1] + 1
+    words[board.REACH], words[board.END], words[board.LAST_PLY] = reach, cells[-1] + 1, game.max_plies
     words[board.SHAPE_TABLE] = shapes.shapes_by_code(game.line).ctypes.data
     words[board.VALUE_TABLE] = patterns.values_by_pattern().ctypes.data
     rng = random.Random(0)

@@ -104,11 +104,19 @@ def _fields(position: Position, choice: Choice) -> dict[str, object]:
         fields["probabilities"] = choice.probabilities
     if choice.expected is not None:
         fields |= {"expected": choice.expected, "lookahead": choice.lookahead}
+    if choice.bounded:
+        fields["bounded"] = True
     if choice.capped:
         fields["capped"] = True
     if choice.gamble:
         fields["gamble"] = True
     return fields
+
+
+def _certainty(choice: Choice) -> str:
+    if choice.bounded:
+        return f"a proven {'win' if (choice.score or 0) > 0 else 'loss'} that may come sooner"
+    return "exact" if choice.exact else "estimated"
 
 
 def _reasons(game: Game, choice: Choice) -> str:
@@ -121,7 +129,7 @@ def _reasons(game: Game, choice: Choice) -> str:
         "a gamble" if choice.gamble else "",
         "not solved in time, so not surely perfect" if choice.capped else "",
         "" if choice.expected is None else f"expects {choice.expected:.1%}",
-        f"score {choice.score:g}, {'exact' if choice.exact else 'estimated'}",
+        f"score {choice.score:g}, {_certainty(choice)}",
         f"ply {choice.ply}, {choice.nodes:,} nodes, {choice.seconds:.3f} s",
     ]
     return f" ({'; '.join(filter(None, reasons))})"

@@ -15,8 +15,10 @@ FIRST_CELL = MARGIN * STRIDE + MARGIN
 STEPS = (1, STRIDE - 1, STRIDE, STRIDE + 1)
 # A stone sees this far along a line, and END is past the last cell. The two tables are addresses.
 REACH, END, SHAPE_TABLE, VALUE_TABLE, PLIES, HASH, NODE_LIMIT, BEST_CELL = range(SETTINGS, SETTINGS + 8)
+# A proof must end by this ply.
+LAST_PLY = BEST_CELL + 1
 # By seat: both worths of all empty cells, and how many of them have each threat.
-TOTALS = BEST_CELL + 1
+TOTALS = LAST_PLY + 1
 COUNTS = TOTALS + 2
 # The weight in a code of each neighbour, from the furthest behind to the furthest ahead.
 WEIGHTS = COUNTS + 2 * 8

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from plyground_ai.kernels.threats.shapes import DEAD, FIVE, SHAPES, threat_of
+from plyground_ai.kernels.threats.shapes import DEAD, FIVE, SHAPES, WINS, threat_of
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 PATTERNS = np.array(list(product(range(SHAPES), repeat=4)))
@@ -52,4 +52,6 @@ def values_by_pattern() -> NDArray[np.int64]:
     values = np.array([threat_of(each) for each in PATTERNS.tolist()], dtype=np.int64) << THREAT_SHIFT
     for name, (shift, offset, limit) in _FIELDS.items():
         values |= np.clip(np.rint(terms @ weights[name]).astype(np.int64) + offset, 1, limit) << shift
+    # Five in a line needs no weights. Even a side that has lost should block it.
+    values[values >> THREAT_SHIFT == WINS] |= URGE << ATTACK_SHIFT | URGE << BLOCK_SHIFT
     return values

@@ -17,6 +17,7 @@ from plyground_ai.kernels.threats.board import (
     FRAME_WORDS,
     FRAMES,
     HASH,
+    LAST_PLY,
     NODE_LIMIT,
     PLIES,
     PROOFS,
@@ -104,12 +105,15 @@ def prove(board: int, attacker: int, budget: int, with_threes: int, where: int) 
     """
     state = words(board)
     state[NODES] += 1
-    # 1. The threats may leave nothing to search.
-    plies = settled(board, attacker, budget)
-    if plies != UNDECIDED:
-        return plies
+    # 1. The threats may leave nothing to search. If they do not, a win takes three plies or more.
+    plies, plies_left = settled(board, attacker, budget), state[LAST_PLY] - state[PLIES]
+    if plies != UNDECIDED or plies_left < 3:
+        return plies if 0 < plies <= plies_left else 0
     # 2. A win holds whatever the budget, and a failure holds for any smaller one.
-    mover, key = state[PLIES] & 1, state[HASH] ^ (4 * where + 2 * attacker + with_threes)
+    mover, key = (
+        state[PLIES] & 1,
+        state[HASH] ^ ((state[LAST_PLY] << CELL_BITS | where) << 2 | attacker << 1 | with_threes),
+    )
     slot = slot_in(PROOFS, key)
     if state[slot] == key and (state[slot + 1] >> 24 or state[slot + 1] >> CELL_BITS >= budget):
         state[BEST_CELL] = state[slot + 1] & CELL
