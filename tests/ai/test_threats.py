@@ -138,6 +138,13 @@ def test_a_side_that_has_lost_still_blocks_one_end_of_an_open_four():
     }
 
 
+@pytest.mark.parametrize("bot", ["perfect", "alphabeta:threats=true,ply=40"])
+def test_only_a_search_that_was_cut_short_is_capped(bot):
+    block = choose(bot, parse_position(GOMOKU, "h8 g8 i8 a1 j8 a15 k8"), cap_s=60)
+    assert (GOMOKU.move_name(block.move), block.capped) == ("l8", False)
+    assert choose(bot, parse_position(GOMOKU, "h8 g7"), cap_s=0.05).capped
+
+
 def test_threats_are_refused_where_they_mean_nothing():
     with pytest.raises(BadBot, match="over 36 squares"):
         choose("alphabeta:threats=true", CONNECT_FOUR.position())

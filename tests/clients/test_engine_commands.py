@@ -22,7 +22,7 @@ def test_a_win_whose_length_is_a_bound_is_not_called_exact(capsys):
         "expert",
     ]
     assert run(command) == 0
-    assert "a proven win that may come sooner" in capsys.readouterr().out
+    assert "a proven win within 4 moves" in capsys.readouterr().out
     assert run([*command, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["bounded"] is True
 

@@ -63,7 +63,7 @@ def prepare(spec: BotSpec, position: Position, moves: Sequence[int]) -> Search:
     `moves` are the legal moves, in the order in which ties are broken.
     """
     ply, prune = max_ply(spec, position.game), spec.kind != "minimax"
-    if spec.threats or (spec.kind == "perfect" and not spec.exploits and _is_too_open_to_solve(position)):
+    if follows_threats(spec, position):
         return partial(ThreatSearch(position).choose, moves, ply)
     if spec.kind == "perfect":
         return partial(_perfect, solver_for(position.game), position, moves)
@@ -74,6 +74,12 @@ def prepare(spec: BotSpec, position: Position, moves: Sequence[int]) -> Search:
         Textbook(evaluate, prune=prune) if spec.textbook else generic.BotSearch(evaluate, moves, prune=prune)
     )
     return partial(generic.choose, search, position, ply)
+
+
+def follows_threats(spec: BotSpec, position: Position) -> bool:
+    return bool(spec.threats) or (
+        spec.kind == "perfect" and not spec.exploits and _is_too_open_to_solve(position)
+    )
 
 
 def _is_too_open_to_solve(position: Position) -> bool:

@@ -50,8 +50,10 @@ def think(
 def _capped(spec: BotSpec, position: Position, choice: Choice, cap_s: float | None) -> bool:
     """Return whether it was the cap, and none of the bot's own limits, that cut the search short.
 
-    `perfect` also says so whenever it has not solved the position.
+    `perfect` also says so whenever its time was too short to solve the position.
     """
+    if searchers.follows_threats(spec, position) and not (choice.capped or spec.exploits):
+        return False
     if spec.kind == "perfect":
         return not choice.exact
     if cap_s is None or choice.exact:

@@ -118,7 +118,10 @@ class ThreatSearch:
         return score_of_win(self._game, len(self._position.moves) + plies)
 
     def choose(self, moves: Sequence[int], max_ply: int, deadline: Deadline) -> Choice:
-        """Deepen until a win is proven or a limit is reached. Ties go to the earliest of `moves`."""
+        """Deepen until a win is proven or a limit is reached. Ties go to the earliest of `moves`.
+
+        The choice is `capped` if the deadline ended the search. The block of a four needs none.
+        """
         ranked = sorted(moves, key=lambda move: -self.urge(move))
         # The first ply always finishes.
         choice = self._choice_at(1, ranked)
@@ -129,7 +132,7 @@ class ThreatSearch:
                 choice = self._choice_at(ply, ranked)
         if not choice.exact and choice.move in self._refuted:  # The last, unfinished ply has found that out.
             choice = replace(choice, move=min(ranked, key=lambda move: -self._refuted.get(move, math.inf)))
-        return replace(choice, nodes=self.work.nodes, leaves=self.work.leaves)
+        return replace(choice, nodes=self.work.nodes, leaves=self.work.leaves, capped=self.work.stopped)
 
     def _choice_at(self, ply: int, ranked: list[int]) -> Choice:
         """Search to a ply, and put the moves in their new order."""

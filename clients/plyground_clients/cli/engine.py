@@ -17,8 +17,9 @@ from plyground_clients.cli.support.batch import for_each_position
 from plyground_clients.cli.support.options import Bot, GameName, Json, Moves
 from plyground_clients.cli.support.output import print_json
 from plyground_clients.cli.support.progress import showing_progress
-from plyground_games import BadInput, Game, Position, format_moves, game_named
+from plyground_games import BadInput, Position, format_moves, game_named
 from plyground_games.errors import sanitize
+from plyground_games.scores import moves_to_win
 
 
 def move(game: GameName, moves: Moves, bot: Bot = "alphabeta", json: Json = False) -> None:
@@ -32,9 +33,7 @@ def move(game: GameName, moves: Moves, bot: Bot = "alphabeta", json: Json = Fals
         else:
             name = position.game.move_name(choice.move)
             move = name if name.isdigit() else f"{choice.move} = {name}"
-            print(
-                f"{format_moves(position.moves, position.game)}: play {move}{_reasons(position.game, choice)}"
-            )
+            print(f"{format_moves(position.moves, position.game)}: play {move}{_reasons(position, choice)}")
 
     for_each_position(game_named(game), moves, answer)
 
@@ -113,13 +112,15 @@ def _fields(position: Position, choice: Choice) -> dict[str, object]:
     return fields
 
 
-def _certainty(choice: Choice) -> str:
-    if choice.bounded:
-        return f"a proven {'win' if (choice.score or 0) > 0 else 'loss'} that may come sooner"
+def _certainty(position: Position, choice: Choice) -> str:
+    if choice.bounded and choice.score:
+        moves = moves_to_win(position, int(choice.score))
+        return f"a proven {'win' if choice.score > 0 else 'loss'} within {moves} moves"
     return "exact" if choice.exact else "estimated"
 
 
-def _reasons(game: Game, choice: Choice) -> str:
+def _reasons(position: Position, choice: Choice) -> str:
+    game = position.game
     if choice.probabilities:
         chances = (f"{game.move_name(move)}: {chance:.0%}" for move, chance in choice.probabilities.items())
         return f" ({', '.join(chances)})"
@@ -129,7 +130,7 @@ def _reasons(game: Game, choice: Choice) -> str:
         "a gamble" if choice.gamble else "",
         "not solved in time, so not surely perfect" if choice.capped else "",
         "" if choice.expected is None else f"expects {choice.expected:.1%}",
-        f"score {choice.score:g}, {_certainty(choice)}",
+        f"score {choice.score:g}, {_certainty(position, choice)}",
         f"ply {choice.ply}, {choice.nodes:,} nodes, {choice.seconds:.3f} s",
     ]
     return f" ({'; '.join(filter(None, reasons))})"
