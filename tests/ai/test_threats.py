@@ -145,6 +145,20 @@ def test_only_a_search_that_was_cut_short_is_capped(bot):
     assert choose(bot, parse_position(GOMOKU, "h8 g7"), cap_s=0.05).capped
 
 
+def test_a_proof_is_not_forgotten_while_blocking_a_four():
+    blocks = 0
+    for position in random_positions(game_named("tic-tac-toe:columns=9,line=5,rows=9"), 60, range(20, 30)):
+        if not ((win := ThreatSearch(position).win(2000)) and win.plies > 7):
+            continue
+        after = position.play(win.move)
+        for answered in map(after.play, after.legal):
+            if answered.game.threats(answered.cells, after.turn):
+                choice = choose("perfect", answered)
+                assert (choice.exact, choice.score > 0) == (True, True), answered
+                blocks += 1
+    assert blocks >= 5
+
+
 def test_threats_are_refused_where_they_mean_nothing():
     with pytest.raises(BadBot, match="over 36 squares"):
         choose("alphabeta:threats=true", CONNECT_FOUR.position())

@@ -26,6 +26,8 @@ ROOT_WIDTH, FULL_DEPTH_MOVES = 20, 4
 PROOF_SHARE, LEAST_PROOF_NODES = 0.25, 400
 # So many more nodes may go on finding a quicker win than the first.
 SHORTENING_NODES = 20_000
+# A four must be blocked, so the search only goes on for the score's sake, and ends after so many nodes.
+FORCED_BLOCK_NODES = 40_000
 # A proof of up to so many plies is the shortest there is. A longer win might come sooner by a quiet move.
 _SURELY_SHORTEST = 4
 _NO_LIMIT = 1 << 62
@@ -120,14 +122,14 @@ class ThreatSearch:
     def choose(self, moves: Sequence[int], max_ply: int, deadline: Deadline) -> Choice:
         """Deepen until a win is proven or a limit is reached. Ties go to the earliest of `moves`.
 
-        The choice is `capped` if the deadline ended the search. The block of a four needs none.
+        The choice is `capped` if the deadline ended the search. The block of a four ends it early.
         """
         ranked = sorted(moves, key=lambda move: -self.urge(move))
         # The first ply always finishes.
         choice = self._choice_at(1, ranked)
         with self.work.stop_at(deadline), suppress(OutOfTime):
             for ply in range(2, min(max_ply, len(self._position.legal)) + 1):
-                if choice.exact or self._is_forced():
+                if choice.exact or (self._is_forced() and self.work.nodes > FORCED_BLOCK_NODES):
                     break
                 choice = self._choice_at(ply, ranked)
         if not choice.exact and choice.move in self._refuted:  # The last, unfinished ply has found that out.
